@@ -1,0 +1,80 @@
+AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src
+AM_CFLAGS = -std=gnu11 -pthread $(SANITIZER_CFLAGS) $(WARNING_CFLAGS)
+LDADD = libstats.a
+
+bin_PROGRAMS = stats-collect stats-merge stats-compare
+stats_collect_SOURCES = src/tools/collect.c
+stats_merge_SOURCES = src/tools/merge.c
+stats_compare_SOURCES = src/tools/compare.c
+
+noinst_LIBRARIES = libstats.a
+ARFLAGS = cr
+libstats_a_SOURCES = \
+	src/base/amount.c src/base/amount.h \
+	src/base/csv_reader.c src/base/csv_reader.h \
+	src/base/csv_writer.c src/base/csv_writer.h \
+	src/base/error.c src/base/error.h \
+	src/base/json.c src/base/json.h \
+	src/base/map.c src/base/map.h \
+	src/base/memory.c src/base/memory.h \
+	src/base/output.c src/base/output.h \
+	src/base/parallel.c src/base/parallel.h \
+	src/base/path.c src/base/path.h \
+	src/base/pattern.c src/base/pattern.h \
+	src/base/scanner.c src/base/scanner.h \
+	src/base/source.c src/base/source.h \
+	src/base/spool.c src/base/spool.h \
+	src/base/text.c src/base/text.h \
+	src/judge/attribute.c src/judge/attribute.h \
+	src/judge/compare.c src/judge/compare.h \
+	src/judge/comparison.c src/judge/comparison.h \
+	src/judge/match.c src/judge/match.h \
+	src/judge/pairing.c src/judge/pairing.h \
+	src/judge/threshold.c src/judge/threshold.h \
+	src/merge/group.c src/merge/group.h \
+	src/merge/repetitions.c src/merge/repetitions.h \
+	src/merge/summary.c src/merge/summary.h \
+	src/merge/table.c src/merge/table.h \
+	src/model/build.c src/model/build.h \
+	src/model/catalogue.c src/model/catalogue.h \
+	src/model/job.c src/model/job.h \
+	src/model/key.c src/model/key.h \
+	src/model/policy.c src/model/policy.h \
+	src/model/registry.c src/model/registry.h \
+	src/model/run_marker.c src/model/run_marker.h \
+	src/model/stored.c src/model/stored.h \
+	src/model/unit.c src/model/unit.h \
+	src/read/clang_trace.c \
+	src/read/counters.c src/read/counters.h \
+	src/read/formats.c src/read/formats.h \
+	src/read/llvm_stats.c \
+	src/read/load.c src/read/load.h \
+	src/read/oxcaml.c \
+	src/read/oxcaml_cells.c src/read/oxcaml_cells.h \
+	src/read/reader.c src/read/reader.h \
+	src/read/records.c \
+	src/read/rules.c src/read/rules.h \
+	src/read/stored_rows.c src/read/stored_rows.h \
+	src/read/summary.c \
+	src/read/swift.c \
+	src/read/timeline.c src/read/timeline.h \
+	src/read/trace_profile.c src/read/trace_profile.h \
+	src/read/walk.c src/read/walk.h \
+	src/run/collection.c src/run/collection.h \
+	src/run/ocamlparam.c src/run/ocamlparam.h \
+	src/run/process.c src/run/process.h \
+	src/run/wrap.c src/run/wrap.h \
+	src/tools/options.c src/tools/options.h \
+	src/tools/tool.c src/tools/tool.h \
+	src/write/headline.c src/write/headline.h \
+	src/write/human.c src/write/human.h \
+	src/write/page.c src/write/page.h \
+	src/write/records.c src/write/records.h \
+	src/write/report.h \
+	src/write/report_data.c \
+	src/write/report_page.c \
+	src/write/summary.h \
+	src/write/summary_csv.c \
+	src/write/summary_json.c \
+	src/write/summary_oxcaml.c \
+	src/write/summary_page.c

@@ -1,0 +1,55 @@
+AC_PREREQ([2.69])
+AC_INIT([compiler-stats], [0.1.0])
+AC_CONFIG_SRCDIR([src/tools/collect.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-pax -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AM_PROG_AR
+AC_PROG_RANLIB
+
+AC_CHECK_TYPE([__int128], [],
+    [AC_MSG_ERROR([exact sums need __int128: use gcc or clang on a 64-bit system])])
+AC_CHECK_DECLS([environ], [], [], [[#include <unistd.h>]])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([sqrtl], [m])
+
+dnl STATS_REQUIRE(NAME, HEADER, LIBRARY, FUNCTION, DEBIAN-PACKAGE, FEDORA-PACKAGE)
+AC_DEFUN([STATS_REQUIRE], [
+    stats_found=yes
+    AC_CHECK_HEADER([$2], [AC_SEARCH_LIBS([$4], [$3], [], [stats_found=no])], [stats_found=no],
+        [[#define PCRE2_CODE_UNIT_WIDTH 8]])
+    AS_IF([test $stats_found = no], [stats_missing="$stats_missing
+  $1: install $5 (Debian, Ubuntu) or $6 (Fedora)"])
+])
+stats_missing=
+STATS_REQUIRE([libcsv], [csv.h], [csv], [csv_parse], [libcsv-dev], [libcsv-devel])
+STATS_REQUIRE([jansson], [jansson.h], [jansson], [json_object_seed], [libjansson-dev], [jansson-devel])
+STATS_REQUIRE([PCRE2], [pcre2.h], [pcre2-8], [pcre2_compile_8], [libpcre2-dev], [pcre2-devel])
+AS_IF([test -n "$stats_missing"], [AC_MSG_ERROR([these libraries are missing:$stats_missing])])
+
+AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [stats_cmocka=yes], [stats_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test $stats_cmocka = yes])
+
+for stats_flag in -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral \
+    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef -Wvla; do
+    stats_saved=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $stats_flag"
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int main(void) { return 0; }]])],
+        [WARNING_CFLAGS="$WARNING_CFLAGS $stats_flag"])
+    CFLAGS=$stats_saved
+done
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+    [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZER_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

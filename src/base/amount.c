@@ -1,0 +1,141 @@
+#include "base/amount.h"
+
+#include <stdint.h>
+
+enum { MOST_DIGITS = 31, WORD_DIGITS = 19 };
+
+static const uint64_t powers_of_ten[WORD_DIGITS + 1] = {1U,
+                                                        10U,
+                                                        100U,
+                                                        1000U,
+                                                        10000U,
+                                                        100000U,
+                                                        1000000U,
+                                                        10000000U,
+                                                        100000000U,
+                                                        1000000000U,
+                                                        10000000000U,
+                                                        100000000000U,
+                                                        1000000000000U,
+                                                        10000000000000U,
+                                                        100000000000000U,
+                                                        1000000000000000U,
+                                                        10000000000000000U,
+                                                        100000000000000000U,
+                                                        1000000000000000000U,
+                                                        10000000000000000000U};
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static const char *scan_digits(const char *at, uint64_t *value)
+{
+    uint64_t sum = *value;
+    for (; is_digit(*at); at++)
+        sum = sum * 10 + (unsigned)(*at - '0');
+    *value = sum;
+    return at;
+}
+
+static const char *scan_exponent(const char *at, long *exponent)
+{
+    if (*at != 'e' && *at != 'E')
+        return at;
+    const char *digit = at + 1 + (at[1] == '-' || at[1] == '+');
+    if (!is_digit(*digit))
+        return at;
+    for (; is_digit(*digit); digit++)
+        if (*exponent < 100000000)
+            *exponent = *exponent * 10 + (*digit - '0');
+    if (at[1] == '-')
+        *exponent = -*exponent;
+    return digit;
+}
+
+/* The first `kept` digits from `at` on, rounded by the next one and padded with zeros. */
+static Amount take_digits(const char *at, const char *end, long kept)
+{
+    Amount value = 0;
+    for (; kept >= 0 && (at < end || value); kept--) {
+        at += at < end && *at == '.';
+        int digit = at < end ? *at++ - '0' : 0;
+        value = kept ? value * 10 + digit : value + (digit >= 5);
+        if (value >= AMOUNT_LIMIT)
+            return AMOUNT_ABSENT;
+    }
+    return value;
+}
+
+const char *amount_scan(const char *text, int decimals, Amount *amount)
+{
+    const char *first = text + (*text == '-' || *text == '+');
+    uint64_t mantissa = 0;
+    const char *point = scan_digits(first, &mantissa);
+    const char *last = *point == '.' ? scan_digits(point + 1, &mantissa) : point;
+    long whole = point - first;
+    long fraction = last > point ? last - point - 1 : 0;
+    if (whole + fraction == 0)
+        return NULL;
+    long exponent = 0;
+    const char *end = scan_exponent(last, &exponent);
+
+    long shift = exponent + decimals - fraction;
+    Amount value;
+    if (whole + fraction >= WORD_DIGITS || shift < -WORD_DIGITS ||
+        shift > MOST_DIGITS - WORD_DIGITS)
+        value = take_digits(first, last, whole + exponent + decimals);
+    else if (shift >= 0)
+        value = (Amount)mantissa * powers_of_ten[shift];
+    else
+        value = (mantissa + powers_of_ten[-shift] / 2) / powers_of_ten[-shift];
+    *amount = *text == '-' && value != AMOUNT_ABSENT ? -value : value;
+    return end;
+}
+
+bool amount_parse(const char *string, Amount *amount)
+{
+    const char *end = amount_scan(string, AMOUNT_DECIMALS, amount);
+    return end && !*end && *amount != AMOUNT_ABSENT;
+}
+
+Amount amount_divide(Amount amount, Amount divisor)
+{
+    Amount remainder = amount_magnitude(amount % divisor);
+    Amount away = amount < 0 ? -1 : 1;
+    return amount / divisor + (remainder >= divisor - remainder ? away : 0);
+}
+
+long double amount_to_real(Amount amount)
+{
+    return (long double)amount / (long double)AMOUNT_ONE;
+}
+
+AmountText amount_format(Amount amount)
+{
+    AmountText result = {""};
+    if (amount == AMOUNT_ABSENT)
+        return result;
+
+    char digits[sizeof result.text];
+    int count = 0;
+    Amount high = amount_magnitude(amount);
+    for (; high > UINT64_MAX; high /= 10)
+        digits[count++] = (char)('0' + (int)(high % 10));
+    for (uint64_t low = (uint64_t)high; low || count <= AMOUNT_DECIMALS; low /= 10)
+        digits[count++] = (char)('0' + low % 10);
+    int last = 0;
+    while (last < AMOUNT_DECIMALS && digits[last] == '0')
+        last++;
+
+    char *out = result.text;
+    if (amount < 0)
+        *out++ = '-';
+    for (int i = count - 1; i >= last; i--) {
+        if (i == AMOUNT_DECIMALS - 1)
+            *out++ = '.';
+        *out++ = digits[i];
+    }
+    return result;
+}

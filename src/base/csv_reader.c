@@ -1,0 +1,298 @@
+#include "base/csv_reader.h"
+
+#include <csv.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/csv_writer.h"
+#include "base/memory.h"
+#include "base/pattern.h"
+
+enum { MOST_TITLE_LINES = 20, MOST_FIELDS = 100000, LONGEST_ROW = 256 << 20 };
+
+typedef struct {
+    struct csv_parser parser;
+    CsvVisitor *visit;
+    void *context;
+    CsvRow row;
+    Buffer bytes; /* the row's fields, each terminated */
+    VECTOR(const char *) fields;
+    size_t line, row_length;
+    bool stopped;
+} Parse;
+
+bool csv_fail(const CsvRow *row, const char *format, ...)
+{
+    char problem[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    return FAIL(row->error, "%s:%zu: %s", row->source_name, row->line, problem);
+}
+
+static void stop(Parse *parse, const char *problem)
+{
+    if (!parse->stopped)
+        csv_fail(&parse->row, "%s", problem);
+    parse->stopped = true;
+}
+
+static void on_field(void *bytes, size_t length, void *context)
+{
+    Parse *parse = context;
+    if (++parse->row.count > MOST_FIELDS)
+        stop(parse, "a row has more than 100,000 fields");
+    else if (!parse->stopped)
+        buffer_add(&parse->bytes, (Text){bytes, length + 1});
+}
+
+static void on_row(int terminator, void *context)
+{
+    Parse *parse = context;
+    if (!parse->stopped && parse->bytes.length > parse->row.count) {
+        parse->fields.count = 0;
+        for (size_t at = 0; at < parse->bytes.length; at += strlen(parse->bytes.bytes + at) + 1)
+            VECTOR_PUSH(parse->fields, parse->bytes.bytes + at);
+        parse->row.fields = parse->fields.items;
+        parse->row.ends_in_newline = terminator != -1;
+        parse->stopped = !parse->visit(&parse->row, parse->context);
+    }
+    buffer_truncate(&parse->bytes, 0);
+    parse->row.count = 0;
+    parse->row_length = 0;
+}
+
+static int is_space(unsigned char byte)
+{
+    return byte == ' ';
+}
+
+static void parse_init(Parse *parse, const CsvDialect *dialect, const char *name, Error *error)
+{
+    *parse = (Parse){.row = {.dialect = dialect, .source_name = name, .error = error, .line = 1},
+                     .line = 1};
+    csv_init(&parse->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
+    csv_set_delim(&parse->parser, (unsigned char)dialect->delimiter);
+    if (dialect->delimiter == '\t')
+        csv_set_space_func(&parse->parser, is_space);
+    if (dialect->unquoted)
+        csv_set_quote(&parse->parser, '\0');
+}
+
+/* libcsv counts no lines, so it is given at most one at a time. */
+static void parse_line(Parse *parse, Text line)
+{
+    if (!parse->row_length) {
+        if (strspn(line.bytes, " \r\n") >= line.length)
+            return;
+        parse->row.line = parse->line;
+    }
+    parse->row_length += line.length;
+    if (memchr(line.bytes, '\0', line.length))
+        stop(parse, "a NUL byte: the file is damaged, or is not saved as UTF-8");
+    else if (parse->row_length > LONGEST_ROW)
+        stop(parse, "a row is longer than 256 MiB");
+    else if (csv_parse(&parse->parser, line.bytes, line.length, on_field, on_row, parse) !=
+             line.length)
+        stop(parse, "a stray double quote: quote the whole field, and double the quotes inside it");
+}
+
+static bool parse_finish(Parse *parse)
+{
+    if (!parse->stopped && csv_fini(&parse->parser, on_field, on_row, parse) != 0)
+        stop(parse, "cut short: a quoted field is never closed");
+    csv_free(&parse->parser);
+    buffer_release(&parse->bytes);
+    free(parse->fields.items);
+    return !parse->stopped;
+}
+
+/* The line that begins at `offset`, with its ending: LF, CRLF or a lone CR. */
+static Text line_at(const Source *source, size_t offset)
+{
+    const char *start = source->bytes + offset;
+    const char *end = start + strcspn(start, "\r\n");
+    end += end[0] == '\r' && end[1] == '\n';
+    end += end < source->bytes + source->length;
+    return (Text){start, (size_t)(end - start)};
+}
+
+bool csv_read(Source *source, const CsvDialect *dialect, CsvVisitor *visit, void *context,
+              Error *error)
+{
+    Parse parse;
+    parse_init(&parse, dialect, source->name, error);
+    parse.visit = visit;
+    parse.context = context;
+    for (char last = '\0'; source->length && !parse.stopped;) {
+        /* A CRLF may be split between two windows. */
+        if (last == '\r' && source->bytes[0] == '\n')
+            parse.line--;
+        for (size_t offset = 0; offset < source->length && !parse.stopped;) {
+            Text line = line_at(source, offset);
+            if (parse.line >= dialect->header_line)
+                parse_line(&parse, line);
+            offset += line.length;
+            last = line.bytes[line.length - 1];
+            parse.line += last == '\n' || last == '\r';
+        }
+        if (source->at_end)
+            break;
+        source_drop(source, source->length);
+        source_fill(source, 1);
+    }
+    bool ok = parse_finish(&parse);
+    return source_check(source, error) && ok;
+}
+
+typedef struct {
+    bool (*is_header)(const CsvRow *);
+    bool found;
+} HeaderSearch;
+
+static bool test_header(const CsvRow *row, void *context)
+{
+    HeaderSearch *search = context;
+    search->found = search->is_header(row);
+    return true;
+}
+
+static bool window_has(const Source *source, const char *expression)
+{
+    Pattern *pattern = pattern_new_builtin(expression);
+    bool found = pattern_capture(pattern, source_window(source), NULL, 0);
+    pattern_free(pattern);
+    return found;
+}
+
+/* A whole field whose `mark` cannot be a thousands separator. */
+#define DECIMAL_FIELD(mark)                                                      \
+    "(?m)(^|[;\\t])[ \"]*-?(?![1-9]\\d{0,2}" mark "\\d{3}(?!\\d|[eE]))\\d+" mark \
+    "\\d+([eE][-+]?\\d+)?[ \"%]*([;\\t\\r]|$)"
+
+static char decimal_mark(const Source *source, char delimiter)
+{
+    if (delimiter == ',')
+        return '.';
+    if (window_has(source, DECIMAL_FIELD(",")))
+        return ',';
+    return window_has(source, DECIMAL_FIELD("\\.")) ? '.' : '\0';
+}
+
+bool csv_find_header(Source *source, bool (*is_header)(const CsvRow *), CsvDialect *dialect)
+{
+    source_fill(source, SOURCE_CAPACITY);
+    size_t offset = 0;
+    for (size_t number = 1; number <= MOST_TITLE_LINES + 1 && offset < source->length; number++) {
+        Text line = line_at(source, offset);
+        offset += line.length;
+        for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
+            *dialect = (CsvDialect){.delimiter = *delimiter, .header_line = number};
+            HeaderSearch search = {.is_header = is_header};
+            Error ignored;
+            Parse parse;
+            parse_init(&parse, dialect, source->name, &ignored);
+            parse.visit = test_header;
+            parse.context = &search;
+            parse_line(&parse, line);
+            parse_finish(&parse);
+            if (search.found) {
+                dialect->decimal_mark = decimal_mark(source, *delimiter);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static int column_from(const CsvRow *header, const char *name, size_t first)
+{
+    for (size_t i = first; i < header->count; i++) {
+        Text field = text_trimmed(text_of(header->fields[i]));
+        if (field.length == strlen(name) && strncasecmp(field.bytes, name, field.length) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+int csv_column(const CsvRow *header, const char *name)
+{
+    return column_from(header, name, 0);
+}
+
+bool csv_columns(const CsvRow *header, const char *const *names, size_t count, int *columns)
+{
+    for (size_t i = 0; i < count; i++) {
+        columns[i] = csv_column(header, names[i]);
+        if (columns[i] >= 0 && column_from(header, names[i], (size_t)columns[i] + 1) >= 0)
+            return csv_fail(header, "the column '%s' is there twice", names[i]);
+    }
+    return true;
+}
+
+size_t csv_width(const CsvRow *row)
+{
+    size_t width = row->count;
+    while (width && !*row->fields[width - 1])
+        width--;
+    return width;
+}
+
+bool csv_check_width(const CsvRow *row, size_t width)
+{
+    if (row->count >= width && csv_width(row) <= width)
+        return true;
+    bool is_cut = row->count < width && !row->ends_in_newline;
+    return csv_fail(row, "%sexpected %zu fields, found %zu", is_cut ? "cut short: " : "", width,
+                    row->count);
+}
+
+const char *csv_text(const CsvRow *row, int column)
+{
+    return column >= 0 && (size_t)column < row->count ? csv_unguarded(row->fields[column]) : "";
+}
+
+bool csv_choice(const CsvRow *row, int column, const char *const *names, size_t count, int *index)
+{
+    *index = string_index(csv_text(row, column), names, count);
+    if (*index >= 0)
+        return true;
+    Buffer choices = {0};
+    buffer_add_list(&choices, names, count);
+    csv_fail(row, "'%.40s' is not one of %s", csv_text(row, column), buffer_string(&choices));
+    buffer_release(&choices);
+    return false;
+}
+
+/* 1.234 and 1,234 are a thousand in some places and about one in others. */
+static bool could_be_thousands(const char *number, const char *mark)
+{
+    const char *first = number + (*number == '-');
+    return *first != '0' && mark > first && mark - first <= 3 && strlen(mark) == 4 &&
+           strspn(mark + 1, "0123456789") == 3;
+}
+
+bool csv_amount(const CsvRow *row, const char *field, Amount *amount)
+{
+    char number[128] = "";
+    Text text = text_trimmed(text_of(field));
+    *amount = AMOUNT_ABSENT;
+    if (!text.length)
+        return true;
+    if (text.length < sizeof number)
+        memcpy(number, text.bytes, text.length);
+    char *mark = strpbrk(number, ".,");
+    bool is_ambiguous =
+        mark && *mark != row->dialect->decimal_mark && could_be_thousands(number, mark);
+    if (mark)
+        *mark = '.';
+    if (!amount_parse(number, amount))
+        return csv_fail(row, "expected a plain number, found '%.40s'", field);
+    return !is_ambiguous ||
+           csv_fail(row,
+                    "'%s' could have decimals or a thousands separator; save the file with "
+                    "commas between fields, decimal points and no thousands separators",
+                    field);
+}

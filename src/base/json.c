@@ -1,0 +1,87 @@
+#include "base/json.h"
+
+#include "base/memory.h"
+#include "base/output.h"
+#include "base/source.h"
+
+json_t *json_read_file(const char *path, Error *error)
+{
+    Source source = {0};
+    json_t *document = NULL;
+    if (source_open(&source, path, SOURCE_CAPACITY, error)) {
+        json_error_t problem;
+        document = json_loadb(source.bytes, source.length, 0, &problem);
+        if (!document)
+            error_format(error, "%s:%d:%d: %s", path, problem.line, problem.column, problem.text);
+    }
+    source_release(&source);
+    return document;
+}
+
+bool json_write_file(const char *path, json_t *document, Error *error)
+{
+    Output output;
+    bool ok = output_open(&output, path, error);
+    if (ok) {
+        json_dumpf(memory_check(document), output.stream, JSON_INDENT(2));
+        fputc('\n', output.stream);
+        ok = output_commit(&output, error);
+    }
+    json_decref(document);
+    return ok;
+}
+
+void buffer_add_utf8(Buffer *buffer, const char *string)
+{
+    json_t *valid = json_string(string);
+    for (; *string; string++) {
+        if (valid || (unsigned char)*string < 0x80)
+            buffer_add_char(buffer, *string);
+        else
+            buffer_format(buffer, "\\x%02x", (unsigned char)*string);
+    }
+    json_decref(valid);
+}
+
+json_t *json_text(const char *string)
+{
+    Buffer valid = {0};
+    buffer_add_utf8(&valid, string);
+    json_t *text = memory_check(json_string(buffer_string(&valid)));
+    buffer_release(&valid);
+    return text;
+}
+
+void json_put_string(FILE *out, const char *string)
+{
+    json_t *value = string ? json_text(string) : json_null();
+    json_dumpf(value, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    json_decref(value);
+}
+
+void json_put_amount(FILE *out, Amount amount)
+{
+    fputs(amount == AMOUNT_ABSENT ? "null" : amount_format(amount).text, out);
+}
+
+void json_put_amounts(FILE *out, const Amount *amounts, size_t count)
+{
+    fputc('[', out);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ", " : "", out);
+        json_put_amount(out, amounts[i]);
+    }
+    fputc(']', out);
+}
+
+void json_put_string_member(FILE *out, const char *before, const char *key, const char *string)
+{
+    fprintf(out, "%s\"%s\": ", before, key);
+    json_put_string(out, string);
+}
+
+void json_put_amount_member(FILE *out, const char *before, const char *key, Amount amount)
+{
+    fprintf(out, "%s\"%s\": ", before, key);
+    json_put_amount(out, amount);
+}

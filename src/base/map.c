@@ -1,0 +1,95 @@
+#include "base/map.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+/* An entry is one block: the value, then the key. */
+struct MapSlot {
+    char *key;
+    uint32_t hash, length;
+    void *value;
+};
+
+static uint64_t mix(uint64_t a, uint64_t b)
+{
+    unsigned __int128 product =
+        (unsigned __int128)(a ^ 0x9e3779b97f4a7c15U) * (b ^ 0xd1b54a32d192ed03U);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static uint64_t word_at(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static uint32_t hash_of(Text key)
+{
+    uint64_t hash = key.length;
+    if (key.length < 8) {
+        for (size_t i = 0; i < key.length; i++)
+            hash = hash << 8 | (unsigned char)key.bytes[i];
+        return (uint32_t)mix(hash, 0);
+    }
+    const char *at = key.bytes;
+    const char *end = at + key.length;
+    for (; end - at > 16; at += 16)
+        hash = mix(word_at(at), word_at(at + 8) ^ hash);
+    return (uint32_t)mix(word_at(key.length < 16 ? at : end - 16), word_at(end - 8) ^ hash);
+}
+
+/* The slot that holds `key`, or the empty one where it belongs. */
+static struct MapSlot *slot_for(const Map *map, Text key, uint32_t hash)
+{
+    for (size_t i = hash;; i++) {
+        struct MapSlot *slot = &map->slots[i & (map->capacity - 1)];
+        if (!slot->key || (slot->hash == hash && slot->length == key.length &&
+                           memcmp(slot->key, key.bytes, key.length) == 0))
+            return slot;
+    }
+}
+
+static void grow(Map *map)
+{
+    struct MapSlot *old = map->slots;
+    size_t old_capacity = map->capacity;
+    map->capacity = old_capacity ? old_capacity * 2 : 16;
+    map->slots = memory_zeroed(map->capacity, sizeof *map->slots);
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old[i].key)
+            *slot_for(map, (Text){old[i].key, old[i].length}, old[i].hash) = old[i];
+    free(old);
+}
+
+void *map_find(const Map *map, Text key)
+{
+    return map->count ? slot_for(map, key, hash_of(key))->value : NULL;
+}
+
+void *map_get(Map *map, Text key, size_t size)
+{
+    if (map->count * 3 >= map->capacity * 2)
+        grow(map);
+    uint32_t hash = hash_of(key);
+    struct MapSlot *slot = slot_for(map, key, hash);
+    if (!slot->key) {
+        char *entry = arena_alloc(&map->arena, size + key.length + 1);
+        memcpy(entry + size, key.bytes, key.length);
+        *slot = (struct MapSlot){entry + size, hash, (uint32_t)key.length, entry};
+        map->count++;
+    }
+    return slot->value;
+}
+
+const char *map_intern(Map *map, Text key)
+{
+    return map_get(map, key, 0);
+}
+
+void map_release(Map *map)
+{
+    free(map->slots);
+    arena_release(&map->arena);
+    *map = (Map){0};
+}

@@ -1,0 +1,27 @@
+/* A hash table from bytes to zeroed values that never move. */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
+
+#include "base/memory.h"
+#include "base/text.h"
+
+/* Zeroed is empty. Not safe to share between threads without a lock. */
+typedef struct {
+    struct MapSlot *slots;
+    size_t count, capacity;
+    Arena arena;
+} Map;
+
+/* A struct without padding, or an array, as a key. */
+#define MAP_KEY(object) ((Text){(const char *)&(object), sizeof(object)})
+
+/* The value under `key`, or NULL. */
+void *map_find(const Map *map, Text key);
+/* The value under `key`; a new one is `size` zeroed bytes. */
+void *map_get(Map *map, Text key, size_t size) __attribute__((returns_nonnull));
+/* The map's own terminated copy of `key`: equal strings give equal pointers. Use a map for this
+ * or for values, not for both. */
+const char *map_intern(Map *map, Text key);
+void map_release(Map *map);
+
+#endif

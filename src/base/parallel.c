@@ -1,0 +1,31 @@
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+unsigned parallel_cores(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
+}
+
+void parallel_run(unsigned threads, void *(*work)(void *), void *context)
+{
+    pthread_t *helpers = memory_zeroed(threads, sizeof *helpers);
+    unsigned started = 0;
+    while (started + 1 < threads && pthread_create(&helpers[started], NULL, work, context) == 0)
+        started++;
+    work(context);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+    free(helpers);
+}

@@ -1,0 +1,45 @@
+/* A file or pipe, read through a window of fixed size. */
+#ifndef BASE_SOURCE_H
+#define BASE_SOURCE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum {
+    SOURCE_CAPACITY = 128 * 1024,
+    /* The window ends in a NUL, and this many bytes from there on may be loaded. */
+    SOURCE_PADDING = 64,
+};
+
+/* Zeroed is closed. One Source serves many files in turn. */
+typedef struct {
+    const char *name; /* for messages */
+    char *bytes;
+    size_t length;
+    size_t read_size; /* the most that one read asks for; 0 for all that fits */
+    int descriptor;
+    int read_errno;
+    bool at_end;
+    size_t lines_dropped, columns_dropped;
+} Source;
+
+/* Opens `path`, or standard input for "-", and loads at least its first `wanted` bytes. A
+ * byte-order mark is dropped. */
+bool source_open(Source *source, const char *path, size_t wanted, Error *error);
+/* Reads until the window holds `wanted` bytes, is full, or the input ends. */
+void source_fill(Source *source, size_t wanted);
+/* Forgets the first `count` bytes of the window. */
+void source_drop(Source *source, size_t count);
+/* Fails if a read did. Readers see a failed read as an early end, so this has the last word. */
+bool source_check(const Source *source, Error *error);
+/* Words an error as "name:line:column: problem" for a byte of the window. */
+void source_error(const Source *source, const char *at, const char *problem, Error *error);
+void source_close(Source *source);
+void source_release(Source *source);
+
+static inline Text source_window(const Source *source)
+{
+    return (Text){source->bytes, source->length};
+}
+
+#endif

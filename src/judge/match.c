@@ -1,0 +1,266 @@
+#include "judge/match.h"
+
+#include <stdlib.h>
+
+#include "base/map.h"
+
+/* One job, as both sides know it. */
+typedef struct Work {
+    const Job *example;
+    struct Work *next;
+    size_t jobs[SIDE_COUNT];
+    bool has_gap[SIDE_COUNT];
+    bool is_dropped;
+} Work;
+
+/* What is matched as one: a file, or a Swift module. */
+typedef struct {
+    const char *module, *file;
+    Work *first, *last;
+    size_t jobs[SIDE_COUNT];
+    bool has_failed[SIDE_COUNT], has_gap[SIDE_COUNT];
+    bool is_dropped;
+} Piece;
+
+typedef struct {
+    Repetitions *sides;
+    Comparison *comparison;
+    Shortfall *shortfalls;
+    bool by_module, by_file, has_summary;
+    Map piece_index, work_index;
+    VECTOR(Piece *) pieces;
+} Matching;
+
+static Piece *piece_of(Matching *matching, const Job *job)
+{
+    bool by_file =
+        matching->by_file && (matching->has_summary || !catalogue_matches_by_module(job->producer));
+    const char *key[] = {matching->by_module && *job->module ? job->module : NULL,
+                         by_file && *job->file ? job->file : NULL};
+    size_t known = matching->piece_index.count;
+    Piece *piece = map_get(&matching->piece_index, MAP_KEY(key), sizeof *piece);
+    if (matching->piece_index.count > known) {
+        piece->module = key[0];
+        piece->file = key[1];
+        VECTOR_PUSH(matching->pieces, piece);
+    }
+    return piece;
+}
+
+static Work *work_of(Matching *matching, const Job *job)
+{
+    const char *key[] = {job->module, job->file, job->producer, job->variant};
+    Work *work = map_get(&matching->work_index, MAP_KEY(key), sizeof *work);
+    if (!work->example) {
+        Piece *piece = piece_of(matching, job);
+        work->example = job;
+        *(piece->last ? &piece->last->next : &piece->first) = work;
+        piece->last = work;
+    }
+    return work;
+}
+
+/* Each side's jobs are weighted by the other's repetitions, which makes the counts comparable. */
+static void count_jobs(Matching *matching, Side side)
+{
+    const Jobs *jobs = &matching->sides[side].build->jobs;
+    size_t others = repetitions_count(&matching->sides[side == OLD ? NEW : OLD]);
+    size_t weight = others ? others : 1;
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (jobs->items[i].is_counted) {
+            work_of(matching, &jobs->items[i])->jobs[side] += weight;
+            piece_of(matching, &jobs->items[i])->jobs[side] += weight;
+        }
+    }
+}
+
+/* A damaged file that did not say what it was about. */
+static bool is_unplaced(const Matching *matching, const Gap *gap)
+{
+    return gap->kind == GAP_SKIPPED && !*gap->job->module &&
+           (matching->by_module || !matching->has_summary);
+}
+
+static void count_gaps(Matching *matching, Side side)
+{
+    const Repetitions *repetitions = &matching->sides[side];
+    for (size_t i = 0; i < repetitions->gaps.count; i++) {
+        const Gap *gap = &repetitions->gaps.items[i];
+        if (is_unplaced(matching, gap)) {
+            /* With whole directories, the file that it held shows as missing by itself. */
+            matching->shortfalls[side].lacks_jobs |= matching->has_summary;
+        } else if (gap->kind == GAP_FAILED) {
+            piece_of(matching, gap->job)->has_failed[side] = true;
+        } else if (gap->kind <= GAP_UNEVEN) {
+            piece_of(matching, gap->job)->has_gap[side] = true;
+            work_of(matching, gap->job)->has_gap[side] = true;
+        }
+    }
+}
+
+static const char *or_null(const char *name)
+{
+    return *name ? name : NULL;
+}
+
+static bool has_failed_run(const Repetitions *repetitions)
+{
+    for (size_t i = 0; i < repetitions->gaps.count; i++)
+        if (repetitions->gaps.items[i].kind == GAP_RUN_FAILED)
+            return true;
+    return false;
+}
+
+static void list_gaps(Matching *matching, Side side)
+{
+    Comparison *comparison = matching->comparison;
+    const Repetitions *repetitions = &matching->sides[side];
+    for (size_t i = 0; i < repetitions->gaps.count; i++) {
+        const Gap *gap = &repetitions->gaps.items[i];
+        const Job *job = gap->job;
+        Exclusion entry = {
+            or_null(job->module), or_null(job->file),
+            arena_format(&comparison->arena, "%s build: %s", side_names[side], gap->reason),
+            or_null(job->note), false};
+        if (gap->kind == GAP_REUSED) {
+            matching->shortfalls[side].skipped_code_generation = true;
+            VECTOR_PUSH(comparison->warnings, entry);
+            continue;
+        }
+        if (side == NEW && gap->kind == GAP_FAILED)
+            entry.is_new_failure = !piece_of(matching, job)->has_failed[OLD];
+        else if (side == NEW && gap->kind == GAP_RUN_FAILED)
+            entry.is_new_failure = !has_failed_run(&matching->sides[OLD]);
+        comparison->has_new_failure |= entry.is_new_failure;
+        comparison->is_partial |= gap->kind != GAP_RUN_DROPPED;
+        VECTOR_PUSH(comparison->exclusions, entry);
+    }
+}
+
+static void exclude(Matching *matching, Piece *piece, const char *reason)
+{
+    piece->is_dropped = matching->comparison->is_partial = true;
+    if (reason)
+        VECTOR_PUSH(matching->comparison->exclusions,
+                    (Exclusion){.module = piece->module, .file = piece->file, .reason = reason});
+}
+
+/* Leaves out, on both sides, the jobs that one side lost. That is sound only if the rest are the
+ * same jobs, for Swift may have shared the files out differently. */
+static void match_around_gaps(Matching *matching, Piece *piece)
+{
+    bool rest_is_same = true;
+    bool any_left = false;
+    Shortfall unexplained[SIDE_COUNT] = {0};
+    for (Work *work = piece->first; work; work = work->next) {
+        bool is_same = work->jobs[OLD] == work->jobs[NEW];
+        work->is_dropped = !is_same;
+        any_left |= is_same && work->jobs[OLD];
+        rest_is_same &= is_same || work->has_gap[OLD] || work->has_gap[NEW];
+        for (Side side = OLD; side < SIDE_COUNT; side++)
+            unexplained[side].lacks_jobs |=
+                is_same && work->has_gap[side] && !work->has_gap[SIDE_COUNT - 1 - side];
+    }
+    if (!rest_is_same || !any_left) {
+        exclude(matching, piece,
+                rest_is_same ? NULL : "left out whole: its other jobs differ between the builds");
+        return;
+    }
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        matching->shortfalls[side].lacks_jobs |= unexplained[side].lacks_jobs;
+}
+
+/* Fewer Swift jobs may be larger batches, a deleted file or a killed compiler. */
+static void warn_of_fewer_jobs(Matching *matching, const Piece *piece)
+{
+    const Work *work = piece->first;
+    while (work->next && work->jobs[NEW] >= work->jobs[OLD])
+        work = work->next;
+    matching->shortfalls[NEW].lacks_jobs = true;
+    VECTOR_PUSH(
+        matching->comparison->warnings,
+        (Exclusion){
+            .module = piece->module,
+            .file = or_null(work->example->file),
+            .reason =
+                "the new build has fewer jobs in this module, so a fall may be missing work"});
+}
+
+static void match_piece(Matching *matching, Piece *piece)
+{
+    bool has_gap = piece->has_gap[OLD] || piece->has_gap[NEW];
+    bool has_fewer = !matching->has_summary && piece->jobs[NEW] < piece->jobs[OLD];
+    if (piece->has_failed[OLD] || piece->has_failed[NEW] || (has_gap && matching->has_summary))
+        exclude(matching, piece, NULL);
+    else if (has_gap)
+        match_around_gaps(matching, piece);
+    else if (!piece->jobs[NEW])
+        exclude(matching, piece,
+                matching->sides[NEW].runs.count ? "missing from the new build" : NULL);
+    else if (!piece->jobs[OLD])
+        exclude(matching, piece, "only in the new build");
+    else if (has_fewer && piece->file)
+        exclude(matching, piece, "compiled fewer times in the new build");
+    else if (has_fewer)
+        warn_of_fewer_jobs(matching, piece);
+}
+
+static int exclusion_order(const void *left, const void *right)
+{
+    const Exclusion *a = left;
+    const Exclusion *b = right;
+    int order = ORDER(b->is_new_failure, a->is_new_failure);
+    order = order ? order : string_order(a->module, b->module);
+    order = order ? order : string_order(a->file, b->file);
+    order = order ? order : string_order(a->reason, b->reason);
+    return order ? order : string_order(a->detail, b->detail);
+}
+
+static void match_pieces(Matching *matching)
+{
+    Comparison *comparison = matching->comparison;
+    size_t files = 0;
+    for (size_t i = 0; i < matching->pieces.count; i++) {
+        Piece *piece = matching->pieces.items[i];
+        match_piece(matching, piece);
+        comparison->matched_units += !piece->is_dropped;
+        files += piece->file != NULL;
+    }
+    comparison->units = matching->pieces.count;
+    comparison->unit_noun = files == comparison->units ? "file"
+                            : files                    ? "part"
+                            : matching->by_module      ? "module"
+                                                       : NULL;
+    VECTOR_SORT(comparison->exclusions, exclusion_order);
+    VECTOR_SORT(comparison->warnings, exclusion_order);
+}
+
+void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *comparison,
+                  Shortfall shortfalls[SIDE_COUNT])
+{
+    Matching matching = {
+        .sides = sides,
+        .comparison = comparison,
+        .shortfalls = shortfalls,
+        .by_module = keys_have(keys, KEY_MODULE),
+        .by_file = keys_have(keys, KEY_FILE),
+        .has_summary = sides[OLD].build->is_summary || sides[NEW].build->is_summary,
+    };
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        count_jobs(&matching, side);
+        count_gaps(&matching, side);
+    }
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        list_gaps(&matching, side);
+    match_pieces(&matching);
+
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        Jobs *jobs = &sides[side].build->jobs;
+        for (Job *job = jobs->items; job < jobs->items + jobs->count; job++)
+            job->is_counted = job->is_counted && !piece_of(&matching, job)->is_dropped &&
+                              !work_of(&matching, job)->is_dropped;
+    }
+    map_release(&matching.piece_index);
+    map_release(&matching.work_index);
+    free(matching.pieces.items);
+}

@@ -1,0 +1,19 @@
+/* Matching the work of two builds, so that only like is compared with like. */
+#ifndef JUDGE_MATCH_H
+#define JUDGE_MATCH_H
+
+#include "judge/comparison.h"
+#include "merge/repetitions.h"
+
+/* Why one side's figures may be too low for the work that was matched. */
+typedef struct {
+    bool lacks_jobs;
+    bool skipped_code_generation;
+} Shortfall;
+
+/* Stops counting the jobs that have no match, and lists them in the comparison. Work is matched
+ * by those of module and file that `keys` has. */
+void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *comparison,
+                  Shortfall shortfalls[SIDE_COUNT]);
+
+#endif

@@ -1,0 +1,11 @@
+/* The plain rule: a row has changed if it moved by more than a percentage and, for a time, by
+ * more than a duration too. */
+#ifndef JUDGE_THRESHOLD_H
+#define JUDGE_THRESHOLD_H
+
+#include "judge/comparison.h"
+
+/* Absent values must have been made zero where that is what they mean. */
+RowVerdict threshold_verdict(const Finding *finding, const Thresholds *thresholds);
+
+#endif

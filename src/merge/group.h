@@ -1,0 +1,25 @@
+/* Merging a build's counted jobs into a table. */
+#ifndef MERGE_GROUP_H
+#define MERGE_GROUP_H
+
+#include "merge/repetitions.h"
+#include "merge/table.h"
+
+typedef struct {
+    /* Without KEY_PASS, each job gives only its root rows. With KEY_ENTITY, only its entities; with
+     * KEY_STACK too, its entities and its passes. */
+    Keys keys;
+    /* Give an empty file to jobs that can be matched only by module. */
+    bool hides_batch_files;
+    /* Add cells that count the failed and missing jobs. */
+    bool counts_gaps;
+    /* If set, only the series that it accepts are merged. */
+    bool (*accepts)(const Series *series, const void *context);
+    const void *context;
+} Query;
+
+/* Sums and peaks are taken within each repetition, then averaged. Release the table whether or
+ * not this fails. */
+bool group_jobs(const Repetitions *repetitions, const Query *query, Table *table, Error *error);
+
+#endif

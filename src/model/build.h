@@ -1,0 +1,29 @@
+/* All that was read about one build: its jobs in memory, their measurements in a spool. */
+#ifndef MODEL_BUILD_H
+#define MODEL_BUILD_H
+
+#include "model/job.h"
+#include "model/key.h"
+
+typedef VECTOR(Job) Jobs;
+
+typedef struct {
+    Registry *registry;
+    Spool *spool;
+    /* In the order of build_sort, once read. */
+    Jobs jobs;
+    /* A summary has one job for each of its runs, modules and files, with averaged values. */
+    bool is_summary;
+    Keys summary_keys;
+    /* It was stored with only some metrics, so an absent one need not be zero. */
+    bool is_filtered;
+    /* It came from one stats file that was named, whose name means nothing to the other side. */
+    bool is_one_named_file;
+} Build;
+
+void build_init(Build *build, Registry *registry);
+void build_release(Build *build);
+/* Orders jobs by identity, run and start, whichever thread read them. */
+void build_sort(Build *build);
+
+#endif

@@ -1,0 +1,75 @@
+/* What each metric means: how it merges, which way is better, and what its absence says. */
+#ifndef MODEL_CATALOGUE_H
+#define MODEL_CATALOGUE_H
+
+#include "model/unit.h"
+
+#define PRODUCER_SWIFT "swift"
+#define PRODUCER_LLVM "llvm"
+#define PRODUCER_CLANG "clang"
+#define PRODUCER_OXCAML "oxcaml"
+
+/* MERGE_NONE has a value only where one job gave it. */
+typedef enum {
+    MERGE_DEFAULT,
+    MERGE_SUM,
+    MERGE_MAX,
+    MERGE_MIN,
+    MERGE_NONE,
+    MERGE_RULE_COUNT
+} MergeRule;
+typedef enum {
+    DIRECTION_DEFAULT,
+    DIRECTION_LOWER,
+    DIRECTION_HIGHER,
+    DIRECTION_NEUTRAL,
+    DIRECTION_COUNT
+} Direction;
+
+/* The names in records and rules files. The defaults are "". */
+extern const char *const merge_rule_names[MERGE_RULE_COUNT];
+extern const char *const direction_names[DIRECTION_COUNT];
+
+enum {
+    /* The producer leaves out zeros, so a job that ran without it measured zero. */
+    TRAIT_OMITS_ZERO = 1 << 0,
+    /* Zero says only that the machine could not measure it. */
+    TRAIT_ZERO_IS_ABSENT = 1 << 1,
+    /* Made of trace events, of which the short ones were dropped. */
+    TRAIT_APPROXIMATE = 1 << 2,
+    /* Computed from other metrics, which are compared in its place. */
+    TRAIT_DERIVED = 1 << 3,
+    /* A time, or another reading of a timer. */
+    TRAIT_TIMER = 1 << 4,
+};
+
+typedef struct {
+    MergeRule merge;
+    Direction direction;
+    unsigned flags;
+    /* Above zero if it covers the whole job. Of a job's rows for one metric, the highest counts. */
+    int root_rank;
+    /* For a counter that describes the whole build, what a report calls it. */
+    const char *headline;
+} Traits;
+
+/* An empty producer, as in a summary, is recognised by the names alone. */
+Traits catalogue_traits(const char *producer, const char *pass, const char *metric, Unit unit);
+
+/* The metric that a Swift or LLVM counter has by its kind. */
+typedef struct {
+    const char *metric;
+    Unit unit;
+    int decimals; /* the power of ten that turns the counter into an Amount */
+} CounterKind;
+
+CounterKind catalogue_counter_kind(const char *key);
+
+/* Orders metrics as columns: the well-known ones first, then by name. */
+int catalogue_metric_order(const char *a, const char *b);
+/* What a report calls a well-known metric; NULL for any other. */
+const char *catalogue_metric_label(const char *metric);
+/* Whether a producer's jobs cover changing sets of files, so that only modules can be matched. */
+bool catalogue_matches_by_module(const char *producer);
+
+#endif

@@ -1,0 +1,80 @@
+/* One compile in one repetition, and its measurements. */
+#ifndef MODEL_JOB_H
+#define MODEL_JOB_H
+
+#include "base/spool.h"
+#include "model/registry.h"
+
+typedef enum {
+    JOB_OK,
+    JOB_FAILED,
+    /* It found its object file up to date, and generated no code. */
+    JOB_REUSED,
+    /* A file that --keep-going left out. It has no measurements. */
+    JOB_SKIPPED,
+    /* The rest are not compiles: they speak for their whole repetition. */
+    JOB_RUN_FAILED,
+    JOB_RUN_UNFINISHED,
+    JOB_RUN_EMPTY,
+    JOB_STATUS_COUNT
+} JobStatus;
+
+/* The names in records. JOB_OK is "". */
+extern const char *const job_status_names[JOB_STATUS_COUNT];
+
+/* Names are interned; "" is none. */
+typedef struct {
+    const char *producer, *module, *file;
+    /* Tells apart compiles of one file, such as Swift's object and module jobs. */
+    const char *variant;
+    /* Why the status is what it is. */
+    const char *note;
+    int64_t start; /* microseconds since 1970; 0 if unknown */
+    unsigned run;
+    JobStatus status;
+    /* Which input file gave it and where in that file, as a last resort for ordering. */
+    uint32_t source, ordinal;
+    SpoolSpan measurements;
+    /* Set by settling: whether it is merged, and as which repetition, from 0. */
+    bool is_counted;
+    unsigned sample;
+} Job;
+
+static inline bool job_is_compile(const Job *job)
+{
+    return job->status < JOB_RUN_FAILED;
+}
+
+/* Orders by module, file, producer and variant: 0 for the same work in any repetition. */
+int job_identity_order(const Job *a, const Job *b);
+
+typedef struct {
+    const Series *series;
+    Amount value;
+} Measurement;
+
+typedef VECTOR(Measurement) Measurements;
+
+/* Combines two values of one series. An absent one gives the other. A sum that leaves the range of
+ * an Amount sticks at AMOUNT_LIMIT, for the caller to refuse. */
+static inline Amount merge_values(MergeRule rule, Amount a, Amount b)
+{
+    if (a == AMOUNT_ABSENT || b == AMOUNT_ABSENT)
+        return a == AMOUNT_ABSENT ? b : a;
+    if (rule == MERGE_MAX)
+        return a > b ? a : b;
+    if (rule == MERGE_MIN)
+        return a < b ? a : b;
+    Amount sum = a + b;
+    return a == AMOUNT_LIMIT || b == AMOUNT_LIMIT || amount_magnitude(sum) >= AMOUNT_LIMIT
+               ? AMOUNT_LIMIT
+               : sum;
+}
+
+/* Adds measurements to those that a job has in the spool. `scratch` is reused between calls. */
+void job_store(Job *job, const Measurements *measurements, Spool *spool, Buffer *scratch);
+/* Sets `measurements` to all of a job's. */
+bool job_fetch(const Job *job, const Spool *spool, const Registry *registry,
+               Measurements *measurements, Buffer *scratch, Error *error);
+
+#endif

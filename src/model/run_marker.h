@@ -1,0 +1,24 @@
+/* The file in a run-N directory that says how that repetition ended. */
+#ifndef MODEL_RUN_MARKER_H
+#define MODEL_RUN_MARKER_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+/* A repetition is unfinished until its marker is rewritten, so a kill needs no handler. */
+typedef enum { RUN_UNFINISHED, RUN_COMPLETE, RUN_FAILED, RUN_STATE_COUNT } RunState;
+
+typedef struct {
+    RunState state;
+    int exit_status;  /* of a failed build */
+    const char *root; /* where the build ran */
+} RunMarker;
+
+/* Reads N from a name "run-N". */
+bool run_number(Text name, unsigned *number);
+bool run_marker_write(const char *directory, const RunMarker *marker, Error *error);
+/* `path` is the marker itself. Its root is copied into the arena. */
+bool run_marker_read(const char *path, RunMarker *marker, Arena *arena, Error *error);
+
+#endif

@@ -1,0 +1,17 @@
+#include "model/stored.h"
+
+const char *const record_column_names[COLUMN_COUNT] = {
+    [COLUMN_RUN] = "run",       [COLUMN_MODULE] = "module",   [COLUMN_FILE] = "file",
+    [COLUMN_PASS] = "pass",     [COLUMN_METRIC] = "metric",   [COLUMN_UNIT] = "unit",
+    [COLUMN_VALUE] = "value",   [COLUMN_JOB] = "job",         [COLUMN_PRODUCER] = "producer",
+    [COLUMN_STATUS] = "status", [COLUMN_MERGE] = "merge",     [COLUMN_ENTITY] = "entity",
+    [COLUMN_STACK] = "stack",   [COLUMN_VARIANT] = "variant", [COLUMN_START] = "start",
+    [COLUMN_NOTE] = "note",
+};
+
+const char *const spread_names[SPREAD_COUNT] = {
+    [SPREAD_N] = "n",
+    [SPREAD_MIN] = "min",
+    [SPREAD_MAX] = "max",
+    [SPREAD_SD] = "sd",
+};

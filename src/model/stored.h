@@ -1,0 +1,53 @@
+/* The names that the readers and writers of our own files must agree on.
+ * man/compiler-stats.5 describes the formats; what was once written must always be read. */
+#ifndef MODEL_STORED_H
+#define MODEL_STORED_H
+
+/* Records. The first REQUIRED_COLUMN_COUNT columns must be there. */
+typedef enum {
+    COLUMN_RUN,
+    COLUMN_MODULE,
+    COLUMN_FILE,
+    COLUMN_PASS,
+    COLUMN_METRIC,
+    COLUMN_UNIT,
+    COLUMN_VALUE,
+    COLUMN_JOB,
+    COLUMN_PRODUCER,
+    COLUMN_STATUS,
+    COLUMN_MERGE,
+    COLUMN_ENTITY,
+    COLUMN_STACK,
+    COLUMN_VARIANT,
+    COLUMN_START,
+    COLUMN_NOTE,
+    COLUMN_COUNT
+} RecordColumn;
+enum { REQUIRED_COLUMN_COUNT = COLUMN_JOB, RECORDS_VERSION = 1 };
+
+extern const char *const record_column_names[COLUMN_COUNT];
+
+/* The metrics of the first and last row, and the first row's note after a selection. */
+#define RECORDS_BEGIN "begin"
+#define RECORDS_END "end"
+#define RECORDS_FILTERED "filtered"
+/* Keeps a reader that knows only the required columns from adding an entity to its pass. */
+#define ENTITY_METRIC_PREFIX "entity-"
+
+/* Summaries. These metrics of GAP_PASS count work that the values around them lack. */
+#define GAP_PASS "job"
+#define FAILED_JOBS_METRIC "failed-jobs"
+#define MISSING_JOBS_METRIC "missing-jobs"
+
+/* The columns that --spread adds after each metric's. */
+typedef enum { SPREAD_N, SPREAD_MIN, SPREAD_MAX, SPREAD_SD, SPREAD_COUNT } SpreadPart;
+
+extern const char *const spread_names[SPREAD_COUNT];
+
+/* A collected directory. The names are visible, because CI artifacts lose hidden files. */
+#define COLLECTION_MARKER "stats-collect.json"
+#define RUN_MARKER "stats-run.json"
+#define RUN_PREFIX "run-"
+enum { COLLECTION_VERSION = 1, MOST_RUNS = 1000000 };
+
+#endif

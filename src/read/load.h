@@ -1,0 +1,23 @@
+/* The one way in: reads any INPUTs into a build, on all cores. */
+#ifndef READ_LOAD_H
+#define READ_LOAD_H
+
+#include "model/build.h"
+#include "read/walk.h"
+
+typedef struct {
+    unsigned threads;
+    /* A damaged file becomes a skipped job, and not an error. */
+    bool keeps_going;
+    /* Read entities and stacks too. */
+    bool wants_details;
+    /* The caller is about to divide, so run-N directories are an error. */
+    bool refuses_run_directories;
+} LoadOptions;
+
+/* Names each damaged file on standard error. Fails if any INPUT holds no stats at all. */
+bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, Error *error);
+/* Fails if the selection left nothing of these builds. */
+bool builds_check_selection(const Build *builds, size_t count, Error *error);
+
+#endif

@@ -1,0 +1,69 @@
+#include "read/reader.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+
+const char *reader_name(Reader *reader, Text name)
+{
+    return registry_name(reader->build->registry, name);
+}
+
+Job *reader_begin_job(Reader *reader, const char *producer, Text module, Text file)
+{
+    const char *none = reader_name(reader, text_of(""));
+    Job job = {
+        .producer = reader_name(reader, text_of(producer)),
+        .module = reader_name(reader, module),
+        .file = reader_name(reader, file),
+        .variant = none,
+        .note = none,
+        .run = reader->file->run->number,
+        .ordinal = (uint32_t)reader->jobs.count,
+    };
+    VECTOR_PUSH(reader->jobs, job);
+    return &reader->jobs.items[reader->jobs.count - 1];
+}
+
+Job *reader_begin_file_job(Reader *reader, const char *producer, const char *file)
+{
+    return reader_begin_job(reader, producer, path_directory(file), text_of(file));
+}
+
+bool reader_wants(const Reader *reader, const Job *job)
+{
+    /* Missing work of unknown origin may belong to any module. */
+    bool is_general = !job_is_compile(job) || (job->status != JOB_OK && !*job->module);
+    return is_general ||
+           policy_selects_module(registry_policy(reader->build->registry), job->module);
+}
+
+const Series *reader_series(Reader *reader, const SeriesName *name)
+{
+    /* Entities are many, and seldom come twice. */
+    if (name->entity && *name->entity)
+        return registry_series(reader->build->registry, name);
+    series_name_key(name, &reader->scratch);
+    const Series **series =
+        map_get(&reader->series_cache, buffer_text(&reader->scratch), sizeof *series);
+    if (!*series)
+        *series = registry_series(reader->build->registry, name);
+    return *series;
+}
+
+void reader_store(Reader *reader, Job *job)
+{
+    if (reader_wants(reader, job))
+        job_store(job, &reader->draft, reader->build->spool, &reader->scratch);
+    reader->draft.count = 0;
+}
+
+void reader_release(Reader *reader)
+{
+    source_release(&reader->source);
+    free(reader->jobs.items);
+    free(reader->draft.items);
+    free(reader->draft_positions.items);
+    map_release(&reader->series_cache);
+    buffer_release(&reader->scratch);
+}

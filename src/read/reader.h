@@ -1,0 +1,83 @@
+/* What a format's reader works with: one thread's file, and the jobs found in it so far.
+ * Those jobs join the build only if the whole file is read. */
+#ifndef READ_READER_H
+#define READ_READER_H
+
+#include "base/map.h"
+#include "base/source.h"
+#include "model/build.h"
+#include "read/walk.h"
+
+typedef struct {
+    Build *build;
+    /* Entities and stacks are wanted. They are most of the names, so they are read only then. */
+    bool wants_details;
+    const InputFile *file;
+    /* What reported paths are relative to; NULL if unknown. */
+    const char *root;
+    Source source;
+    Error error;
+    /* The format's own, kept from file to file. */
+    void *state;
+    Jobs jobs;
+    /* What a named file says about the whole build. */
+    bool is_summary, is_filtered;
+    Keys summary_keys;
+
+    Measurements draft;
+    VECTOR(uint32_t) draft_positions; /* by series */
+    Map series_cache;
+    Buffer scratch;
+} Reader;
+
+typedef enum { READ_DONE, READ_NOT_STATS, READ_DAMAGED } ReadResult;
+
+typedef struct {
+    /* For a list of what can be read. */
+    const char *description;
+    /* One of our own: read only when named, and never skipped. */
+    bool is_stored;
+    size_t state_size;
+    /* Decides by the file's name and the opening bytes in the window. */
+    bool (*identify)(Reader *reader);
+    /* On damage, sets the reader's error. The first job begun then names what is missing. */
+    ReadResult (*read)(Reader *reader);
+    void (*release)(void *state);
+} Format;
+
+extern const Format swift_format, llvm_stats_format, clang_trace_format, oxcaml_format,
+    records_format, summary_format;
+
+const char *reader_name(Reader *reader, Text name);
+/* Begins a job in the file's repetition. The pointer lasts until the next one is begun. */
+Job *reader_begin_job(Reader *reader, const char *producer, Text module, Text file);
+/* The same, for a file whose directory is its module. */
+Job *reader_begin_file_job(Reader *reader, const char *producer, const char *file);
+/* Whether the selection keeps a job, so that a reader can stop early. */
+bool reader_wants(const Reader *reader, const Job *job);
+/* As registry_series, with no lock for a name that this thread has seen. */
+const Series *reader_series(Reader *reader, const SeriesName *name);
+/* Gives the job all that was added since the last call. */
+void reader_store(Reader *reader, Job *job);
+void reader_release(Reader *reader);
+
+/* Adds a measurement, if it is selected. Values of one series are merged by its rule. */
+static inline void reader_add(Reader *reader, const Series *series, Amount value)
+{
+    if (!series->is_selected)
+        return;
+    Measurements *draft = &reader->draft;
+    VECTOR_RESERVE(reader->draft_positions, (size_t)series->id + 1);
+    /* Positions are never cleared: one is current if it points back at its series. */
+    uint32_t *position = &reader->draft_positions.items[series->id];
+    if (*position < draft->count && draft->items[*position].series == series &&
+        series->merge != MERGE_NONE) {
+        draft->items[*position].value =
+            merge_values(series->merge, draft->items[*position].value, value);
+        return;
+    }
+    *position = (uint32_t)draft->count;
+    VECTOR_PUSH(*draft, (Measurement){series, value});
+}
+
+#endif

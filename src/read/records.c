@@ -1,0 +1,170 @@
+/* Records: what stats-collect writes, several such streams in a row, or a plain table of the
+ * seven required columns. */
+#include "model/stored.h"
+#include "read/stored_rows.h"
+
+typedef struct {
+    Reader *reader;
+    int columns[COLUMN_COUNT];
+    size_t width;
+    JobFinder jobs;
+    /* Where a header has no row under it yet, and where a stream began that has not ended. */
+    size_t bare_header_line, open_stream_line;
+    size_t last_line;
+} Records;
+
+static bool is_header(const CsvRow *row)
+{
+    for (int column = 0; column < REQUIRED_COLUMN_COUNT; column++)
+        if (csv_column(row, record_column_names[column]) < 0)
+            return false;
+    return true;
+}
+
+static bool identify(Reader *reader)
+{
+    return csv_find_header(&reader->source, is_header, reader->state);
+}
+
+static const char *text(const Records *records, const CsvRow *row, RecordColumn column)
+{
+    return csv_text(row, records->columns[column]);
+}
+
+static bool check_stream_ended(const Records *records, const CsvRow *row)
+{
+    size_t line = records->open_stream_line ? records->open_stream_line : records->bare_header_line;
+    return !line || csv_fail(row,
+                             "cut short: the records that begin on line %zu have no closing row; "
+                             "did the program that wrote them fail?",
+                             line);
+}
+
+static bool read_header(Records *records, const CsvRow *row)
+{
+    if (!check_stream_ended(records, row))
+        return false;
+    job_finder_finish(&records->jobs, records->reader);
+    records->width = csv_width(row);
+    records->bare_header_line = row->line;
+    return csv_columns(row, record_column_names, COLUMN_COUNT, records->columns);
+}
+
+static bool read_frame_row(Records *records, const CsvRow *row)
+{
+    const char *metric = text(records, row, COLUMN_METRIC);
+    job_finder_finish(&records->jobs, records->reader);
+    if (string_is(metric, RECORDS_END)) {
+        records->open_stream_line = 0;
+        return true;
+    }
+    if (!string_is(metric, RECORDS_BEGIN))
+        return csv_fail(row, "a record has no run; number the repetitions from 1");
+    Amount version;
+    if (!check_stream_ended(records, row) ||
+        !csv_amount(row, text(records, row, COLUMN_VALUE), &version))
+        return false;
+    if (version != RECORDS_VERSION * AMOUNT_ONE)
+        return csv_fail(row,
+                        "these records are in format '%.40s', and this release reads format %d; "
+                        "upgrade " PACKAGE,
+                        text(records, row, COLUMN_VALUE), RECORDS_VERSION);
+    records->open_stream_line = row->line;
+    records->reader->is_filtered |= string_is(text(records, row, COLUMN_NOTE), RECORDS_FILTERED);
+    return true;
+}
+
+/* Any row of a job may describe it. */
+static bool read_job_columns(const Records *records, const CsvRow *row, Job *job)
+{
+    const char *variant = text(records, row, COLUMN_VARIANT);
+    const char *note = text(records, row, COLUMN_NOTE);
+    int status;
+    Amount start;
+    if (!csv_choice(row, records->columns[COLUMN_STATUS], job_status_names, JOB_STATUS_COUNT,
+                    &status) ||
+        !csv_amount(row, text(records, row, COLUMN_START), &start))
+        return false;
+    if (status)
+        job->status = (JobStatus)status;
+    if (start > 0 && start / AMOUNT_ONE <= INT64_MAX)
+        job->start = (int64_t)(start / AMOUNT_ONE);
+    if (*variant)
+        job->variant = reader_name(records->reader, text_of(variant));
+    if (*note)
+        job->note = reader_name(records->reader, text_of(note));
+    return true;
+}
+
+static bool read_measurement(const Records *records, const CsvRow *row)
+{
+    Reader *reader = records->reader;
+    SeriesName name = {
+        .producer = text(records, row, COLUMN_PRODUCER),
+        .pass = text(records, row, COLUMN_PASS),
+        .metric = text(records, row, COLUMN_METRIC),
+        .entity = text(records, row, COLUMN_ENTITY),
+        .stack = reader->wants_details ? text(records, row, COLUMN_STACK) : NULL,
+    };
+    const char *field = text(records, row, COLUMN_VALUE);
+    /* A job with nothing to report has one row with no measurement. */
+    if (!*name.metric)
+        return !*field || csv_fail(row, "a value has no metric");
+    ScaledUnit unit;
+    Amount value;
+    int merge;
+    if (!stored_unit(row, text(records, row, COLUMN_UNIT), &unit) ||
+        !stored_value(row, field, unit, &value) ||
+        !csv_choice(row, records->columns[COLUMN_MERGE], merge_rule_names, MERGE_RULE_COUNT,
+                    &merge))
+        return false;
+    if (value == AMOUNT_ABSENT)
+        return csv_fail(row, "a record has no value; leave the row out if nothing was measured");
+    if (*name.entity && !reader->wants_details)
+        return true;
+    if (*name.entity && string_starts_with(name.metric, ENTITY_METRIC_PREFIX))
+        name.metric += strlen(ENTITY_METRIC_PREFIX);
+    name.unit = unit.base;
+    name.merge = (MergeRule)merge;
+    reader_add(reader, reader_series(reader, &name), value);
+    return true;
+}
+
+static bool read_row(const CsvRow *row, void *context)
+{
+    Records *records = context;
+    records->last_line = row->line;
+    const char *run = records->width ? text(records, row, COLUMN_RUN) : "";
+    if ((*run < '0' || *run > '9') && is_header(row))
+        return read_header(records, row);
+    records->bare_header_line = 0;
+    if (!csv_check_width(row, records->width))
+        return false;
+    if (!*run)
+        return read_frame_row(records, row);
+
+    JobName name = {0, text(records, row, COLUMN_JOB), text(records, row, COLUMN_PRODUCER),
+                    text(records, row, COLUMN_MODULE), text(records, row, COLUMN_FILE)};
+    return stored_run(row, run, &name.run) &&
+           read_job_columns(records, row,
+                            job_finder_select(&records->jobs, records->reader, &name)) &&
+           read_measurement(records, row);
+}
+
+static ReadResult read_file(Reader *reader)
+{
+    Records records = {.reader = reader};
+    bool ok = csv_read(&reader->source, reader->state, read_row, &records, &reader->error);
+    job_finder_finish(&records.jobs, reader);
+    CsvRow end = {
+        .line = records.last_line, .source_name = reader->source.name, .error = &reader->error};
+    return ok && check_stream_ended(&records, &end) ? READ_DONE : READ_DAMAGED;
+}
+
+const Format records_format = {
+    .description = "records with the columns run, module, file, pass, metric, unit and value",
+    .is_stored = true,
+    .state_size = sizeof(CsvDialect),
+    .identify = identify,
+    .read = read_file,
+};

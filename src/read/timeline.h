@@ -1,0 +1,54 @@
+/* Turns a trace's events into inclusive time, self time and calls. Times are in nanoseconds. */
+#ifndef READ_TIMELINE_H
+#define READ_TIMELINE_H
+
+#include <stdint.h>
+
+#include "base/map.h"
+
+/* What the events of one name add up to in one trace. Zeroed is none. */
+typedef struct {
+    /* An event inside another of the same tally adds nothing to these. */
+    int64_t time, calls;
+    int64_t self;
+    int64_t covered_until;
+    uint32_t thread; /* whose events `covered_until` speaks of, from 1 */
+} Tally;
+
+typedef struct Pass {
+    const char *name;
+    /* RunPass, for each backend pass: it gets their time and calls too, but no self time. */
+    struct Pass *family;
+    Tally tally;
+} Pass;
+
+typedef struct {
+    int64_t start, end;
+    Pass *pass;
+    Tally *entity; /* or NULL */
+    int64_t thread;
+} Event;
+
+/* A call path, and the time spent with exactly that path open. */
+typedef struct Frame {
+    const struct Frame *caller;
+    Pass *pass;
+    int64_t self;
+} Frame;
+
+/* Zeroed is empty. Its storage is reused from trace to trace. */
+typedef struct {
+    VECTOR(Event) events;   /* in the file's order */
+    VECTOR(Frame *) frames; /* those of the last sweep, callers first */
+    VECTOR(uint32_t) order, spare;
+    VECTOR(struct OpenEvent) open;
+    Map frame_index;
+} Timeline;
+
+/* Adds the events to their tallies, and to frames if `wants_frames`. Each instant is self time of
+ * the event that began last among those open, so self times add up to the time covered, even
+ * where events overlap without nesting. */
+void timeline_sweep(Timeline *timeline, bool wants_frames);
+void timeline_release(Timeline *timeline);
+
+#endif

@@ -1,0 +1,276 @@
+#include "read/trace_profile.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+
+#define TOTAL_PREFIX "Total "
+
+/* Clang writes whole microseconds, so an event may be this much longer than it really was. */
+enum { RESOLUTION = 1000 };
+
+typedef enum { METRIC_TIME, METRIC_SELF, METRIC_CALLS, METRIC_COUNT } TraceMetric;
+
+struct TraceName {
+    Pass pass; /* first, so that a Pass of ours is its TraceName */
+    /* For "Total X", X. */
+    TraceName *total_of;
+    /* For RunPass, whose details are passes: where those are, and the part that no event shows. */
+    size_t family_index;
+    TraceName *remainder;
+    const Series *series[METRIC_COUNT];
+
+    bool is_used, has_total;
+    int64_t total_time, total_calls;
+};
+
+typedef struct TraceEntity {
+    Tally tally;
+    const TraceName *name;
+    const char *detail;
+} TraceEntity;
+
+static const struct {
+    const char *name;
+    Unit unit;
+} metrics[METRIC_COUNT] = {
+    [METRIC_TIME] = {"time", UNIT_SECONDS},
+    [METRIC_SELF] = {"self", UNIT_SECONDS},
+    [METRIC_CALLS] = {"calls", UNIT_COUNT},
+};
+
+void trace_profile_clear(TraceProfile *profile)
+{
+    for (size_t i = 0; i < profile->used.count; i++) {
+        TraceName *name = profile->used.items[i];
+        name->pass.tally = (Tally){0};
+        name->is_used = name->has_total = false;
+        name->total_time = name->total_calls = 0;
+    }
+    profile->used.count = 0;
+    map_release(&profile->entity_index);
+    profile->entities.count = 0;
+    profile->timeline.events.count = 0;
+    profile->is_from_llvm = false;
+}
+
+static void name_pass(TraceProfile *profile, TraceName *name, TraceName *family, Text text)
+{
+    Buffer path = {0};
+    if (family)
+        buffer_format(&path, "%s/", family->pass.name);
+    buffer_add_escaped(&path, text, '/');
+    name->pass.name = arena_copy(&profile->names.arena, path.bytes, path.length);
+    name->pass.family = family ? &family->pass : NULL;
+    buffer_release(&path);
+}
+
+static TraceName *member_named(TraceProfile *profile, TraceName *family, Text text)
+{
+    TraceName *member = map_get(&profile->members[family->family_index], text, sizeof *member);
+    if (!member->pass.name)
+        name_pass(profile, member, family, text);
+    return member;
+}
+
+TraceName *trace_profile_name(TraceProfile *profile, Text text)
+{
+    static const char *const families[TRACE_FAMILY_COUNT] = {"RunPass", "RunLoopPass"};
+    TraceName *name = map_get(&profile->names, text, sizeof *name);
+    if (name->pass.name)
+        return name;
+    name_pass(profile, name, NULL, text);
+    size_t prefix = strlen(TOTAL_PREFIX);
+    if (text_starts_with(text, TOTAL_PREFIX) &&
+        !text_starts_with((Text){text.bytes + prefix, text.length - prefix}, TOTAL_PREFIX))
+        name->total_of =
+            trace_profile_name(profile, (Text){text.bytes + prefix, text.length - prefix});
+    for (size_t i = 0; i < TRACE_FAMILY_COUNT; i++) {
+        if (text_is(text, families[i])) {
+            name->family_index = i;
+            name->remainder = member_named(profile, name, text_of("other"));
+        }
+    }
+    return name;
+}
+
+static void use(TraceProfile *profile, TraceName *name)
+{
+    if (!name->is_used) {
+        VECTOR_PUSH(profile->used, name);
+        profile->is_from_llvm |= string_is(name->pass.name, "ExecuteCompiler");
+    }
+    name->is_used = true;
+}
+
+/* Spells a detail the same in every checkout. */
+static void set_entity_text(Buffer *out, const TraceName *name, Text detail, const char *root)
+{
+    if (string_is(name->pass.name, "Source")) {
+        path_relative(out, detail, root);
+        return;
+    }
+    buffer_truncate(out, 0);
+    size_t length = root ? strlen(root) : 0;
+    const char *end = detail.bytes + detail.length;
+    for (const char *at;
+         length > 1 && (at = memmem(detail.bytes, (size_t)(end - detail.bytes), root, length));) {
+        bool is_whole = at + length < end && at[length] == '/';
+        buffer_add(out,
+                   (Text){detail.bytes, (size_t)(at - detail.bytes) + (is_whole ? 0 : length)});
+        detail.bytes = at + length + is_whole;
+    }
+    buffer_add(out, (Text){detail.bytes, (size_t)(end - detail.bytes)});
+}
+
+static Tally *entity_tally(TraceProfile *profile, const Reader *reader, const TraceName *name,
+                           Text detail)
+{
+    /* These two name the whole translation unit, which the job does already. */
+    if (!detail.length || text_is(detail, "[module]") || string_is(name->pass.name, "OptModule"))
+        return NULL;
+    Buffer *key = &profile->text;
+    set_entity_text(key, name, detail, reader->root);
+    size_t length = key->length;
+    buffer_add(key, MAP_KEY(name));
+    TraceEntity *entity = map_get(&profile->entity_index, buffer_text(key), sizeof *entity);
+    if (!entity->name) {
+        entity->name = name;
+        entity->detail = arena_copy(&profile->entity_index.arena, key->bytes, length);
+        VECTOR_PUSH(profile->entities, entity);
+    }
+    return &entity->tally;
+}
+
+void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event)
+{
+    TraceName *name = event->name;
+    if (name->total_of) {
+        name = name->total_of;
+        use(profile, name);
+        name->has_total = profile->is_from_llvm = true;
+        name->total_time += event->duration;
+        name->total_calls += event->count;
+        return;
+    }
+    use(profile, name);
+    Tally *entity = NULL;
+    if (name->remainder && event->detail.length) {
+        name = member_named(profile, name, event->detail);
+        use(profile, name);
+    } else if (reader->wants_details) {
+        entity = entity_tally(profile, reader, name, event->detail);
+    }
+    VECTOR_PUSH(profile->timeline.events, (Event){event->start, event->start + event->duration,
+                                                  &name->pass, entity, event->thread});
+}
+
+static SeriesName series_name(const TraceName *name, TraceMetric metric)
+{
+    return (SeriesName){.producer = PRODUCER_CLANG,
+                        .pass = name->pass.name,
+                        .metric = metrics[metric].name,
+                        .unit = metrics[metric].unit};
+}
+
+static Amount amount_of(TraceMetric metric, int64_t value)
+{
+    return metric == METRIC_CALLS ? value * AMOUNT_ONE : value;
+}
+
+static void report(Reader *reader, TraceName *name, TraceMetric metric, int64_t value)
+{
+    if (!name->series[metric]) {
+        SeriesName described = series_name(name, metric);
+        name->series[metric] = registry_series(reader->build->registry, &described);
+    }
+    reader_add(reader, name->series[metric], amount_of(metric, value));
+}
+
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static void report_pass(Reader *reader, TraceName *name)
+{
+    const Tally *seen = &name->pass.tally;
+    /* A total includes the events too short to be written, so it is never less than the rest,
+     * except through a fault: from clang 19 on, it loses every event that ends while a later one
+     * is open, as most Source events do. */
+    bool trusts_total =
+        name->has_total && name->total_time + RESOLUTION * (seen->calls + 1) >= seen->time;
+    int64_t time = trusts_total ? name->total_time : seen->time;
+    int64_t calls = trusts_total && name->total_calls > 0 ? name->total_calls
+                                                          : larger(name->total_calls, seen->calls);
+    report(reader, name, METRIC_TIME, time);
+    if (calls)
+        report(reader, name, METRIC_CALLS, calls);
+    if (seen->calls && !reader->wants_details && (!name->remainder || seen->self))
+        report(reader, name, METRIC_SELF, seen->self);
+    if (name->remainder && name->has_total) {
+        report(reader, name->remainder, METRIC_TIME, larger(time - seen->time, 0));
+        report(reader, name->remainder, METRIC_CALLS, larger(calls - seen->calls, 0));
+    }
+}
+
+static void set_stack(Buffer *stack, const Frame *frame)
+{
+    /* Paths can be deep, so not by recursion: the names are gathered leaf first. */
+    VECTOR(const char *) names = {0};
+    for (; frame; frame = frame->caller)
+        VECTOR_PUSH(names, frame->pass->name);
+    buffer_truncate(stack, 0);
+    while (names.count) {
+        buffer_add_escaped(stack, text_of(names.items[--names.count]), ';');
+        buffer_add_string(stack, names.count ? ";" : "");
+    }
+    free(names.items);
+}
+
+static void report_details(TraceProfile *profile, Reader *reader)
+{
+    for (size_t i = 0; i < profile->timeline.frames.count; i++) {
+        const Frame *frame = profile->timeline.frames.items[i];
+        const TraceName *name = (const TraceName *)frame->pass;
+        if (name->remainder && !frame->self)
+            continue;
+        set_stack(&profile->text, frame);
+        SeriesName described = series_name(name, METRIC_SELF);
+        described.stack = buffer_string(&profile->text);
+        reader_add(reader, reader_series(reader, &described), frame->self);
+    }
+    for (size_t i = 0; i < profile->entities.count; i++) {
+        const TraceEntity *entity = profile->entities.items[i];
+        const int64_t values[METRIC_COUNT] = {[METRIC_TIME] = entity->tally.time,
+                                              [METRIC_SELF] = entity->tally.self,
+                                              [METRIC_CALLS] = entity->tally.calls};
+        for (TraceMetric metric = 0; metric < METRIC_COUNT; metric++) {
+            SeriesName described = series_name(entity->name, metric);
+            described.entity = entity->detail;
+            reader_add(reader, reader_series(reader, &described),
+                       amount_of(metric, values[metric]));
+        }
+    }
+}
+
+void trace_profile_report(TraceProfile *profile, Reader *reader)
+{
+    timeline_sweep(&profile->timeline, reader->wants_details);
+    for (size_t i = 0; i < profile->used.count; i++)
+        report_pass(reader, profile->used.items[i]);
+    if (reader->wants_details)
+        report_details(profile, reader);
+}
+
+void trace_profile_release(TraceProfile *profile)
+{
+    map_release(&profile->names);
+    for (size_t i = 0; i < TRACE_FAMILY_COUNT; i++)
+        map_release(&profile->members[i]);
+    map_release(&profile->entity_index);
+    free(profile->used.items);
+    free(profile->entities.items);
+    timeline_release(&profile->timeline);
+    buffer_release(&profile->text);
+}

@@ -1,0 +1,41 @@
+/* What the events of one clang trace mean: passes, backend passes, entities and totals. */
+#ifndef READ_TRACE_PROFILE_H
+#define READ_TRACE_PROFILE_H
+
+#include "read/reader.h"
+#include "read/timeline.h"
+
+/* An event's name, as one thread remembers it. */
+typedef struct TraceName TraceName;
+
+enum { TRACE_FAMILY_COUNT = 2 };
+
+/* Zeroed is ready. Names are kept from trace to trace, and the rest is cleared. */
+typedef struct {
+    Map names;
+    Map members[TRACE_FAMILY_COUNT];
+    VECTOR(TraceName *) used;
+    Map entity_index;
+    VECTOR(struct TraceEntity *) entities;
+    Timeline timeline;
+    /* It has totals or ExecuteCompiler, which other programs' Chrome traces lack. */
+    bool is_from_llvm;
+    Buffer text;
+} TraceProfile;
+
+/* One complete event. Times are in nanoseconds. */
+typedef struct {
+    TraceName *name;
+    Text detail;
+    int64_t thread, start, duration;
+    int64_t count; /* of a total; 0 if it has none */
+} TraceEvent;
+
+void trace_profile_clear(TraceProfile *profile);
+TraceName *trace_profile_name(TraceProfile *profile, Text name);
+void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event);
+/* Adds the measurements to the reader. */
+void trace_profile_report(TraceProfile *profile, Reader *reader);
+void trace_profile_release(TraceProfile *profile);
+
+#endif

@@ -1,0 +1,18 @@
+/* Running a command in the foreground, as a shell would. */
+#ifndef RUN_PROCESS_H
+#define RUN_PROCESS_H
+
+#include "base/error.h"
+
+typedef struct {
+    /* As a shell gives it: 128 and the signal for a killed command, 127 for one not found. */
+    int status;
+    /* The signal that asked us or the command to stop, or 0. */
+    int interruption;
+} Outcome;
+
+/* Runs a command with our streams and environment, and waits for it. A request to stop is passed
+ * on to it. Fails, with the status set, if it cannot be started. */
+bool process_run(char *const *arguments, Outcome *outcome, Error *error);
+
+#endif

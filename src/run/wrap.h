@@ -1,0 +1,23 @@
+/* Running a build several times, each with a directory of its own for the compilers' stats. */
+#ifndef RUN_WRAP_H
+#define RUN_WRAP_H
+
+#include "run/collection.h"
+
+typedef struct {
+    char *const *command;
+    const char *directory;
+    CollectMode mode;
+    unsigned repeats, warmups;
+    /* A shell command to run before every build, or NULL. */
+    const char *prepare;
+    bool reaches_oxcaml;
+    /* Canonical, or NULL for the working directory. */
+    const char *root;
+} WrapOptions;
+
+/* Reports its own errors, and gives the exit status: the build's, if that failed. Where we were
+ * asked to stop, `interruption` gets the signal, for the caller to end by. */
+int wrap_build(const WrapOptions *options, int *interruption);
+
+#endif

@@ -1,0 +1,147 @@
+/* stats-collect: stats files in, records out; or a build in, a directory of stats out. */
+#include <signal.h>
+
+#include "base/output.h"
+#include "model/stored.h"
+#include "run/wrap.h"
+#include "tools/tool.h"
+#include "write/records.h"
+
+/* Those from OPTION_REPEAT on are for wrapping a build. */
+enum {
+    OPTION_RUNS,
+    OPTION_REPEAT,
+    OPTION_WARMUP,
+    OPTION_PREPARE,
+    OPTION_OXCAML,
+    OPTION_APPEND,
+    OPTION_REPLACE,
+    OPTION_COUNT
+};
+
+static const Option options[OPTION_COUNT] = {
+    [OPTION_RUNS] = {.name = "runs", .help = "each INPUT is one repetition"},
+    [OPTION_REPEAT] = {.name = "repeat",
+                       .argument = "N",
+                       .help = "run the build N times (default 1)"},
+    [OPTION_WARMUP] = {.name = "warmup",
+                       .argument = "N",
+                       .help = "first run it N times without keeping stats"},
+    [OPTION_PREPARE] = {.name = "prepare",
+                        .argument = "CMD",
+                        .help = "run this shell command before every build"},
+    [OPTION_OXCAML] = {.name = "oxcaml", .help = "turn OxCaml's profiles on through OCAMLPARAM"},
+    [OPTION_APPEND] = {.name = "append", .help = "add repetitions to those in DIR"},
+    [OPTION_REPLACE] = {.name = "replace", .help = "delete the repetitions in DIR first"},
+};
+
+static bool refuse(Invocation *invocation, const Given *given, const char *advice)
+{
+    return !option_text(given) || FAIL(&invocation->error, "--%s %s", given->option->name, advice);
+}
+
+static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
+{
+    static const char *const advice = "applies to reading; give it when you read the directory";
+    const Given *own = invocation->own;
+    Error *error = &invocation->error;
+    bool appends = option_text(&own[OPTION_APPEND]);
+    bool replaces = option_text(&own[OPTION_REPLACE]);
+    *wrap = (WrapOptions){
+        .command = invocation->command,
+        .directory = option_text(&invocation->common[COMMON_OUTPUT]),
+        .mode = appends    ? COLLECT_APPEND
+                : replaces ? COLLECT_REPLACE
+                           : COLLECT_FRESH,
+        .repeats = 1,
+        .prepare = option_text(&own[OPTION_PREPARE]),
+        .reaches_oxcaml = option_text(&own[OPTION_OXCAML]),
+        .root = invocation->root,
+    };
+    if (!wrap->command[0])
+        return FAIL(error, "no build command follows --");
+    if (!wrap->directory || !*wrap->directory)
+        return FAIL(error, "wrapping a build needs -o DIR");
+    if (invocation->operand_count)
+        return FAIL(error, "'%s' stands before --: give INPUTs or a build, not both",
+                    invocation->operands[0]);
+    if (appends && replaces)
+        return FAIL(error, "give --append or --replace, not both");
+    for (int common = COMMON_SELECT_STAT; common <= COMMON_RULES; common++)
+        if (!refuse(invocation, &invocation->common[common], advice))
+            return false;
+    return refuse(invocation, &own[OPTION_RUNS], advice) &&
+           option_number(&own[OPTION_REPEAT], 1, MOST_RUNS, &wrap->repeats, error) &&
+           option_number(&own[OPTION_WARMUP], 0, MOST_RUNS, &wrap->warmups, error);
+}
+
+static int collect_build(Invocation *invocation)
+{
+    WrapOptions wrap;
+    if (!read_wrap_options(invocation, &wrap))
+        return STATUS_TROUBLE;
+    int interruption;
+    int status = wrap_build(&wrap, &interruption);
+    /* Ending by the signal is what tells a calling shell to stop too. */
+    if (interruption)
+        raise(interruption);
+    return status;
+}
+
+static bool write_records(Invocation *invocation, const Build *build)
+{
+    Error *error = &invocation->error;
+    Output output;
+    if (build->is_summary)
+        return FAIL(error,
+                    "%s: a summary is averaged already, and cannot be turned back into records",
+                    invocation->operands[0]);
+    if (!output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), error))
+        return false;
+    if (records_write(output.stream, build, error))
+        return output_commit(&output, error);
+    output_discard(&output);
+    return false;
+}
+
+static bool collect_records(Invocation *invocation)
+{
+    for (int own = OPTION_REPEAT; own < OPTION_COUNT; own++)
+        if (!refuse(invocation, &invocation->own[own], "needs a build to run: -o DIR -- BUILD..."))
+            return false;
+    if (!invocation->operand_count)
+        return FAIL(&invocation->error, "give an INPUT, or -o DIR -- BUILD...; see --help");
+    Build build;
+    build_init(&build, invocation->registry);
+    invocation->load.wants_details = true;
+    bool ok = invocation_load(invocation, &build, invocation->operands, invocation->operand_count,
+                              option_text(&invocation->own[OPTION_RUNS])) &&
+              builds_check_selection(&build, 1, &invocation->error) &&
+              write_records(invocation, &build);
+    build_release(&build);
+    return ok;
+}
+
+static int run(Invocation *invocation)
+{
+    if (invocation->command)
+        return collect_build(invocation);
+    return collect_records(invocation) ? STATUS_OK : STATUS_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    static const Tool tool = {
+        .name = "stats-collect",
+        .synopsis = "Usage: stats-collect [OPTION]... INPUT...\n"
+                    "       stats-collect -o DIR [OPTION]... -- BUILD...\n"
+                    "Read compilers' stats files and write them as records. Or run a build, with\n"
+                    "STATS_DIR set to DIR/run-1, DIR/run-2, ... for its compilers to write into.\n",
+        .statuses = "Exit status: 0 done, 2 trouble; or that of a build that failed.\n",
+        .options = options,
+        .option_count = OPTION_COUNT,
+        .takes_command = true,
+        .run = run,
+    };
+    return tool_main(&tool, argc, argv);
+}

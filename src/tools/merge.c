@@ -1,0 +1,199 @@
+/* stats-merge: stats or records in, a summary out. */
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/output.h"
+#include "merge/group.h"
+#include "tools/tool.h"
+#include "write/summary.h"
+
+typedef struct {
+    const char *name;
+    void (*write)(FILE *out, const Summary *summary);
+    /* For a layout that is fixed: its keys, and how it cuts the summary down. */
+    const Keys *keys;
+    bool (*reduce)(Summary *summary, Error *error);
+} SummaryFormat;
+
+static const SummaryFormat formats[] = {
+    {.name = "csv", .write = summary_write_csv},
+    {.name = "long", .write = summary_write_long},
+    {.name = "json", .write = summary_write_json},
+    {.name = "markdown", .write = summary_write_markdown},
+    {.name = "text", .write = summary_write_text},
+    {"oxcaml", summary_write_oxcaml, &oxcaml_summary_keys, summary_reduce_for_oxcaml},
+};
+
+enum {
+    OPTION_BY,
+    OPTION_FORMAT,
+    OPTION_SPREAD,
+    OPTION_SORT,
+    OPTION_TOP,
+    OPTION_RUNS,
+    OPTION_DIVIDE_BY,
+    OPTION_COUNT
+};
+
+static const Option options[OPTION_COUNT] = {
+    [OPTION_BY] = {.name = "by",
+                   .argument = "KEYS",
+                   .help = "of run,module,file,pass,entity (default module,pass)"},
+    [OPTION_FORMAT] = {.name = "format",
+                       .argument = "FORMAT",
+                       .help = "",
+                       .choices = CHOICES(formats)},
+    [OPTION_SPREAD] = {.name = "spread", .help = "add n, min, max and sd over the repetitions"},
+    [OPTION_SORT] = {.name = "sort", .argument = "METRIC", .help = "put the largest values first"},
+    [OPTION_TOP] = {.name = "top", .argument = "N", .help = "keep the N largest rows"},
+    [OPTION_RUNS] = {.name = "runs", .help = "each INPUT is one repetition"},
+    [OPTION_DIVIDE_BY] = {.name = "divide-by",
+                          .argument = "N",
+                          .help = "N repetitions were written into one directory"},
+};
+
+typedef struct {
+    const SummaryFormat *format;
+    Keys keys; /* none unless they were asked for */
+    unsigned top, divide_by;
+} Request;
+
+static bool read_request(Invocation *invocation, Request *request)
+{
+    const Given *own = invocation->own;
+    Error *error = &invocation->error;
+    *request = (Request){.format = option_choice(&own[OPTION_FORMAT]), .divide_by = 1};
+    if (request->format->keys) {
+        if (option_text(&own[OPTION_BY]) || option_text(&own[OPTION_SPREAD]))
+            return FAIL(error, "--format %s has fixed columns; leave out --by and --spread",
+                        request->format->name);
+        request->keys = *request->format->keys;
+    }
+    if (option_text(&own[OPTION_RUNS]) && option_text(&own[OPTION_DIVIDE_BY]))
+        return FAIL(error, "give --runs or --divide-by, not both");
+    if (!invocation->operand_count && isatty(STDIN_FILENO))
+        return FAIL(error, "give an INPUT, or pipe records in; see --help");
+    return invocation_keys(invocation, &own[OPTION_BY], &request->keys) &&
+           option_number(&own[OPTION_TOP], 1, UINT_MAX, &request->top, error) &&
+           option_number(&own[OPTION_DIVIDE_BY], 1, MOST_RUNS, &request->divide_by, error);
+}
+
+static bool choose_keys(Request *request, const Build *build, Error *error)
+{
+    const Keys *stored = &build->summary_keys;
+    if (!request->keys.count)
+        request->keys = build->is_summary ? *stored : (Keys){{KEY_MODULE, KEY_PASS}, 2};
+    if (!build->is_summary)
+        return true;
+    if (request->divide_by > 1)
+        return FAIL(error, "a summary is averaged already; leave out --divide-by");
+    for (Key key = 0; key < KEY_COUNT; key++) {
+        bool is_wanted = keys_have(&request->keys, key);
+        if (is_wanted && !keys_have(stored, key))
+            return FAIL(error,
+                        "the summary has no %s column; merge the records or directories instead",
+                        key_names[key]);
+        if (!is_wanted && keys_have(stored, key) && key >= KEY_PASS)
+            return FAIL(error,
+                        "a summary cannot be merged over its %s column; merge the records or "
+                        "directories instead",
+                        key_names[key]);
+    }
+    return true;
+}
+
+static void warn_of_gaps(const Repetitions *repetitions)
+{
+    for (size_t i = 0; i < repetitions->gaps.count; i++) {
+        const Gap *gap = &repetitions->gaps.items[i];
+        message_about_work(gap->job->module, gap->job->file, gap->reason, gap->job->note);
+    }
+}
+
+static bool explain_no_rows(const Repetitions *repetitions, const Keys *keys, Error *error)
+{
+    bool any_counted = false;
+    for (size_t i = 0; i < repetitions->build->jobs.count; i++)
+        any_counted |= repetitions->build->jobs.items[i].is_counted;
+    if (!any_counted)
+        return FAIL(error, "no data: %s",
+                    repetitions->runs.count ? "no job ran in every repetition"
+                                            : "no repetition is complete");
+    if (!keys_have(keys, KEY_PASS))
+        return FAIL(error, "no data: passes overlap, so merging over them needs a row for each "
+                           "whole job, and there is none; add pass to --by");
+    return FAIL(error, keys_have(keys, KEY_ENTITY)
+                           ? "no data: the input names no headers, templates or functions"
+                           : "no data: nothing in the input can be merged");
+}
+
+static bool write_summary(Invocation *invocation, const Request *request, const Table *table)
+{
+    Error *error = &invocation->error;
+    const char *sort = option_text(&invocation->own[OPTION_SORT]);
+    Summary summary;
+    Output output;
+    summary_init(&summary, table);
+    summary.shows_spread = option_text(&invocation->own[OPTION_SPREAD]);
+    bool ok = (!request->format->reduce || request->format->reduce(&summary, error)) &&
+              ((!sort && !request->top) || summary_sort(&summary, sort, request->top, error)) &&
+              output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), error);
+    if (ok)
+        request->format->write(output.stream, &summary);
+    summary_release(&summary);
+    return ok && output_commit(&output, error);
+}
+
+static bool merge(Invocation *invocation, const Request *request, Build *build)
+{
+    Error *error = &invocation->error;
+    Repetitions repetitions;
+    Table table = {0};
+    bool ok = repetitions_settle(&repetitions, build, request->divide_by, error);
+    if (ok)
+        warn_of_gaps(&repetitions);
+    ok = ok &&
+         group_jobs(&repetitions, &(Query){.keys = request->keys, .counts_gaps = true}, &table,
+                    error) &&
+         (table.cells.count || explain_no_rows(&repetitions, &request->keys, error)) &&
+         write_summary(invocation, request, &table);
+    table_release(&table);
+    repetitions_release(&repetitions);
+    return ok;
+}
+
+static int run(Invocation *invocation)
+{
+    static const char *const standard_input[] = {"-"};
+    Request request;
+    if (!read_request(invocation, &request))
+        return STATUS_TROUBLE;
+    invocation->load.wants_details = keys_have(&request.keys, KEY_ENTITY);
+    invocation->load.refuses_run_directories = option_text(&invocation->own[OPTION_DIVIDE_BY]);
+    size_t count = invocation->operand_count;
+    Build build;
+    build_init(&build, invocation->registry);
+    bool ok = invocation_load(invocation, &build, count ? invocation->operands : standard_input,
+                              count ? count : 1, option_text(&invocation->own[OPTION_RUNS])) &&
+              builds_check_selection(&build, 1, &invocation->error) &&
+              choose_keys(&request, &build, &invocation->error) &&
+              merge(invocation, &request, &build);
+    build_release(&build);
+    return ok ? STATUS_OK : STATUS_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    static const Tool tool = {
+        .name = "stats-merge",
+        .synopsis =
+            "Usage: stats-merge [OPTION]... [INPUT]...\n"
+            "Merge stats per module and pass, average them over the repetitions, and write a\n"
+            "summary. An INPUT is a directory, a stats file, records, or - (the default).\n",
+        .statuses = "Exit status: 0 done, 2 trouble.\n",
+        .options = options,
+        .option_count = OPTION_COUNT,
+        .run = run,
+    };
+    return tool_main(&tool, argc, argv);
+}

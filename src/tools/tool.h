@@ -1,0 +1,66 @@
+/* What every tool does before and after its own job: the common options, help, and errors. */
+#ifndef TOOLS_TOOL_H
+#define TOOLS_TOOL_H
+
+#include "read/load.h"
+#include "tools/options.h"
+
+typedef enum {
+    COMMON_OUTPUT,
+    COMMON_JOBS,
+    COMMON_SELECT_STAT,
+    COMMON_EXCLUDE_STAT,
+    COMMON_SELECT_MODULE,
+    COMMON_EXCLUDE_TIMERS,
+    COMMON_RULES,
+    COMMON_ROOT,
+    COMMON_KEEP_GOING,
+    COMMON_HELP,
+    COMMON_VERSION,
+    COMMON_OPTION_COUNT
+} CommonOption;
+
+/* One run of a tool. */
+typedef struct {
+    Given common[COMMON_OPTION_COUNT];
+    /* One for each of the tool's own options. */
+    Given *own;
+    const char *const *operands;
+    size_t operand_count;
+    /* What follows "--", for a tool that takes a command; otherwise NULL. */
+    char **command;
+
+    Policy policy;
+    Registry *registry;
+    LoadOptions load;
+    char *root;
+    /* Printed if the tool gives STATUS_TROUBLE, unless it is empty. */
+    Error error;
+} Invocation;
+
+typedef struct {
+    const char *name;
+    /* The help's opening and closing paragraphs. */
+    const char *synopsis, *statuses;
+    const Option *options;
+    size_t option_count;
+    bool takes_command;
+    /* Gives the exit status. */
+    int (*run)(Invocation *invocation);
+} Tool;
+
+int tool_main(const Tool *tool, int argc, char **argv);
+
+/* Reads some of the operands into a build, which the caller has initialised. */
+bool invocation_load(Invocation *invocation, Build *build, const char *const *paths, size_t count,
+                     bool are_runs);
+/* Compiles each argument of an option. */
+bool invocation_patterns(Invocation *invocation, const Given *given, Patterns *patterns);
+/* Reads --by into `keys`, which is left as it is if the option was not given. */
+bool invocation_keys(Invocation *invocation, const Given *by, Keys *keys);
+
+/* Warns about a module or file. Any part but the reason may be NULL or empty. */
+void message_about_work(const char *module, const char *file, const char *reason,
+                        const char *detail);
+
+#endif

@@ -1,0 +1,93 @@
+#include "base/csv_writer.h"
+#include "write/summary.h"
+
+const Keys oxcaml_summary_keys = {{KEY_FILE, KEY_PASS, KEY_ENTITY, KEY_STACK}, 4};
+
+static bool is_counter(const char *metric, Unit unit)
+{
+    return unit == UNIT_COUNT && !string_is(metric, "clock-reads");
+}
+
+static bool has_counter(const SummaryRow *row)
+{
+    for (const Cell *cell = row->cells; cell < row->cells + row->count; cell++)
+        if (is_counter(cell->measure->metric, cell->measure->unit))
+            return true;
+    return false;
+}
+
+/* A pass's total over its functions, which the script has no row for. Its functions come next. */
+static bool is_total_of_functions(const Summary *summary, size_t index)
+{
+    const Table *table = summary->table;
+    const Cell *cell = summary->rows.items[index].cells;
+    const Cell *next =
+        index + 1 < summary->rows.count ? summary->rows.items[index + 1].cells : NULL;
+    return next && !*table_key(table, cell, KEY_ENTITY) &&
+           table_key(table, cell, KEY_FILE) == table_key(table, next, KEY_FILE) &&
+           table_key(table, cell, KEY_PASS) == table_key(table, next, KEY_PASS);
+}
+
+bool summary_reduce_for_oxcaml(Summary *summary, Error *error)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < summary->rows.count; i++)
+        if (has_counter(&summary->rows.items[i]) && !is_total_of_functions(summary, i))
+            summary->rows.items[kept++] = summary->rows.items[i];
+    summary->rows.count = kept;
+
+    kept = 0;
+    for (size_t i = 0; i < summary->columns.count; i++) {
+        const SummaryColumn *column = &summary->columns.items[i];
+        if (column->unit == UNIT_SECONDS || is_counter(column->metric, column->unit))
+            summary->columns.items[kept++] = *column;
+    }
+    summary->columns.count = kept;
+    return summary->rows.count || FAIL(error, "--format oxcaml lists the rows that have counters, "
+                                              "and there are none; --format csv lists every row");
+}
+
+/* A function's row has its path as the compiler wrote it, which is its stack below the root. */
+static void put_pass(CsvWriter *csv, const Table *table, const Cell *cell)
+{
+    const char *below_root = strchr(table_key(table, cell, KEY_STACK), ';');
+    Buffer path = {0};
+    buffer_add_string(&path, below_root ? "" : table_key(table, cell, KEY_PASS));
+    for (const char *at = below_root ? below_root + 1 : ""; *at; at++) {
+        bool is_escaped = at[0] == '\\' && at[1] == ';';
+        at += is_escaped;
+        buffer_add(&path, *at == ';' && !is_escaped ? text_of("/") : (Text){at, 1});
+    }
+    csv_put_text(csv, path.bytes);
+    buffer_release(&path);
+}
+
+void summary_write_oxcaml(FILE *out, const Summary *summary)
+{
+    static const char *const headings[] = {"file", "pass name"};
+    static const char *const blanks[COUNT_OF(headings)] = {0};
+    const SummaryColumn *columns = summary->columns.items;
+    CsvWriter csv;
+    csv_writer_init(&csv, out, ',');
+    csv.line_end = "\r\n";
+    csv_put_texts(&csv, headings, COUNT_OF(headings));
+    for (size_t i = 0; i < summary->columns.count; i++)
+        csv_put_text(&csv, columns[i].heading);
+    csv_end_row(&csv);
+    csv_put_texts(&csv, blanks, COUNT_OF(blanks));
+    for (size_t i = 0; i < summary->columns.count; i++)
+        csv_put_text(&csv, columns[i].unit == UNIT_COUNT ? "" : unit_name(columns[i].unit));
+    csv_end_row(&csv);
+
+    for (const SummaryRow *row = summary->rows.items;
+         row < summary->rows.items + summary->rows.count; row++) {
+        csv_put_text(&csv, table_key(summary->table, row->cells, KEY_FILE));
+        put_pass(&csv, summary->table, row->cells);
+        for (size_t i = 0; i < summary->columns.count; i++) {
+            const Cell *cell = summary_cell(row, &columns[i]);
+            csv_put_amount(&csv, cell ? cell->mean : AMOUNT_ABSENT);
+        }
+        csv_end_row(&csv);
+    }
+    csv_writer_release(&csv);
+}
