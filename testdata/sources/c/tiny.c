@@ -1,0 +1,4 @@
+int clamp(int value, int most)
+{
+    return value > most ? most : value;
+}
