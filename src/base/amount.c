@@ -112,30 +112,41 @@ long double amount_to_real(Amount amount)
     return (long double)amount / (long double)AMOUNT_ONE;
 }
 
+/* Writes at least `least` digits backwards from `end`, and gives the first. */
+static char *put_digits(char *end, uint64_t value, int least)
+{
+    for (; value || least > 0; value /= 10, least--)
+        *--end = (char)('0' + value % 10);
+    return end;
+}
+
 AmountText amount_format(Amount amount)
 {
     AmountText result = {""};
     if (amount == AMOUNT_ABSENT)
         return result;
 
-    char digits[sizeof result.text];
-    int count = 0;
-    Amount high = amount_magnitude(amount);
-    for (; high > UINT64_MAX; high /= 10)
-        digits[count++] = (char)('0' + (int)(high % 10));
-    for (uint64_t low = (uint64_t)high; low || count <= AMOUNT_DECIMALS; low /= 10)
-        digits[count++] = (char)('0' + low % 10);
-    int last = 0;
-    while (last < AMOUNT_DECIMALS && digits[last] == '0')
-        last++;
+    /* Division is slow in 128 bits, and seldom needed. */
+    Amount size = amount_magnitude(amount);
+    uint64_t chunk = powers_of_ten[WORD_DIGITS];
+    uint64_t high = size < chunk ? 0 : (uint64_t)(size / chunk);
+    uint64_t low = (uint64_t)(size - (Amount)high * chunk);
+    uint64_t fraction = low % (uint64_t)AMOUNT_ONE;
+    int decimals = AMOUNT_DECIMALS;
 
-    char *out = result.text;
-    if (amount < 0)
-        *out++ = '-';
-    for (int i = count - 1; i >= last; i--) {
-        if (i == AMOUNT_DECIMALS - 1)
-            *out++ = '.';
-        *out++ = digits[i];
+    char digits[sizeof result.text];
+    char *end = digits + sizeof digits;
+    char *first = end;
+    if (fraction) {
+        for (; fraction % 10 == 0; decimals--)
+            fraction /= 10;
+        first = put_digits(first, fraction, decimals);
+        *--first = '.';
     }
+    first = put_digits(first, low / (uint64_t)AMOUNT_ONE, high ? WORD_DIGITS - AMOUNT_DECIMALS : 1);
+    first = put_digits(first, high, 0);
+    if (amount < 0)
+        *--first = '-';
+    memcpy(result.text, first, (size_t)(end - first));
     return result;
 }

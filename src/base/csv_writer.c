@@ -95,3 +95,17 @@ void csv_end_row(CsvWriter *writer)
     buffer_truncate(&writer->row, 0);
     writer->in_row = false;
 }
+
+Text csv_take_fields(CsvWriter *writer, Arena *arena)
+{
+    Text fields = {arena_copy(arena, writer->row.bytes, writer->row.length), writer->row.length};
+    buffer_truncate(&writer->row, 0);
+    writer->in_row = false;
+    return fields;
+}
+
+void csv_put_fields(CsvWriter *writer, Text fields)
+{
+    begin_field(writer);
+    buffer_add(&writer->row, fields);
+}

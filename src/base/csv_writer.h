@@ -3,6 +3,7 @@
 #define BASE_CSV_WRITER_H
 
 #include "base/amount.h"
+#include "base/memory.h"
 
 typedef struct {
     FILE *out;
@@ -23,6 +24,10 @@ void csv_put_texts(CsvWriter *writer, const char *const *texts, size_t count);
 /* Adds a number, or an empty field if it is absent. */
 void csv_put_amount(CsvWriter *writer, Amount amount);
 void csv_end_row(CsvWriter *writer);
+
+/* For fields that many rows share: takes back the row so far as text, to be added again later. */
+Text csv_take_fields(CsvWriter *writer, Arena *arena);
+void csv_put_fields(CsvWriter *writer, Text fields);
 
 /* The text that csv_put_text was given for this field. */
 const char *csv_unguarded(const char *field);

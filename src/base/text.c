@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/memory.h"
-
 bool string_starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;
@@ -87,24 +85,9 @@ void text_write_visible(FILE *out, const char *string)
     }
 }
 
-void buffer_add(Buffer *buffer, Text text)
-{
-    size_t needed = buffer->length + text.length + 1;
-    if (!buffer->bytes || needed > buffer->capacity)
-        buffer->bytes = memory_grow(buffer->bytes, &buffer->capacity, needed, 1);
-    memcpy(buffer->bytes + buffer->length, text.bytes, text.length);
-    buffer->length += text.length;
-    buffer->bytes[buffer->length] = '\0';
-}
-
 void buffer_add_string(Buffer *buffer, const char *string)
 {
     buffer_add(buffer, text_of(string));
-}
-
-void buffer_add_char(Buffer *buffer, char byte)
-{
-    buffer_add(buffer, (Text){&byte, 1});
 }
 
 void buffer_add_list(Buffer *buffer, const char *const *names, size_t count)

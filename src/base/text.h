@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 /* Borrowed bytes, not always terminated. */
 typedef struct {
     const char *bytes;
@@ -54,9 +56,24 @@ typedef struct {
     size_t length, capacity;
 } Buffer;
 
-void buffer_add(Buffer *buffer, Text text);
+static inline void buffer_add(Buffer *buffer, Text text)
+{
+    size_t length = buffer->length + text.length;
+    if (!buffer->bytes || length >= buffer->capacity)
+        buffer->bytes = memory_grow(buffer->bytes, &buffer->capacity, length + 1, 1);
+    char *end = buffer->bytes + length;
+    buffer->length = length;
+    memcpy(end - text.length, text.bytes, text.length);
+    *end = '\0';
+}
+
+static inline void buffer_add_char(Buffer *buffer, char byte)
+{
+    buffer_add(buffer, (Text){&byte, 1});
+}
+
 void buffer_add_string(Buffer *buffer, const char *string);
-void buffer_add_char(Buffer *buffer, char byte);
+
 /* Adds the names that are not empty, between commas. */
 void buffer_add_list(Buffer *buffer, const char *const *names, size_t count);
 /* Puts a backslash before each `special`. */

@@ -80,8 +80,8 @@ static Frame *frame_for(Timeline *timeline, Pass *pass)
         return timeline->open.items[depth - 1].frame;
     const void *key[] = {caller, pass};
     Frame *frame = map_get(&timeline->frame_index, MAP_KEY(key), sizeof *frame);
-    if (!frame->pass) {
-        *frame = (Frame){.caller = caller, .pass = pass};
+    if (!frame->is_used) {
+        *frame = (Frame){.caller = caller, .pass = pass, .is_used = true, .series = frame->series};
         VECTOR_PUSH(timeline->frames, frame);
     }
     return frame;
@@ -97,8 +97,8 @@ void timeline_sweep(Timeline *timeline, bool wants_frames)
     for (size_t i = 0; i < count; i++)
         order[i] = (uint32_t)i;
     sort_events(events, order, timeline->spare.items, count);
-    map_release(&timeline->frame_index);
-    timeline->frames.count = 0;
+    while (timeline->frames.count)
+        timeline->frames.items[--timeline->frames.count]->is_used = false;
 
     int64_t now = 0;
     uint32_t thread = 0;

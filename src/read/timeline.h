@@ -34,6 +34,8 @@ typedef struct Frame {
     const struct Frame *caller;
     Pass *pass;
     int64_t self;
+    bool is_used;
+    const void *series; /* the caller's, kept from sweep to sweep */
 } Frame;
 
 /* Zeroed is empty. Its storage is reused from trace to trace. */

@@ -26,8 +26,8 @@ struct TraceName {
 
 typedef struct TraceEntity {
     Tally tally;
-    const TraceName *name;
-    const char *detail;
+    bool is_used;
+    const Series *series[METRIC_COUNT];
 } TraceEntity;
 
 static const struct {
@@ -48,8 +48,11 @@ void trace_profile_clear(TraceProfile *profile)
         name->total_time = name->total_calls = 0;
     }
     profile->used.count = 0;
-    map_release(&profile->entity_index);
-    profile->entities.count = 0;
+    while (profile->entities.count) {
+        TraceEntity *entity = profile->entities.items[--profile->entities.count];
+        entity->tally = (Tally){0};
+        entity->is_used = false;
+    }
     profile->timeline.events.count = 0;
     profile->is_from_llvm = false;
 }
@@ -103,6 +106,14 @@ static void use(TraceProfile *profile, TraceName *name)
     name->is_used = true;
 }
 
+static SeriesName series_name(const TraceName *name, TraceMetric metric)
+{
+    return (SeriesName){.producer = PRODUCER_CLANG,
+                        .pass = name->pass.name,
+                        .metric = metrics[metric].name,
+                        .unit = metrics[metric].unit};
+}
+
 /* Spells a detail the same in every checkout. */
 static void set_entity_text(Buffer *out, const TraceName *name, Text detail, const char *root)
 {
@@ -134,11 +145,15 @@ static Tally *entity_tally(TraceProfile *profile, const Reader *reader, const Tr
     size_t length = key->length;
     buffer_add(key, MAP_KEY(name));
     TraceEntity *entity = map_get(&profile->entity_index, buffer_text(key), sizeof *entity);
-    if (!entity->name) {
-        entity->name = name;
-        entity->detail = arena_copy(&profile->entity_index.arena, key->bytes, length);
-        VECTOR_PUSH(profile->entities, entity);
+    buffer_truncate(key, length);
+    for (TraceMetric metric = 0; metric < METRIC_COUNT && !entity->series[metric]; metric++) {
+        SeriesName described = series_name(name, metric);
+        described.entity = key->bytes;
+        entity->series[metric] = registry_series(reader->build->registry, &described);
     }
+    if (!entity->is_used)
+        VECTOR_PUSH(profile->entities, entity);
+    entity->is_used = true;
     return &entity->tally;
 }
 
@@ -163,14 +178,6 @@ void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *
     }
     VECTOR_PUSH(profile->timeline.events, (Event){event->start, event->start + event->duration,
                                                   &name->pass, entity, event->thread});
-}
-
-static SeriesName series_name(const TraceName *name, TraceMetric metric)
-{
-    return (SeriesName){.producer = PRODUCER_CLANG,
-                        .pass = name->pass.name,
-                        .metric = metrics[metric].name,
-                        .unit = metrics[metric].unit};
 }
 
 static Amount amount_of(TraceMetric metric, int64_t value)
@@ -231,26 +238,24 @@ static void set_stack(Buffer *stack, const Frame *frame)
 static void report_details(TraceProfile *profile, Reader *reader)
 {
     for (size_t i = 0; i < profile->timeline.frames.count; i++) {
-        const Frame *frame = profile->timeline.frames.items[i];
+        Frame *frame = profile->timeline.frames.items[i];
         const TraceName *name = (const TraceName *)frame->pass;
         if (name->remainder && !frame->self)
             continue;
-        set_stack(&profile->text, frame);
-        SeriesName described = series_name(name, METRIC_SELF);
-        described.stack = buffer_string(&profile->text);
-        reader_add(reader, reader_series(reader, &described), frame->self);
+        if (!frame->series) {
+            set_stack(&profile->text, frame);
+            SeriesName described = series_name(name, METRIC_SELF);
+            described.stack = buffer_string(&profile->text);
+            frame->series = registry_series(reader->build->registry, &described);
+        }
+        reader_add(reader, frame->series, frame->self);
     }
     for (size_t i = 0; i < profile->entities.count; i++) {
         const TraceEntity *entity = profile->entities.items[i];
-        const int64_t values[METRIC_COUNT] = {[METRIC_TIME] = entity->tally.time,
-                                              [METRIC_SELF] = entity->tally.self,
-                                              [METRIC_CALLS] = entity->tally.calls};
-        for (TraceMetric metric = 0; metric < METRIC_COUNT; metric++) {
-            SeriesName described = series_name(entity->name, metric);
-            described.entity = entity->detail;
-            reader_add(reader, reader_series(reader, &described),
-                       amount_of(metric, values[metric]));
-        }
+        reader_add(reader, entity->series[METRIC_TIME], entity->tally.time);
+        reader_add(reader, entity->series[METRIC_SELF], entity->tally.self);
+        reader_add(reader, entity->series[METRIC_CALLS],
+                   amount_of(METRIC_CALLS, entity->tally.calls));
     }
 }
 

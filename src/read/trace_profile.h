@@ -10,7 +10,7 @@ typedef struct TraceName TraceName;
 
 enum { TRACE_FAMILY_COUNT = 2 };
 
-/* Zeroed is ready. Names are kept from trace to trace, and the rest is cleared. */
+/* Zeroed is ready. Names are kept from trace to trace, and their tallies are cleared. */
 typedef struct {
     Map names;
     Map members[TRACE_FAMILY_COUNT];

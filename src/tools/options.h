@@ -12,10 +12,7 @@ typedef struct {
     size_t count, size;
 } Choices;
 
-#define CHOICES(array)                               \
-    {                                                \
-        (array), COUNT_OF(array), sizeof((array)[0]) \
-    }
+#define CHOICES(array) {(array), COUNT_OF(array), sizeof((array)[0])}
 
 typedef struct {
     const char *name;

@@ -129,6 +129,8 @@ static int run_tool(const Tool *tool, Invocation *invocation, const OptionGroup 
 int tool_main(const Tool *tool, int argc, char **argv)
 {
     message_set_tool(tool->name);
+    static char output_buffer[64 * 1024];
+    setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     json_object_seed(0);
     Invocation invocation = {.own = memory_zeroed(tool->option_count, sizeof(Given))};

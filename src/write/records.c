@@ -5,73 +5,104 @@
 #include "base/csv_writer.h"
 #include "model/stored.h"
 
+/* The fields that are the same in every row of a series, on either side of the job's. */
 typedef struct {
-    const char *texts[COLUMN_COUNT];
-    Amount value;
-} Record;
+    Text before_value, after_job;
+} SeriesFields;
 
-static void put_record(CsvWriter *csv, const Record *record)
+typedef struct {
+    CsvWriter csv;
+    SeriesFields *series_fields; /* by series, made when first needed */
+    SeriesFields blank_fields;
+    Arena arena;
+} RecordWriter;
+
+static SeriesFields take_series_fields(RecordWriter *writer, const char *const texts[COLUMN_COUNT])
 {
-    csv_put_texts(csv, record->texts, COLUMN_VALUE);
-    csv_put_amount(csv, record->value);
-    csv_put_texts(csv, record->texts + COLUMN_VALUE + 1, COLUMN_COUNT - COLUMN_VALUE - 1);
-    csv_end_row(csv);
+    SeriesFields fields;
+    csv_put_texts(&writer->csv, texts + COLUMN_PASS, COLUMN_VALUE - COLUMN_PASS);
+    fields.before_value = csv_take_fields(&writer->csv, &writer->arena);
+    csv_put_texts(&writer->csv, texts + COLUMN_MERGE, COLUMN_VARIANT - COLUMN_MERGE);
+    fields.after_job = csv_take_fields(&writer->csv, &writer->arena);
+    return fields;
 }
 
-static void set_measurement(Record *record, const Measurement *measurement, Buffer *metric)
+static const SeriesFields *fields_of(RecordWriter *writer, const Series *series)
 {
-    const Series *series = measurement->series;
-    buffer_truncate(metric, 0);
-    buffer_add_string(metric, *series->entity ? ENTITY_METRIC_PREFIX : "");
-    buffer_add_string(metric, series->measure->metric);
-    record->texts[COLUMN_PASS] = series->measure->pass;
-    record->texts[COLUMN_METRIC] = metric->bytes;
-    record->texts[COLUMN_UNIT] = unit_name(series->measure->unit);
-    record->texts[COLUMN_MERGE] = merge_rule_names[series->merge];
-    record->texts[COLUMN_ENTITY] = series->entity;
-    record->texts[COLUMN_STACK] = series->stack;
-    record->value = measurement->value;
-}
-
-static void put_job(CsvWriter *csv, const Job *job, size_t number, const Measurements *measurements,
-                    Buffer *scratch)
-{
-    AmountText run = amount_format(job->run * AMOUNT_ONE);
-    AmountText id = amount_format((Amount)number * AMOUNT_ONE);
-    AmountText start = amount_format(job->start ? job->start * AMOUNT_ONE : AMOUNT_ABSENT);
-    Record record = {
-        .texts = {[COLUMN_RUN] = run.text,
-                  [COLUMN_MODULE] = job->module,
-                  [COLUMN_FILE] = job->file,
-                  [COLUMN_JOB] = id.text,
-                  [COLUMN_PRODUCER] = job->producer,
-                  [COLUMN_STATUS] = job_status_names[job->status],
-                  [COLUMN_VARIANT] = job->variant,
-                  [COLUMN_START] = start.text,
-                  [COLUMN_NOTE] = job->note},
-        .value = AMOUNT_ABSENT,
+    SeriesFields *fields = &writer->series_fields[series->id];
+    if (fields->before_value.bytes)
+        return fields;
+    const Measure *measure = series->measure;
+    Buffer metric = {0};
+    buffer_add_string(&metric, *series->entity ? ENTITY_METRIC_PREFIX : "");
+    buffer_add_string(&metric, measure->metric);
+    const char *texts[COLUMN_COUNT] = {
+        [COLUMN_PASS] = measure->pass,
+        [COLUMN_METRIC] = metric.bytes,
+        [COLUMN_UNIT] = unit_name(measure->unit),
+        [COLUMN_MERGE] = merge_rule_names[series->merge],
+        [COLUMN_ENTITY] = series->entity,
+        [COLUMN_STACK] = series->stack,
     };
-    if (!measurements->count)
-        put_record(csv, &record);
-    for (size_t i = 0; i < measurements->count; i++) {
-        set_measurement(&record, &measurements->items[i], scratch);
-        put_record(csv, &record);
-        record.texts[COLUMN_VARIANT] = record.texts[COLUMN_START] = record.texts[COLUMN_NOTE] =
-            NULL;
+    *fields = take_series_fields(writer, texts);
+    buffer_release(&metric);
+    return fields;
+}
+
+static void put_job(RecordWriter *writer, const Job *job, size_t number,
+                    const Measurements *measurements)
+{
+    CsvWriter *csv = &writer->csv;
+    Arena arena = {0};
+    csv_put_amount(csv, job->run * AMOUNT_ONE);
+    csv_put_texts(csv, (const char *[]){job->module, job->file}, 2);
+    Text place = csv_take_fields(csv, &arena);
+    csv_put_amount(csv, (Amount)number * AMOUNT_ONE);
+    csv_put_texts(csv, (const char *[]){job->producer, job_status_names[job->status]}, 2);
+    Text identity = csv_take_fields(csv, &arena);
+    csv_put_text(csv, job->variant);
+    csv_put_amount(csv, job->start ? job->start * AMOUNT_ONE : AMOUNT_ABSENT);
+    csv_put_text(csv, job->note);
+    Text description = csv_take_fields(csv, &arena);
+
+    /* A job with no measurement still has a row. Only the first describes it. */
+    for (size_t i = 0; !i || i < measurements->count; i++) {
+        const Measurement *measurement = measurements->count ? &measurements->items[i] : NULL;
+        const SeriesFields *fields =
+            measurement ? fields_of(writer, measurement->series) : &writer->blank_fields;
+        csv_put_fields(csv, place);
+        csv_put_fields(csv, fields->before_value);
+        csv_put_amount(csv, measurement ? measurement->value : AMOUNT_ABSENT);
+        csv_put_fields(csv, identity);
+        csv_put_fields(csv, fields->after_job);
+        csv_put_fields(csv, i ? text_of(",,") : description);
+        csv_end_row(csv);
     }
+    arena_release(&arena);
+}
+
+static void put_frame_row(CsvWriter *csv, const char *metric, const char *note)
+{
+    AmountText version = amount_format(RECORDS_VERSION * AMOUNT_ONE);
+    const char *texts[COLUMN_COUNT] = {
+        [COLUMN_METRIC] = metric, [COLUMN_VALUE] = version.text, [COLUMN_NOTE] = note};
+    csv_put_texts(csv, texts, COLUMN_COUNT);
+    csv_end_row(csv);
 }
 
 bool records_write(FILE *out, const Build *build, Error *error)
 {
-    CsvWriter csv;
-    csv_writer_init(&csv, out, ',');
-    csv_put_texts(&csv, record_column_names, COLUMN_COUNT);
-    csv_end_row(&csv);
+    static const char *const blanks[COLUMN_COUNT];
+    RecordWriter writer = {.series_fields = memory_zeroed(registry_series_count(build->registry),
+                                                          sizeof(SeriesFields))};
+    CsvWriter *csv = &writer.csv;
+    csv_writer_init(csv, out, ',');
+    writer.blank_fields = take_series_fields(&writer, blanks);
+    csv_put_texts(csv, record_column_names, COLUMN_COUNT);
+    csv_end_row(csv);
     bool is_filtered =
         build->is_filtered || policy_filters_metrics(registry_policy(build->registry));
-    put_record(&csv, &(Record){{[COLUMN_METRIC] = RECORDS_BEGIN,
-                                [COLUMN_NOTE] = is_filtered ? RECORDS_FILTERED : NULL},
-                               RECORDS_VERSION * AMOUNT_ONE});
+    put_frame_row(csv, RECORDS_BEGIN, is_filtered ? RECORDS_FILTERED : NULL);
 
     Measurements measurements = {0};
     Buffer scratch = {0};
@@ -79,12 +110,14 @@ bool records_write(FILE *out, const Build *build, Error *error)
     for (size_t i = 0; ok && i < build->jobs.count && !ferror(out); i++) {
         ok = job_fetch(&build->jobs.items[i], build->spool, build->registry, &measurements,
                        &scratch, error);
-        put_job(&csv, &build->jobs.items[i], i + 1, &measurements, &scratch);
+        put_job(&writer, &build->jobs.items[i], i + 1, &measurements);
     }
     if (ok && !ferror(out))
-        put_record(&csv, &(Record){{[COLUMN_METRIC] = RECORDS_END}, RECORDS_VERSION * AMOUNT_ONE});
+        put_frame_row(csv, RECORDS_END, NULL);
     free(measurements.items);
+    free(writer.series_fields);
+    arena_release(&writer.arena);
     buffer_release(&scratch);
-    csv_writer_release(&csv);
+    csv_writer_release(csv);
     return ok;
 }
