@@ -7,6 +7,8 @@ stats_collect_SOURCES = src/tools/collect.c
 stats_merge_SOURCES = src/tools/merge.c
 stats_compare_SOURCES = src/tools/compare.c
 
+dist_man_MANS = man/stats-collect.1 man/stats-merge.1 man/stats-compare.1 man/compiler-stats.5
+
 noinst_LIBRARIES = libstats.a
 ARFLAGS = cr
 libstats_a_SOURCES = \
@@ -78,3 +80,23 @@ libstats_a_SOURCES = \
 	src/write/summary_json.c \
 	src/write/summary_oxcaml.c \
 	src/write/summary_page.c
+
+if HAVE_CMOCKA
+check_PROGRAMS = tests/unit/amount_test tests/unit/text_test tests/unit/scanner_test \
+	tests/unit/scanner_portable_test
+endif
+TEST_LDADD = libstats.a -lcmocka
+tests_unit_amount_test_LDADD = $(TEST_LDADD)
+tests_unit_text_test_LDADD = $(TEST_LDADD)
+tests_unit_scanner_test_LDADD = $(TEST_LDADD)
+# The same tests again, on the scanner that a CPU without vector instructions gets.
+tests_unit_scanner_portable_test_SOURCES = tests/unit/scanner_test.c src/base/scanner.c
+tests_unit_scanner_portable_test_CPPFLAGS = $(AM_CPPFLAGS) -DSCANNER_PORTABLE
+tests_unit_scanner_portable_test_LDADD = $(TEST_LDADD)
+
+check-local: $(check_PROGRAMS) $(bin_PROGRAMS)
+	$(AM_V_at)$(top_srcdir)/tests/run $(check_PROGRAMS)
+
+CLEANFILES = tests.tap
+EXTRA_DIST = LICENSE README.md docs scripts testdata \
+	tests/run tests/laws.py tests/oracle.py tests/tools tests/unit/support.h

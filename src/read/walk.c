@@ -15,6 +15,8 @@ typedef struct {
     size_t input;
     /* The canonical paths of the INPUT, and of what links have led to from it. */
     VECTOR(const char *) trees;
+    /* A set of each repetition with each directory that a link has led it to. */
+    Map linked;
     Buffer path, relative;
     Error *error;
 } Walker;
@@ -73,6 +75,32 @@ static bool overlaps_walk(const Walker *walker, const char *target)
 }
 
 static bool walk_directory(Walker *walker, InputRun *run);
+static bool visit(Walker *walker, InputRun *run, const char *name, int type);
+
+static bool is_first_link_to(Walker *walker, const InputRun *run, const struct stat *directory)
+{
+    const uintmax_t key[] = {(uintptr_t)run, directory->st_dev, directory->st_ino};
+    bool *is_known = map_get(&walker->linked, MAP_KEY(key), sizeof *is_known);
+    bool is_first = !*is_known;
+    *is_known = true;
+    return is_first;
+}
+
+static bool follow_link(Walker *walker, InputRun *run, const char *name)
+{
+    const char *target = canonical(walker, walker->path.bytes);
+    struct stat status;
+    unsigned number;
+    if (!target || overlaps_walk(walker, target) || stat(target, &status) != 0)
+        return true;
+    if (S_ISDIR(status.st_mode) && !run_number(text_of(name), &number) &&
+        !is_first_link_to(walker, run, &status))
+        return true;
+    VECTOR_PUSH(walker->trees, target);
+    bool ok = visit(walker, run, name, (int)IFTODT(status.st_mode));
+    walker->trees.count--;
+    return ok;
+}
 
 static bool visit(Walker *walker, InputRun *run, const char *name, int type)
 {
@@ -83,16 +111,8 @@ static bool visit(Walker *walker, InputRun *run, const char *name, int type)
             return FAIL(walker->error, "%s: %s", path, strerror(errno));
         type = (int)IFTODT(status.st_mode);
     }
-    if (type == DT_LNK) {
-        const char *target = canonical(walker, path);
-        if (!target || overlaps_walk(walker, target))
-            return true;
-        VECTOR_PUSH(walker->trees, target);
-        bool ok =
-            stat(target, &status) != 0 || visit(walker, run, name, (int)IFTODT(status.st_mode));
-        walker->trees.count--;
-        return ok;
-    }
+    if (type == DT_LNK)
+        return follow_link(walker, run, name);
     if (type == DT_DIR)
         return walk_directory(walker, descend(walker, run, text_of(name)));
     if (type != DT_REG)
@@ -116,23 +136,25 @@ static bool visit(Walker *walker, InputRun *run, const char *name, int type)
 
 static bool walk_directory(Walker *walker, InputRun *run)
 {
-    DIR *directory = opendir(walker->path.bytes);
-    if (!directory)
-        return FAIL(walker->error, "%s: cannot open: %s", walker->path.bytes, strerror(errno));
+    /* Sorted, so that the same one of two links to a directory is always the one followed. */
+    struct dirent **entries;
+    int count = scandir(walker->path.bytes, &entries, NULL, alphasort);
+    if (count < 0)
+        return FAIL(walker->error, "%s: cannot read: %s", walker->path.bytes, strerror(errno));
     size_t path_length = walker->path.length;
     size_t relative_length = walker->relative.length;
     bool ok = true;
-    for (const struct dirent *entry; ok && (errno = 0, entry = readdir(directory));) {
-        if (string_is(entry->d_name, ".") || string_is(entry->d_name, ".."))
-            continue;
-        path_append(&walker->path, entry->d_name);
-        ok = visit(walker, run, entry->d_name, entry->d_type);
-        buffer_truncate(&walker->path, path_length);
-        buffer_truncate(&walker->relative, relative_length);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (ok && !string_is(name, ".") && !string_is(name, "..")) {
+            path_append(&walker->path, name);
+            ok = visit(walker, run, name, entries[i]->d_type);
+            buffer_truncate(&walker->path, path_length);
+            buffer_truncate(&walker->relative, relative_length);
+        }
+        free(entries[i]);
     }
-    if (ok && errno)
-        ok = FAIL(walker->error, "%s: cannot read: %s", walker->path.bytes, strerror(errno));
-    closedir(directory);
+    free(entries);
     return ok;
 }
 
@@ -246,6 +268,7 @@ bool walk_inputs(Walk *walk, const Inputs *inputs, Error *error)
     }
     VECTOR_SORT(walk->files, file_order);
     free(walker.trees.items);
+    map_release(&walker.linked);
     buffer_release(&walker.path);
     buffer_release(&walker.relative);
     return ok;

@@ -1,0 +1,159 @@
+"""Property tests of the three laws, on seeded random builds.
+
+Usage: laws.py LAW, in an empty directory, where LAW is pipe, order, shards or averages.
+"""
+import collections
+import csv
+import io
+import json
+import pathlib
+import random
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+
+SEEDS = range(12)
+GROUPINGS = ["module,pass", "run,file,pass", "pass", "module", "entity"]
+ODD_NAMES = ["a,b", 'say "x"', "=1+1", "x/y", "semi;colon", "naïve", " padded", "two\nlines"]
+COUNTERS = ["AST.NumDecls", "Sema.NumScopes", "regalloc.NumRemats", "Frontend.MaxMallocUsage"]
+
+
+def swift_job(rng, index, run):
+    pairs = [(key, rng.choice([rng.randrange(1000), 2**63 + rng.randrange(99)]))
+             for key in rng.choices(COUNTERS, k=rng.randint(1, 6))]
+    name = f"M{index % 2}-f{index}.swift-linux-o-O"
+    pairs += [(f"time.swift-frontend.{name}.wall", rng.uniform(0, 3)),
+              (f"time.swift.{rng.choice(ODD_NAMES)}.wall", rng.uniform(0, 1)),
+              ("AST.NumSourceLinesPerSecond", rng.randrange(999))]
+    body = ",\n".join(f"\t{json.dumps(key)}: {value!r}" for key, value in pairs)
+    return f"stats-{run}{index}-swift-frontend-{name}-{rng.randrange(10**9)}.json", f"{{\n{body}\n}}\n"
+
+
+def trace_events(rng, start, end, depth):
+    for _ in range(rng.randint(0, 3) if depth < 4 else 0):
+        begin = rng.randint(start, end)
+        finish = rng.randint(begin, end)
+        yield from trace_events(rng, begin, finish, depth + 1)
+        yield {"ph": "X", "tid": 1, "ts": begin, "dur": finish - begin,
+               "name": rng.choice(["Source", "RunPass", "InstantiateClass", *ODD_NAMES[:4]]),
+               "args": {"detail": rng.choice(ODD_NAMES)}}
+        start = finish
+
+
+def trace_job(rng, index, run):
+    end = rng.randrange(10**6)
+    events = [*trace_events(rng, 1, end + 1, 0),
+              {"ph": "X", "tid": 1, "ts": 0, "dur": 1, "name": "Source", "args": {"detail": "a.h"}},
+              {"ph": "X", "tid": 1, "ts": 0, "dur": end + 1, "name": "ExecuteCompiler"}]
+    return f"dir{index % 2}/unit{index}.json", json.dumps({"traceEvents": events})
+
+
+def oxcaml_job(rng, index, run):
+    rows = ["pass name,time,alloc,top-heap,absolute-top-heap,counters"]
+    for path in ["", "/typing", "/generate", "/generate/function=f/irc"]:
+        sizes = [f"{rng.uniform(1, 9):.2f}{rng.choice(['kB', 'MB', 'GB'])}" for _ in range(3)]
+        counters = rng.choice(["", f"[reload = {rng.randrange(9)}; time = 1]"])
+        rows.append(f"file=lib/m{index % 3}.ml/{path},{rng.random():.3f}s,"
+                    f"{','.join(sizes)},{counters}")
+    return f"profile.{rng.randrange(16**6):06x}.csv", "\n".join(rows + ["other,0.010s,,,,\n"])
+
+
+def make_build(rng, runs=None, is_whole=False):
+    """Gives {path: text}. Unless it is whole, the first job may be missing, failed or damaged."""
+    files = {}
+    for run in range(1, (runs or rng.randint(1, 3)) + 1):
+        for index, make_job in enumerate([swift_job] * 4 + [trace_job, oxcaml_job] * 4):
+            name, text = make_job(rng, index, run)
+            if not is_whole and index == 0:
+                text = rng.choice([text, text, None, text[:20],
+                                   '{"Frontend.NumProcessFailures": 1, "AST.NumDecls": 1}'])
+            if text is not None:
+                files[f"run-{run}/{name}"] = text
+    return files
+
+
+def write(top, files):
+    shutil.rmtree(top, ignore_errors=True)
+    for name, text in files:
+        path = pathlib.Path(top, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+
+
+def tool(name, *arguments, given=None):
+    result = subprocess.run([f"stats-{name}", "--keep-going", *arguments], input=given,
+                            capture_output=True)
+    assert result.returncode in (0, 1) and result.stdout, (arguments, result.stderr)
+    return result.stdout
+
+
+def check_pipe(rng):
+    for side in "old", "new":
+        write(side, make_build(rng).items())
+        pathlib.Path(f"{side}.csv").write_bytes(tool("collect", side))
+    records = tool("collect", "old")
+    assert tool("collect", "-", given=records) == records
+    layouts = [["--by", keys, "--spread"] for keys in GROUPINGS] + [["--format", "oxcaml"]]
+    for layout in layouts:
+        assert tool("merge", *layout, given=records) == tool("merge", *layout, "old"), layout
+    for layout in ["--format", "json"], ["--format", "markdown"], ["--by", "module,pass"]:
+        piped = tool("compare", *layout, "-", "new.csv", given=records)
+        assert piped == tool("compare", *layout, "old", "new"), layout
+
+
+def check_order(rng):
+    files = list(make_build(rng).items())
+    write("old", make_build(rng).items())
+    results = set()
+    for threads in "1", "2", "7":
+        rng.shuffle(files)
+        write("new", files)
+        named = ["--root", "new", *(f"new/{name}" for name, _ in files)]
+        for inputs in ["new"], named:
+            results.add((tool("collect", "-j", threads, *inputs),
+                         tool("merge", "-j", threads, "--spread", *inputs),
+                         tool("compare", "-j", threads, "--format", "json", "old", "new")))
+    assert len(results) == 1
+
+
+def check_shards(rng):
+    files = make_build(rng)
+    write("whole", files.items())
+    names = list(files)
+    rng.shuffle(names)
+    count = rng.randint(2, 4)
+    streams = []
+    for shard in range(count):
+        write("shard", [(name, files[name]) for name in names[shard::count]])
+        streams.append(tool("collect", "shard"))
+        pathlib.Path(f"{shard}.csv").write_bytes(streams[-1])
+    for keys in GROUPINGS:
+        layout = ["--by", keys, "--spread"]
+        whole = tool("merge", *layout, "whole")
+        assert tool("merge", *layout, given=b"".join(streams)) == whole, keys
+        assert tool("merge", *layout, *(f"{shard}.csv" for shard in range(count))) == whole, keys
+
+
+def check_averages(rng):
+    """The laws would also hold for a tool that is always wrong in the same way."""
+    runs = rng.randint(1, 4)
+    files = make_build(rng, runs, is_whole=True)
+    write("build", files.items())
+    values = collections.defaultdict(lambda: collections.defaultdict(list))
+    for name, text in files.items():
+        if "-swift-" in name:
+            for key, value in json.loads(text, object_pairs_hook=list):
+                values[name.split("-")[5], key][name.split("/")[0]].append(value)
+    expected = {key: Fraction(sum(map(max if "Max" in key[1] else sum, by_run.values())), runs)
+                for key, by_run in values.items() if key[1] in COUNTERS}
+    rows = csv.DictReader(io.StringIO(tool("merge", "--format", "long", "build").decode()))
+    found = {(row["module"], row["pass"]): Fraction(row["value"])
+             for row in rows if row["pass"] in COUNTERS}
+    assert expected and found.keys() == expected.keys()
+    assert all(abs(found[key] - expected[key]) < Fraction(1, 10**9) for key in expected)
+
+
+for seed in SEEDS:
+    print("seed", seed)
+    globals()["check_" + sys.argv[1]](random.Random(seed))

@@ -1,0 +1,186 @@
+#!/usr/bin/env bats
+# Verdicts and exit statuses.
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+# judged OLD-MEMBERS NEW-MEMBERS STATUS VERDICT [OPTION...]: compares one job with another.
+judged() {
+    rm -rf old new
+    swift_job old M a "\"A.Steady\": 1, $1"
+    swift_job new M a "\"A.Steady\": 1, $2"
+    expect "$3" stats-compare --format json old new "${@:5}"
+    json_is 'd["verdict"]' "$4"
+}
+
+two_modules() {
+    for side in old new; do
+        timed_job $side Core a 10
+        timed_job $side App b 10
+    done
+}
+
+@test "a change must be over the percentage, and a time over the duration too" {
+    judged '"A.N": 1000' '"A.N": 1010' 0 no-change
+    judged '"A.N": 100000' '"A.N": 101001' 1 regression --thresholds-only
+    json_is '[row("A.N", "count")[key] for key in ("old", "new", "delta_pct", "verdict")]' \
+        "[100000, 101001, 1.001, 'regressed']"
+    judged '"A.N": 1000' '"A.N": 1020' 0 no-change --threshold 2%
+    judged '"A.N": 1000' '"A.N": 900' 0 improvement
+    judged '"time.a.wall": 1' '"time.a.wall": 1.1' 0 no-change
+    judged '"time.a.wall": 1' '"time.a.wall": 1.100001' 1 regression
+    judged '"time.a.wall": 1' '"time.a.wall": 1.1' 1 regression --min-time 50ms
+    judged '"time.a.wall": 100' '"time.a.wall": 100.9' 0 no-change
+    judged '"A.N": 9007199254740992' '"A.N": 9007199254740993' 1 regression --threshold 0
+}
+
+@test "a counter that rises from an omitted zero has regressed, by no percentage" {
+    judged '"A.M": 1' '"A.M": 1, "A.N": 5' 1 regression
+    json_is '[row("A.N", "count")[key] for key in ("old", "delta_pct", "ci_pct", "verdict")]' \
+        "[0, None, None, 'regressed']"
+    judged '"A.M": 1, "A.N": 5' '"A.M": 1' 0 improvement
+}
+
+@test "what was not measured is neither zero nor an improvement" {
+    judged '"time.a.wall": 5' '"time.b.wall": 5' 0 no-change
+    json_is 'row("a", "wall")["new"], row("a", "wall")["verdict"], row("b", "wall")["verdict"]' \
+        "(None, 'removed', 'added')"
+    judged '"time.a.wall": 0.0001' '"A.M": 0' 0 no-change
+    json_is 'row("a", "wall")["verdict"]' unchanged
+    judged '"Frontend.NumInstructionsExecuted": 9' '"Frontend.NumInstructionsExecuted": 0' 0 no-change
+    judged '"A.N": 5' '"A.N": 5' 0 no-change
+    expect 0 stats-compare --format json old <(stats-collect --select-stat Steady new)
+    json_is 'd["verdict"], row("A.N", "count")["verdict"]' "('no-change', 'removed')"
+}
+
+@test "directions: optimisation counters are neutral, rates do not gate, and a negative base keeps its sign" {
+    judged '"licm.NumHoisted": 1' '"licm.NumHoisted": 9' 0 no-change
+    json_is 'row("licm.NumHoisted", "count")["verdict"]' changed
+    judged '"AST.NumSourceLinesPerSecond": 200' '"AST.NumSourceLinesPerSecond": 100' 0 no-change
+    judged '"time.a.mem": -100' '"time.a.mem": -50' 1 regression
+    json_is 'row("a", "mem")["delta_pct"]' 50
+    records old.csv 1,m,f,lex,speed,1/s,200
+    records new.csv 1,m,f,lex,speed,1/s,100
+    expect 1 stats-compare old.csv new.csv
+}
+
+@test "256 regressions give status 1" {
+    judged "$(printf '"A.N%s": 1,' {1..255}) \"A.N\": 1" "$(printf '"A.N%s": 2,' {1..255}) \"A.N\": 2" 1 regression
+}
+
+@test "--gate and rules narrow what decides the status" {
+    old='"A.N": 100, "B.N": 100' new='"A.N": 110, "B.N": 100'
+    judged "$old" "$new" 0 regression --gate '^B'
+    judged "$old" "$new" 1 regression --gate '^B' --gate 'A\.N\.count'
+    refuses "--gate matches nothing" stats-compare --gate typo old new
+    for rule in ,,,no:regression ,,10,:no-change ,higher,,:improvement ,neutral,,:no-change; do
+        printf 'pattern,merge,direction,threshold,gate\n^A,%s\n' "${rule%:*}" >rules.csv
+        judged "$old" "$new" 0 "${rule#*:}" --rules rules.csv
+    done
+}
+
+@test "each repetition's value reaches the verdict" {
+    timed_job old/run-1 M a 1
+    timed_job old/run-2 M a 3
+    timed_job new/run-1 M a 2.5
+    expect 1 stats-compare --format json old new
+    json_is '[row(None, "wall")[key] for key in ("module", "old", "new", "old_samples", "new_samples")]' \
+        '[None, 2, 2.5, [1, 3], [2.5]]'
+}
+
+@test "a missing or added module is listed, and is no speed-up" {
+    two_modules
+    rm new/*-App-*
+    expect 0 stats-compare --format json old new
+    json_is 'd["verdict"], row(None, "wall")["old"], d["excluded"]' \
+        "('inconclusive', 10, [{'label': None, 'module': 'App', 'file': None, 'reason': 'missing from the new build'}])"
+    expect 1 stats-compare --fail-on inconclusive old new
+    expect 0 stats-compare new old
+    printed "only in the new build"
+    rm old/*-Core-*
+    refuses "nothing to compare" stats-compare old new
+}
+
+@test "work that newly fails is a regression, whatever else there is to compare" {
+    two_modules
+    rm new/*-App-*
+    swift_job new App b '"Frontend.NumProcessFailures": 1, "time.swift-frontend.App-b.wall": 0.1'
+    expect 1 stats-compare old new --gate wall
+    has_line "### Regression: \`App\` fails to compile"
+    has_line '| wall time | 10.0 s | 10.0 s | none | |'
+    expect 1 stats-compare --select-module App old new
+    expect 1 stats-compare old <(stats-merge new)
+    expect 0 stats-compare new new
+    expect 0 stats-compare new old
+    lacks Improve
+}
+
+@test "a job that one repetition lost is left out on both sides" {
+    for directory in {old,new}/run-{1,2}; do
+        timed_job "$directory" M a 10
+        timed_job "$directory" M b 5
+    done
+    rm new/run-2/*-M-b-*
+    expect 0 stats-compare --format json old new
+    json_is 'row(None, "wall")["old"], row(None, "wall")["new"], d["excluded"][0]["file"]' "(10, 10, 'b')"
+}
+
+@test "Swift is matched by module, but fewer jobs prove no improvement" {
+    timed_job old M a 10
+    timed_job old M b 10
+    timed_job new M c 10
+    expect 0 stats-compare --format json old new
+    json_is 'row(None, "wall")["verdict"], len(d["warnings"])' "('inconclusive', 1)"
+    timed_job new M d 15
+    expect 1 stats-compare --format json old new
+    json_is 'row(None, "wall")["delta_pct"], d["excluded"], d["warnings"]' '(25, [], [])'
+}
+
+@test "an object file that was up to date is no improvement" {
+    judged '"LLVM.NumLLVMBytesOutput": 900, "time.swift.IRGen.wall": 1' '"time.swift.IRGen.wall": 1' 0 inconclusive
+}
+
+@test "traces are matched by file, and a backend pass near the cut-off is never added or removed" {
+    trace old/a.json "$(event RunPass 0 600 Greedy)" "$(event ExecuteCompiler 0 1000000)" \
+        "$(total RunPass 900 5)"
+    trace old/b.json "$(event ExecuteCompiler 0 1000000)"
+    trace new/a.json "$(event ExecuteCompiler 0 1000000)" "$(total RunPass 800 5)"
+    expect 0 stats-compare --format json old new
+    json_is 'row(None, "time")["delta_pct"], d["excluded"][0]["file"]' "(0, 'b.json')"
+    json_is '{r["verdict"] for r in d["rows"]} & {"added", "removed"}' 'set()'
+    expect 0 stats-compare old/b.json new/a.json
+    printed "1 of 1 file matched"
+}
+
+@test "a summary can be either side, and equals the build that it came from" {
+    for keys in module,pass pass module run,module,file,pass; do
+        stats-merge --by $keys "$data/swift/old" >old.csv
+        expect 0 stats-compare --threshold 0 --min-time 0 old.csv "$data/swift/old"
+        printed "### No change"
+        printed "a summary against 3 runs · thresholds only"
+        expect 1 stats-compare old.csv "$data/swift/new"
+        expect 0 stats-compare "$data/swift/new" old.csv
+        printed "### Improvement"
+    done
+    refuses "cannot be added up" stats-compare --by module old.csv old.csv
+}
+
+@test "a summary is not divided again, and one that was cut down shows no improvement" {
+    swift_job new M a '"A.N": 10, "A.Small": 1'
+    swift_job new M a '"A.N": 10, "A.Small": 1'
+    stats-merge --divide-by 2 new >summary.csv
+    expect 0 stats-compare --divide-by 2 summary.csv new
+    printed "### No change"
+    expect 0 stats-compare summary.csv <(stats-merge --top 1 summary.csv)
+    printed "### No change"
+}
+
+@test "a summary that lacks work says so" {
+    for directory in {old,new}/run-{1,2}; do
+        timed_job "$directory" Core a 10
+        timed_job "$directory" App a 10
+        timed_job "$directory" App b 10
+    done
+    rm new/run-2/*-App-b-*
+    expect 0 stats-compare --format json <(stats-merge old) <(stats-merge --top 2 new)
+    json_is 'd["verdict"], d["excluded"][0]["module"], row("swift-frontend", "wall")["old"]' "('inconclusive', 'App', 10)"
+}

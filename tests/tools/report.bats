@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# The comment, and the other formats of a comparison.
+# shellcheck disable=SC2016 # Backticks here are markdown.
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+# Inlining takes 1.5 s longer: 1.2 s in vm.c, 0.3 s in parse.c.
+slower_inlining() {
+    records old.csv 1,src,{vm.c,parse.c},job,cpu,s,50 1,src,{vm.c,parse.c},Inline,time,s,4 1,src,vm.c,Emit,time,s,2
+    records new.csv 1,src,{vm.c,parse.c},job,cpu,s,50.9 1,src,vm.c,Inline,time,s,5.2 \
+        1,src,parse.c,Inline,time,s,4.3 1,src,vm.c,Emit,time,s,1.5
+}
+
+@test "the comment leads with the verdict, then the whole build, then the passes and their files" {
+    slower_inlining
+    expect 1 stats-compare old.csv new.csv
+    output_is '### Regression: CPU time +1.8%, and 1 more row' '' \
+        '2 of 2 files matched · 1 run against 1 run · thresholds only (over 1%, and 100 ms for a time), so noise can pass for a change' '' \
+        '| whole build | old | new | change | |' '|---|--:|--:|--:|---|' \
+        '| CPU time | 100 s | 102 s | **+1.8%** | :no_entry: |' '' \
+        '**Regressed (1)**' '' \
+        '| pass | metric | old | new | change | mostly in |' '|---|---|--:|--:|--:|---|' \
+        '| `Inline` | time | 8.00 s | 9.50 s | **+18.8%** | `vm.c` 80%, `parse.c` 20% |' '' \
+        '**Improved (1)**' '' \
+        '| pass | metric | old | new | change | mostly in |' '|---|---|--:|--:|--:|---|' \
+        '| `Emit` | time | 2.00 s | 1.50 s | **-25.0%** | `vm.c` 100% |'
+}
+
+@test "text has the same content without markup, and TSV has every row" {
+    slower_inlining
+    expect 1 stats-compare --format text old.csv new.csv
+    has_line 'CPU time     100 s  102 s   +1.8%  regressed'
+    has_line 'Inline  time    8.00 s  9.50 s  +18.8%  vm.c 80%, parse.c 20%'
+    echo 1,src,gone.c,job,cpu,s,1 >>old.csv
+    expect 0 stats-compare --format tsv --label O2 --by file,pass --select-stat Emit old.csv new.csv
+    output=${output//$'\t'/,}
+    output_is label,module,file,pass,metric,unit,old,new,delta_pct,verdict,entity,reason \
+        'O2,src,gone.c,,,,,,,excluded,,missing from the new build' \
+        O2,,vm.c,Emit,time,s,2,1.5,-25,improved,,
+}
+
+@test "several pairs give one report, with the gravest verdict" {
+    slower_inlining
+    expect 1 stats-compare --label debug old.csv old.csv --label release old.csv new.csv
+    [ "${lines[0]}" = '### Regression in 1 of 2 configurations' ]
+    has_line '#### `debug` · No change above the thresholds'
+    printed '#### `release` · Regression'
+    expect 1 stats-compare --format json --label debug --label release old.csv old.csv old.csv new.csv
+    json_is '[r["label"] for r in d["rows"] if r["verdict"] == "improved"]' "['release']"
+}
+
+@test "long tables are folded and cut, and say how much was cut" {
+    records old.csv 1,m,f,p{1..100},n,count,1
+    records new.csv 1,m,f,p{1..100},n,count,2
+    expect 1 stats-compare old.csv new.csv
+    has_line '<details><summary>Regressed: 90 more</summary>'
+    printed '70 more not shown'
+    [ "$(grep -c '^| `p' <<<"$output")" -eq 30 ]
+}
+
+odd_names() {
+    names=('operator||' 'vector<int>' __init__ '@someone #12' '`a``b`' $'"two\nlines"' 'a\|b' $'\e[31mred' $'caf\xe9')
+    records old.csv "$(printf '1,m,f,%s,n,count,1\n' "${names[@]}")"
+    records new.csv "$(printf '1,m,f,%s,n,count,2\n' "${names[@]}")"
+}
+
+@test "names stay text when the comment is rendered" {
+    needs cmark-gfm
+    odd_names
+    expect 1 stats-compare old.csv new.csv
+    output=$(cmark-gfm --unsafe -e table <<<"$output")
+    for name in 'operator||' 'vector&lt;int&gt;' __init__ '@someone #12' '`a``b`' 'two\x0alines' 'a\|b'; do
+        has_line "<td><code>$name</code></td>"
+    done
+    [ "$(grep -c '<strong>+100.0%</strong></td>' <<<"$output")" -eq 9 ]
+}
+
+@test "control characters and bytes that are not UTF-8 are made visible" {
+    odd_names
+    expect 1 stats-compare --format text old.csv new.csv
+    printed '\x1b[31mred'
+    printed 'caf\xe9'
+    expect 1 stats-compare --format json old.csv new.csv
+    json_is 'row("caf\\xe9", "n")["new"], row("two\nlines", "n")["new"]' '(2, 2)'
+}
+
+@test "the recorded Swift change is blamed on type checking in its module" {
+    expect 1 stats-compare "$data/swift/old" "$data/swift/new"
+    grep -E '^\| `swift.perform-sema` \| wall .* `Survey` (9[0-9]|100)%' <<<"$output"
+}
