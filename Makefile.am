@@ -32,6 +32,7 @@ libstats_a_SOURCES = \
 	src/judge/comparison.c src/judge/comparison.h \
 	src/judge/match.c src/judge/match.h \
 	src/judge/pairing.c src/judge/pairing.h \
+	src/judge/rows.c src/judge/rows.h \
 	src/judge/threshold.c src/judge/threshold.h \
 	src/merge/group.c src/merge/group.h \
 	src/merge/repetitions.c src/merge/repetitions.h \

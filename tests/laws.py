@@ -27,7 +27,8 @@ def swift_job(rng, index, run):
               (f"time.swift.{rng.choice(ODD_NAMES)}.wall", rng.uniform(0, 1)),
               ("AST.NumSourceLinesPerSecond", rng.randrange(999))]
     body = ",\n".join(f"\t{json.dumps(key)}: {value!r}" for key, value in pairs)
-    return f"stats-{run}{index}-swift-frontend-{name}-{rng.randrange(10**9)}.json", f"{{\n{body}\n}}\n"
+    path = f"stats-{run}{index}-swift-frontend-{name}-{rng.randrange(10**9)}.json"
+    return path, f"{{\n{body}\n}}\n"
 
 
 def trace_events(rng, start, end, depth):
@@ -95,6 +96,8 @@ def check_pipe(rng):
     records = tool("collect", "old")
     assert tool("collect", "-", given=records) == records
     layouts = [["--by", keys, "--spread"] for keys in GROUPINGS] + [["--format", "oxcaml"]]
+    pathlib.Path("rules.csv").write_text("pattern,merge\nself|NumRemats,max\nalloc,none\n")
+    layouts.append(["--rules", "rules.csv"])
     for layout in layouts:
         assert tool("merge", *layout, given=records) == tool("merge", *layout, "old"), layout
     for layout in ["--format", "json"], ["--format", "markdown"], ["--by", "module,pass"]:

@@ -165,7 +165,7 @@ def merged(path):
                             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True)
     return {(re.sub("^'(?=-)", "", row["pass"]), row["metric"], row["unit"]): Decimal(row["value"])
             for row in csv.DictReader(io.StringIO(output.stdout.decode()))
-            if row["metric"] != "failed-jobs"}
+            if row["pass"] != "job"}
 
 
 def main():

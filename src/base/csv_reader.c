@@ -9,7 +9,12 @@
 #include "base/memory.h"
 #include "base/pattern.h"
 
-enum { MOST_TITLE_LINES = 20, MOST_FIELDS = 100000, LONGEST_ROW = 256 << 20 };
+enum {
+    MOST_TITLE_LINES = 20,
+    MOST_TITLE_FIELDS = 4,
+    MOST_FIELDS = 100000,
+    LONGEST_ROW = 256 << 20
+};
 
 typedef struct {
     struct csv_parser parser;
@@ -150,12 +155,17 @@ bool csv_read(Source *source, const CsvDialect *dialect, CsvVisitor *visit, void
 typedef struct {
     bool (*is_header)(const CsvRow *);
     bool found;
+    size_t widest_title;
 } HeaderSearch;
 
 static bool test_header(const CsvRow *row, void *context)
 {
     HeaderSearch *search = context;
-    search->found = search->is_header(row);
+    /* A line as wide as the table is a row of it, and must not be dropped as a title. */
+    size_t width = csv_width(row);
+    search->found = search->widest_title < width && search->widest_title <= MOST_TITLE_FIELDS &&
+                    search->is_header(row);
+    search->widest_title = width > search->widest_title ? width : search->widest_title;
     return true;
 }
 
@@ -183,23 +193,25 @@ static char decimal_mark(const Source *source, char delimiter)
 
 bool csv_find_header(Source *source, bool (*is_header)(const CsvRow *), CsvDialect *dialect)
 {
+    static const char delimiters[] = {',', ';', '\t'};
+    HeaderSearch searches[COUNT_OF(delimiters)] = {0};
     source_fill(source, SOURCE_CAPACITY);
     size_t offset = 0;
     for (size_t number = 1; number <= MOST_TITLE_LINES + 1 && offset < source->length; number++) {
         Text line = line_at(source, offset);
         offset += line.length;
-        for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
-            *dialect = (CsvDialect){.delimiter = *delimiter, .header_line = number};
-            HeaderSearch search = {.is_header = is_header};
+        for (size_t i = 0; i < COUNT_OF(delimiters); i++) {
+            *dialect = (CsvDialect){.delimiter = delimiters[i], .header_line = number};
+            searches[i].is_header = is_header;
             Error ignored;
             Parse parse;
             parse_init(&parse, dialect, source->name, &ignored);
             parse.visit = test_header;
-            parse.context = &search;
+            parse.context = &searches[i];
             parse_line(&parse, line);
             parse_finish(&parse);
-            if (search.found) {
-                dialect->decimal_mark = decimal_mark(source, *delimiter);
+            if (searches[i].found) {
+                dialect->decimal_mark = decimal_mark(source, delimiters[i]);
                 return true;
             }
         }

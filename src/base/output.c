@@ -67,13 +67,13 @@ static bool is_standard_output(const struct stat *file)
            standard.st_ino == file->st_ino;
 }
 
-static bool fail_and_discard(Output *output, Error *error)
+static bool fail_and_discard(Output *output, int cause, Error *error)
 {
     /* A reader that has seen enough, as head has, needs no message. */
-    if (errno == EPIPE)
+    if (cause == EPIPE)
         *error->text = '\0';
     else
-        error_format(error, "%s: cannot write: %s", output->name, strerror(errno ? errno : EIO));
+        error_format(error, "%s: cannot write: %s", output->name, strerror(cause ? cause : EIO));
     output_discard(output);
     return false;
 }
@@ -93,19 +93,28 @@ bool output_open(Output *output, const char *path, Error *error)
         output->stream = open_beside(output, path, existing.st_mode & 0777);
     else
         output->stream = fopen(path, "w");
-    return output->stream || fail_and_discard(output, error);
+    return output->stream || fail_and_discard(output, errno, error);
+}
+
+bool output_flush(Output *output, Error *error)
+{
+    /* An earlier write may have failed, and left nothing to flush. */
+    int earlier = errno;
+    if (fflush(output->stream) != 0)
+        return fail_and_discard(output, errno, error);
+    return !ferror(output->stream) || fail_and_discard(output, earlier, error);
 }
 
 bool output_commit(Output *output, Error *error)
 {
     FILE *stream = output->stream;
-    if (fflush(stream) != 0 || ferror(stream))
-        return fail_and_discard(output, error);
+    if (!output_flush(output, error))
+        return false;
     output->stream = NULL;
     if (stream != stdout && fclose(stream) != 0)
-        return fail_and_discard(output, error);
+        return fail_and_discard(output, errno, error);
     if (output->destination && rename(output->temporary.bytes, output->destination) != 0)
-        return fail_and_discard(output, error);
+        return fail_and_discard(output, errno, error);
     unguard();
     output_discard(output);
     return true;

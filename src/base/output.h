@@ -15,6 +15,8 @@ typedef struct {
 
 /* Opens a file beside `path`, or standard output for NULL and "-". A signal removes that file. */
 bool output_open(Output *output, const char *path, Error *error);
+/* Checks every write so far. On failure the output is discarded. */
+bool output_flush(Output *output, Error *error);
 /* Checks every write, then moves the file into place. On failure the old one is untouched. */
 bool output_commit(Output *output, Error *error);
 void output_discard(Output *output);

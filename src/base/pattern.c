@@ -30,7 +30,7 @@ static Pattern *compile(const char *expression, uint32_t options, Error *error)
                                      &problem, &offset, NULL);
     if (!code) {
         error_format(error, "'%s' is not a regular expression: %s at character %zu", expression,
-                     (const char *)reason_for(problem).text, (size_t)offset + 1);
+                     (const char *)reason_for(problem).text, offset + 1);
         return NULL;
     }
     Pattern *pattern = memory_zeroed(1, sizeof *pattern);

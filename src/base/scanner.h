@@ -60,7 +60,7 @@ static inline const char *scanner_plain_end(const char *at)
 {
 #if defined(__SSE2__) && !defined(SCANNER_PORTABLE)
     for (;; at += 16) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)at);
+        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
         /* The comparison is signed, so it catches the bytes from 0x80 up too. */
         __m128i special = _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')),
                                        _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),

@@ -81,7 +81,7 @@ bool attribute_changes(const Repetitions sides[SIDE_COUNT], const Keys *places,
                                  group_jobs(&sides[NEW], &query, &tables[NEW], error));
 
     Findings found = {0};
-    pair_tables(tables, (const bool[SIDE_COUNT]){false, false}, &found, NULL);
+    pair_tables(tables, (const Coverage[SIDE_COUNT]){COVERS_UNKNOWN, COVERS_UNKNOWN}, &found, NULL);
     for (size_t i = 0; i < found.count; i++) {
         ChangeKey key = key_of(found.items[i].measure);
         add_place(map_find(&changes, MAP_KEY(key)), &found.items[i]);

@@ -3,20 +3,7 @@
 #include <stdlib.h>
 
 #include "judge/attribute.h"
-#include "judge/match.h"
-#include "judge/pairing.h"
-#include "judge/threshold.h"
-#include "merge/group.h"
-
-typedef struct {
-    const CompareOptions *options;
-    Comparison *comparison;
-    Repetitions sides[SIDE_COUNT];
-    Shortfall shortfalls[SIDE_COUNT];
-    bool has_summary;
-    /* The keys that both sides have. */
-    Keys shared;
-} Judging;
+#include "judge/rows.h"
 
 static bool side_has_key(const Build *build, Key key)
 {
@@ -35,19 +22,25 @@ static bool check_fixed_key(const Build builds[SIDE_COUNT], const Keys *rows, Ke
     return true;
 }
 
-static bool choose_keys(Judging *judging, const Build builds[SIDE_COUNT], Error *error)
+static bool choose_keys(const Build builds[SIDE_COUNT], const Keys *asked, Keys *shared, Keys *rows,
+                        Error *error)
 {
-    Keys *rows = &judging->comparison->keys;
     for (Key key = KEY_MODULE; key <= KEY_ENTITY; key++)
         if (side_has_key(&builds[OLD], key) && side_has_key(&builds[NEW], key))
-            keys_add(&judging->shared, key);
-    *rows = judging->options->keys;
+            keys_add(shared, key);
+    *rows = (Keys){0};
+    for (size_t i = 0; i < asked->count; i++) {
+        /* Swift's rows have no file, so they need their module to be told apart. */
+        if (asked->items[i] == KEY_FILE && keys_have(shared, KEY_MODULE))
+            keys_add(rows, KEY_MODULE);
+        keys_add(rows, asked->items[i]);
+    }
     for (size_t i = 0; i < rows->count; i++)
-        if (!keys_have(&judging->shared, rows->items[i]))
+        if (!keys_have(shared, rows->items[i]))
             return FAIL(error, "cannot compare by %s: a summary lacks that column",
                         key_names[rows->items[i]]);
-    if (!rows->count && !keys_have(&judging->shared, KEY_PASS))
-        *rows = judging->shared;
+    if (!rows->count && !keys_have(shared, KEY_PASS))
+        *rows = *shared;
     else if (!rows->count)
         keys_add(rows, KEY_PASS);
     return check_fixed_key(builds, rows, KEY_PASS, error) &&
@@ -63,66 +56,12 @@ static Keys places_of(const Keys *keys)
     return places;
 }
 
-static bool is_compared(const Series *series, const void *unused)
-{
-    (void)unused;
-    return !(series->measure->traits.flags & TRAIT_DERIVED);
-}
-
-/* Beside a summary, the other side is first averaged as the summary was, so that a build equals
- * its own summary to the last digit. */
-static bool merge_side(const Judging *judging, Side side, const Keys *keys, Table *table,
-                       Error *error)
-{
-    Query query = {
-        .keys = *keys, .hides_batch_files = !judging->has_summary, .accepts = is_compared};
-    for (Key key = KEY_MODULE; judging->has_summary && key <= KEY_FILE; key++)
-        if (keys_have(&judging->shared, key))
-            keys_add(&query.keys, key);
-    if (!group_jobs(&judging->sides[side], &query, table, error))
-        return false;
-    if (query.keys.count > keys->count)
-        table_roll_up(table, keys);
-    judging->comparison->sample_counts[side] = table->sample_count;
-    return true;
-}
-
-static bool add_findings(const Judging *judging, const Keys *keys, Error *error)
-{
-    const Build *old = judging->sides[OLD].build;
-    const Build *new = judging->sides[NEW].build;
-    /* A summary may have been cut down by --top or a selection. That can make a rise from zero
-     * appear, which is the safe mistake, but must never make an improvement. */
-    const bool is_whole[SIDE_COUNT] = {!old->is_filtered, !new->is_filtered && !new->is_summary};
-    Table tables[SIDE_COUNT] = {0};
-    bool ok = merge_side(judging, OLD, keys, &tables[OLD], error) &&
-              merge_side(judging, NEW, keys, &tables[NEW], error);
-    if (ok)
-        pair_tables(tables, is_whole, &judging->comparison->findings, &judging->comparison->arena);
-    table_release(&tables[OLD]);
-    table_release(&tables[NEW]);
-    return ok;
-}
-
-/* Whether work that a side lacks could account for the change. */
-static bool is_in_doubt(const Judging *judging, const Finding *finding)
-{
-    const Shortfall *lower = &judging->shortfalls[finding_delta(finding) < 0 ? NEW : OLD];
-    const Measure *measure = finding->measure;
-    bool is_cost = measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");
-    bool is_of_code = is_cost || string_starts_with(measure->pass, "IRModule.");
-    return lower->lacks_jobs || (lower->skipped_code_generation && is_of_code);
-}
-
-static void judge_finding(const Judging *judging, Finding *finding, bool has_whole_rows)
+static void mark_whole_build(const Comparison *comparison, Finding *finding, bool has_whole_rows)
 {
     const Traits *traits = &finding->measure->traits;
-    bool is_pass_total = finding->names[KEY_PASS] && judging->comparison->keys.count == 1;
+    bool is_pass_total = finding->names[KEY_PASS] && comparison->keys.count == 1;
     finding->is_whole |= is_pass_total && traits->headline;
     finding->repeats_whole = is_pass_total && traits->root_rank && has_whole_rows;
-    finding->verdict = threshold_verdict(finding, &judging->options->thresholds);
-    if (finding->verdict <= ROW_IMPROVED && is_in_doubt(judging, finding))
-        finding->verdict = ROW_INCONCLUSIVE;
 }
 
 /* Time leads, then instructions, then memory and size, then the other counters. */
@@ -156,17 +95,27 @@ static Verdict verdict_of(const Comparison *comparison, bool only_gated)
         [ROW_IMPROVED] = VERDICT_IMPROVEMENT,
         [ROW_INCONCLUSIVE] = VERDICT_INCONCLUSIVE,
     };
+    bool is_partial = comparison->is_partial || comparison->warnings.count;
     Verdict verdict = comparison->has_new_failure ? VERDICT_REGRESSION
-                      : comparison->is_partial    ? VERDICT_INCONCLUSIVE
+                      : is_partial                ? VERDICT_INCONCLUSIVE
                                                   : VERDICT_NO_CHANGE;
+    bool has_total_time = false;
+    bool has_added_time = false;
     for (size_t i = 0; i < comparison->findings.count; i++) {
         const Finding *finding = &comparison->findings.items[i];
-        bool counts = finding->measure->traits.direction != DIRECTION_NEUTRAL &&
-                      (!only_gated || finding->measure->gates);
+        const Measure *measure = finding->measure;
+        bool counts =
+            measure->traits.direction != DIRECTION_NEUTRAL && (!only_gated || measure->gates);
         if (counts && by_row[finding->verdict] > verdict)
             verdict = by_row[finding->verdict];
+        has_total_time |= measure->unit == UNIT_SECONDS && measure->traits.root_rank &&
+                          finding->verdict != ROW_ADDED;
+        has_added_time |= measure->unit == UNIT_SECONDS && counts && finding->verdict == ROW_ADDED;
     }
-    return verdict;
+    /* Only a total can tell a new pass from one that was renamed. */
+    return has_added_time && !has_total_time && verdict < VERDICT_INCONCLUSIVE
+               ? VERDICT_INCONCLUSIVE
+               : verdict;
 }
 
 static bool has_shared_value(const Comparison *comparison)
@@ -179,33 +128,49 @@ static bool has_shared_value(const Comparison *comparison)
     return false;
 }
 
-static bool judge(Judging *judging, Error *error)
+static bool explain_nothing(const Comparison *comparison, Error *error)
 {
-    Comparison *comparison = judging->comparison;
-    const Keys *keys = &comparison->keys;
-    Keys places = places_of(&judging->shared);
-    match_builds(judging->sides, &places, comparison, judging->shortfalls);
+    if (comparison->matched_units && !comparison->findings.count &&
+        !keys_have(&comparison->keys, KEY_PASS))
+        return FAIL(
+            error,
+            "nothing to compare: passes overlap, and no row covers a whole job; add pass to --by");
+    return FAIL(error, "nothing to compare: the two sides have no %s in common",
+                comparison->matched_units ? "metric" : "complete module or file");
+}
 
-    bool has_roots = !judging->has_summary || !keys_have(keys, KEY_PASS);
-    if (has_roots && !add_findings(judging, &(Keys){0}, error))
-        return false;
+static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const Thresholds *thresholds,
+                  Comparison *comparison, Error *error)
+{
+    const Keys *keys = &comparison->keys;
+    Judging judging = {.sides = sides,
+                       .places = places_of(shared),
+                       .thresholds = thresholds,
+                       .arena = &comparison->arena,
+                       .has_summary = comparison->is_summary[OLD] || comparison->is_summary[NEW]};
+    match_builds(sides, &judging.places, comparison, judging.shortfalls);
+
+    bool has_roots = !judging.has_summary || !keys_have(keys, KEY_PASS);
+    bool ok = judging_begin(&judging, error) &&
+              (!has_roots || judge_rows(&judging, &(Keys){0}, &comparison->findings, error));
     size_t whole_count = comparison->findings.count;
-    if (keys->count && !add_findings(judging, keys, error))
+    ok = ok && (!keys->count || judge_rows(&judging, keys, &comparison->findings, error)) &&
+         (comparison->has_new_failure || has_shared_value(comparison) ||
+          explain_nothing(comparison, error));
+    judging_release(&judging);
+    if (!ok)
         return false;
-    if (!comparison->has_new_failure && !has_shared_value(comparison))
-        return FAIL(error, "nothing to compare: the two sides have no %s in common",
-                    comparison->matched_units ? "metric" : "complete module or file");
 
     for (size_t i = 0; i < comparison->findings.count; i++) {
         comparison->findings.items[i].is_whole = i < whole_count;
-        judge_finding(judging, &comparison->findings.items[i], whole_count > 0);
+        mark_whole_build(comparison, &comparison->findings.items[i], whole_count > 0);
     }
     VECTOR_SORT(comparison->findings, finding_order);
     comparison->verdict = verdict_of(comparison, false);
     comparison->gated_verdict = verdict_of(comparison, true);
     bool is_by_pass = keys->count == 1 && keys->items[0] == KEY_PASS;
     return !is_by_pass || comparison->matched_units < 2 ||
-           attribute_changes(judging->sides, &places, comparison, error);
+           attribute_changes(sides, &judging.places, comparison, error);
 }
 
 /* Two files that were named are meant to be compared, whatever they are called. */
@@ -221,18 +186,18 @@ static void match_named_files(Build builds[SIDE_COUNT])
 bool compare_builds(Build builds[SIDE_COUNT], const CompareOptions *options, Comparison *comparison,
                     Error *error)
 {
-    Judging judging = {.options = options,
-                       .comparison = comparison,
-                       .has_summary = builds[OLD].is_summary || builds[NEW].is_summary};
+    Repetitions sides[SIDE_COUNT] = {0};
+    Keys shared = {0};
     match_named_files(builds);
-    bool ok = choose_keys(&judging, builds, error);
+    bool ok = choose_keys(builds, &options->keys, &shared, &comparison->keys, error);
     for (Side side = OLD; ok && side < SIDE_COUNT; side++) {
-        ok = repetitions_settle(&judging.sides[side], &builds[side], options->divide_by, error);
-        comparison->repetitions[side] = repetitions_count(&judging.sides[side]);
+        ok = repetitions_settle(&sides[side], &builds[side], options->divide_by, error);
+        comparison->repetitions[side] = repetitions_count(&sides[side]);
+        comparison->sample_counts[side] = sides[side].runs.count;
         comparison->is_summary[side] = builds[side].is_summary;
     }
-    ok = ok && judge(&judging, error);
-    repetitions_release(&judging.sides[OLD]);
-    repetitions_release(&judging.sides[NEW]);
+    ok = ok && judge(sides, &shared, &options->thresholds, comparison, error);
+    repetitions_release(&sides[OLD]);
+    repetitions_release(&sides[NEW]);
     return ok;
 }

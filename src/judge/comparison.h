@@ -7,6 +7,11 @@
 
 typedef enum { OLD, NEW, SIDE_COUNT } Side;
 
+static inline Side other_side(Side side)
+{
+    return side == OLD ? NEW : OLD;
+}
+
 /* In the order that reports list them. */
 typedef enum {
     ROW_REGRESSED,

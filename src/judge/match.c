@@ -4,11 +4,14 @@
 
 #include "base/map.h"
 
+typedef enum { FAILS_NEVER, FAILS_SOMETIMES, FAILS_ALWAYS } Failing;
+
 /* One job, as both sides know it. */
 typedef struct Work {
     const Job *example;
     struct Work *next;
     size_t jobs[SIDE_COUNT];
+    Failing failing[SIDE_COUNT];
     bool has_gap[SIDE_COUNT];
     bool is_dropped;
 } Work;
@@ -19,14 +22,14 @@ typedef struct {
     Work *first, *last;
     size_t jobs[SIDE_COUNT];
     bool has_failed[SIDE_COUNT], has_gap[SIDE_COUNT];
-    bool is_dropped;
+    bool is_dropped, is_doubtful;
 } Piece;
 
 typedef struct {
     Repetitions *sides;
     Comparison *comparison;
     Shortfall *shortfalls;
-    bool by_module, by_file, has_summary;
+    bool by_module, by_file, has_summary, all_are_doubtful;
     Map piece_index, work_index;
     VECTOR(Piece *) pieces;
 } Matching;
@@ -64,7 +67,7 @@ static Work *work_of(Matching *matching, const Job *job)
 static void count_jobs(Matching *matching, Side side)
 {
     const Jobs *jobs = &matching->sides[side].build->jobs;
-    size_t others = repetitions_count(&matching->sides[side == OLD ? NEW : OLD]);
+    size_t others = repetitions_count(&matching->sides[other_side(side)]);
     size_t weight = others ? others : 1;
     for (size_t i = 0; i < jobs->count; i++) {
         if (jobs->items[i].is_counted) {
@@ -89,8 +92,11 @@ static void count_gaps(Matching *matching, Side side)
         if (is_unplaced(matching, gap)) {
             /* With whole directories, the file that it held shows as missing by itself. */
             matching->shortfalls[side].lacks_jobs |= matching->has_summary;
+            matching->all_are_doubtful |= matching->has_summary;
         } else if (gap->kind == GAP_FAILED) {
             piece_of(matching, gap->job)->has_failed[side] = true;
+            work_of(matching, gap->job)->failing[side] =
+                gap->job->is_counted || !repetitions->runs.count ? FAILS_ALWAYS : FAILS_SOMETIMES;
         } else if (gap->kind <= GAP_UNEVEN) {
             piece_of(matching, gap->job)->has_gap[side] = true;
             work_of(matching, gap->job)->has_gap[side] = true;
@@ -103,12 +109,25 @@ static const char *or_null(const char *name)
     return *name ? name : NULL;
 }
 
-static bool has_failed_run(const Repetitions *repetitions)
+static Failing build_failing(const Repetitions *repetitions)
 {
     for (size_t i = 0; i < repetitions->gaps.count; i++)
         if (repetitions->gaps.items[i].kind == GAP_RUN_FAILED)
-            return true;
-    return false;
+            return repetitions->runs.count ? FAILS_SOMETIMES : FAILS_ALWAYS;
+    return FAILS_NEVER;
+}
+
+static bool is_new_failure(Matching *matching, const Gap *gap)
+{
+    if (gap->kind == GAP_RUN_FAILED)
+        return build_failing(&matching->sides[NEW]) > build_failing(&matching->sides[OLD]);
+    if (gap->kind != GAP_FAILED)
+        return false;
+    /* A job that the old side lacks may be the one that failed there, under another name. */
+    const Work *work = work_of(matching, gap->job);
+    if (!work->jobs[OLD] && !work->failing[OLD])
+        return !piece_of(matching, gap->job)->has_failed[OLD];
+    return work->failing[NEW] > work->failing[OLD];
 }
 
 static void list_gaps(Matching *matching, Side side)
@@ -124,13 +143,11 @@ static void list_gaps(Matching *matching, Side side)
             or_null(job->note), false};
         if (gap->kind == GAP_REUSED) {
             matching->shortfalls[side].skipped_code_generation = true;
+            piece_of(matching, job)->is_doubtful = true;
             VECTOR_PUSH(comparison->warnings, entry);
             continue;
         }
-        if (side == NEW && gap->kind == GAP_FAILED)
-            entry.is_new_failure = !piece_of(matching, job)->has_failed[OLD];
-        else if (side == NEW && gap->kind == GAP_RUN_FAILED)
-            entry.is_new_failure = !has_failed_run(&matching->sides[OLD]);
+        entry.is_new_failure = side == NEW && is_new_failure(matching, gap);
         comparison->has_new_failure |= entry.is_new_failure;
         comparison->is_partial |= gap->kind != GAP_RUN_DROPPED;
         VECTOR_PUSH(comparison->exclusions, entry);
@@ -159,24 +176,26 @@ static void match_around_gaps(Matching *matching, Piece *piece)
         rest_is_same &= is_same || work->has_gap[OLD] || work->has_gap[NEW];
         for (Side side = OLD; side < SIDE_COUNT; side++)
             unexplained[side].lacks_jobs |=
-                is_same && work->has_gap[side] && !work->has_gap[SIDE_COUNT - 1 - side];
+                is_same && work->has_gap[side] && !work->has_gap[other_side(side)];
     }
     if (!rest_is_same || !any_left) {
         exclude(matching, piece,
                 rest_is_same ? NULL : "left out whole: its other jobs differ between the builds");
         return;
     }
-    for (Side side = OLD; side < SIDE_COUNT; side++)
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
         matching->shortfalls[side].lacks_jobs |= unexplained[side].lacks_jobs;
+        piece->is_doubtful |= unexplained[side].lacks_jobs;
+    }
 }
 
 /* Fewer Swift jobs may be larger batches, a deleted file or a killed compiler. */
-static void warn_of_fewer_jobs(Matching *matching, const Piece *piece)
+static void warn_of_fewer_jobs(Matching *matching, Piece *piece)
 {
     const Work *work = piece->first;
     while (work->next && work->jobs[NEW] >= work->jobs[OLD])
         work = work->next;
-    matching->shortfalls[NEW].lacks_jobs = true;
+    matching->shortfalls[NEW].lacks_jobs = piece->is_doubtful = true;
     VECTOR_PUSH(
         matching->comparison->warnings,
         (Exclusion){
@@ -249,6 +268,15 @@ void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *c
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         count_jobs(&matching, side);
         count_gaps(&matching, side);
+        if (sides[side].lacks_repetitions && !sides[other_side(side)].lacks_repetitions &&
+            !matching.has_summary) {
+            shortfalls[side].lacks_jobs = matching.all_are_doubtful = true;
+            VECTOR_PUSH(comparison->warnings,
+                        (Exclusion){.reason = arena_format(
+                                        &comparison->arena,
+                                        "%s build: no job occurs as often as --divide-by says",
+                                        side_names[side])});
+        }
     }
     for (Side side = OLD; side < SIDE_COUNT; side++)
         list_gaps(&matching, side);
@@ -256,9 +284,11 @@ void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *c
 
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         Jobs *jobs = &sides[side].build->jobs;
-        for (Job *job = jobs->items; job < jobs->items + jobs->count; job++)
-            job->is_counted = job->is_counted && !piece_of(&matching, job)->is_dropped &&
-                              !work_of(&matching, job)->is_dropped;
+        for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+            const Piece *piece = job->is_counted ? piece_of(&matching, job) : NULL;
+            job->is_counted = piece && !piece->is_dropped && !work_of(&matching, job)->is_dropped;
+            job->is_doubtful = piece && (piece->is_doubtful || matching.all_are_doubtful);
+        }
     }
     map_release(&matching.piece_index);
     map_release(&matching.work_index);

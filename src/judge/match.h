@@ -11,8 +11,8 @@ typedef struct {
     bool skipped_code_generation;
 } Shortfall;
 
-/* Stops counting the jobs that have no match, and lists them in the comparison. Work is matched
- * by those of module and file that `keys` has. */
+/* Stops counting the jobs that have no match, lists them in the comparison, and marks those that a
+ * shortfall touches as doubtful. Work is matched by those of module and file that `keys` has. */
 void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *comparison,
                   Shortfall shortfalls[SIDE_COUNT]);
 

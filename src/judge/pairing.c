@@ -5,7 +5,7 @@
 typedef struct {
     const Table *table;
     size_t next;
-    bool is_whole;
+    Coverage coverage;
     Map metrics; /* a set */
 } Cursor;
 
@@ -27,13 +27,15 @@ static bool has_key(const Cursor *cursor, const Cell *other)
 static bool absence_is_zero(const Cursor *cursor, const Cell *other)
 {
     const Measure *measure = other->measure;
-    if (!cursor->is_whole)
+    bool has_metric = map_find(&cursor->metrics, text_of(measure->metric));
+    if (cursor->coverage == COVERS_UNKNOWN ||
+        (cursor->coverage == COVERS_ITS_METRICS && !has_metric))
         return false;
     if (measure->traits.flags & TRAIT_OMITS_ZERO)
         return true;
     /* OxCaml leaves a time blank when it prints as zero, in a row that shows the pass ran. */
     return string_is(measure->producer, PRODUCER_OXCAML) && measure->unit == UNIT_SECONDS &&
-           has_key(cursor, other) && map_find(&cursor->metrics, text_of(measure->metric));
+           has_key(cursor, other) && has_metric;
 }
 
 static Finding pair_cells(const Cursor cursors[SIDE_COUNT], const Cell *const cells[SIDE_COUNT],
@@ -63,12 +65,12 @@ static Finding pair_cells(const Cursor cursors[SIDE_COUNT], const Cell *const ce
     return finding;
 }
 
-void pair_tables(const Table tables[SIDE_COUNT], const bool is_whole[SIDE_COUNT],
+void pair_tables(const Table tables[SIDE_COUNT], const Coverage coverage[SIDE_COUNT],
                  Findings *findings, Arena *arena)
 {
     Cursor cursors[SIDE_COUNT];
     for (Side side = OLD; side < SIDE_COUNT; side++) {
-        cursors[side] = (Cursor){.table = &tables[side], .is_whole = is_whole[side]};
+        cursors[side] = (Cursor){.table = &tables[side], .coverage = coverage[side]};
         for (size_t i = 0; i < tables[side].cells.count; i++)
             map_get(&cursors[side].metrics, text_of(tables[side].cells.items[i].measure->metric),
                     1);

@@ -136,7 +136,7 @@ static void merge_job(Grouping *grouping, const Member *member, const Measuremen
         if (slot->group != grouping->group) {
             slot->group = grouping->group;
             slot->samples = add_cell(grouping->table, member, series);
-            slot->merge = series->merge;
+            slot->merge = series->measure->traits.merge;
         }
         Amount *merged = &slot->samples[sample];
         bool is_unmergeable = slot->merge == MERGE_NONE && *merged != AMOUNT_ABSENT;
@@ -150,12 +150,15 @@ static Amount average(Cell *cell, size_t sample_count, unsigned divisor)
 {
     const Traits *traits = &cell->measure->traits;
     bool is_sum = traits->merge == MERGE_SUM;
+    /* Compilers leave out what is too small to print. A size in plain records is just not known. */
+    bool omits_zero = traits->flags & TRAIT_OMITS_ZERO ||
+                      (is_sum && (*cell->measure->producer || cell->measure->unit != UNIT_BYTES));
     Amount total = 0;
     size_t present = 0;
     for (Amount *sample = cell->samples; sample < cell->samples + sample_count; sample++) {
         if (*sample == AMOUNT_LIMIT)
             return AMOUNT_LIMIT;
-        if (*sample == AMOUNT_ABSENT && !is_sum && !(traits->flags & TRAIT_OMITS_ZERO))
+        if (*sample == AMOUNT_ABSENT && !omits_zero)
             continue;
         *sample = *sample == AMOUNT_ABSENT ? 0 : amount_divide(*sample, is_sum ? divisor : 1);
         total += *sample;
@@ -182,10 +185,12 @@ static bool average_cells(Table *table, unsigned divisor, Error *error)
 
 static void add_gap_cells(Grouping *grouping, const Gap *gap)
 {
+    static const JobStatus statuses[] = {
+        [GAP_FAILED] = JOB_FAILED,  [GAP_SKIPPED] = JOB_SKIPPED, [GAP_MISSING] = JOB_SKIPPED,
+        [GAP_UNEVEN] = JOB_SKIPPED, [GAP_REUSED] = JOB_REUSED,   [GAP_RUN_FAILED] = JOB_RUN_FAILED};
     Table *table = grouping->table;
-    SeriesName name = {.pass = GAP_PASS,
-                       .metric = gap->kind == GAP_FAILED ? FAILED_JOBS_METRIC : MISSING_JOBS_METRIC,
-                       .unit = UNIT_COUNT};
+    SeriesName name = {
+        .pass = GAP_PASS, .metric = gap_metric_names[statuses[gap->kind]], .unit = UNIT_COUNT};
     const Series *series = registry_series(grouping->registry, &name);
     size_t copies = keys_have(&table->keys, KEY_RUN) ? grouping->repetitions->runs.count : 1;
     for (size_t sample = 0; sample < copies; sample++) {
@@ -202,7 +207,8 @@ static bool merge_members(Grouping *grouping, Error *error)
     const Build *build = grouping->repetitions->build;
     VECTOR(Member) members = {0};
     for (size_t i = 0; i < build->jobs.count; i++)
-        if (build->jobs.items[i].is_counted)
+        if (build->jobs.items[i].is_counted &&
+            !(grouping->query->skips_doubtful && build->jobs.items[i].is_doubtful))
             VECTOR_PUSH(members,
                         member_for(grouping, &build->jobs.items[i], build->jobs.items[i].sample));
     VECTOR_SORT(members, member_order);
@@ -236,7 +242,7 @@ bool group_jobs(const Repetitions *repetitions, const Query *query, Table *table
     bool ok = merge_members(&grouping, error) && average_cells(table, repetitions->divisor, error);
     bool counts_gaps = ok && query->counts_gaps && table->cells.count;
     for (size_t i = 0; counts_gaps && i < repetitions->gaps.count; i++)
-        if (repetitions->gaps.items[i].kind <= GAP_UNEVEN)
+        if (repetitions->gaps.items[i].kind != GAP_RUN_DROPPED)
             add_gap_cells(&grouping, &repetitions->gaps.items[i]);
     table_normalise(table);
     free(grouping.slots);

@@ -11,6 +11,7 @@ typedef struct {
     Keys keys;
     /* Give an empty file to jobs that can be matched only by module. */
     bool hides_batch_files;
+    bool skips_doubtful;
     /* Add cells that count the failed and missing jobs. */
     bool counts_gaps;
     /* If set, only the series that it accepts are merged. */

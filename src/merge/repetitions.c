@@ -36,9 +36,11 @@ static void settle_run(Repetitions *repetitions, Run *run)
     JobStatus status = run->notice ? run->notice->status : JOB_OK;
     Arena *arena = &repetitions->arena;
     if (status == JOB_RUN_FAILED) {
-        add_gap(repetitions, GAP_RUN_FAILED, run->notice, 0,
-                arena_format(arena, "the build failed in repetition %u, which is left out",
-                             run->number));
+        add_gap(repetitions, GAP_RUN_FAILED, run->notice, 1,
+                repetitions->build->is_summary
+                    ? "the build failed in a repetition, which is left out"
+                    : arena_format(arena, "the build failed in repetition %u, which is left out",
+                                   run->number));
     } else if (status == JOB_RUN_UNFINISHED) {
         add_gap(repetitions, GAP_RUN_DROPPED, run->notice, 0,
                 arena_format(arena, "repetition %u did not finish, and is left out", run->number));
@@ -139,11 +141,12 @@ static void divide(Repetitions *repetitions, unsigned count)
         return;
     }
     repetitions->divisor = count;
+    repetitions->lacks_repetitions = !any_even;
     if (!any_even)
         message_print("warning: no job occurs a multiple of %u times; is --divide-by right?",
                       count);
     FOR_EACH_OCCURRENCES (same, jobs)
-        if (any_even && same.counted % count)
+        if (same.counted % count && (any_even || same.counted > 1))
             add_gap(repetitions, GAP_UNEVEN, same.first, 1,
                     arena_format(&repetitions->arena,
                                  "occurs %zu time%s in %u repetitions, so its average is too low",

@@ -29,6 +29,8 @@ typedef struct {
     VECTOR(unsigned) runs;
     /* How many repetitions each sample holds, where they could not be told apart; otherwise 1. */
     unsigned divisor;
+    /* No job occurs as often as the divisor says. */
+    bool lacks_repetitions;
     VECTOR(Gap) gaps;
     Arena arena;
 } Repetitions;

@@ -91,8 +91,7 @@ static int row_order(const void *left, const void *right)
 static bool counts_gaps(const SummaryRow *row)
 {
     for (const Cell *cell = row->cells; cell < row->cells + row->count; cell++)
-        if (string_is(cell->measure->metric, FAILED_JOBS_METRIC) ||
-            string_is(cell->measure->metric, MISSING_JOBS_METRIC))
+        if (gap_metric_status(cell->measure->metric))
             return true;
     return false;
 }

@@ -31,3 +31,26 @@ void build_sort(Build *build)
 {
     VECTOR_SORT(build->jobs, job_order);
 }
+
+static const char mixed_selection[] = "several selections";
+
+const char *selections_merged(const char *a, const char *b)
+{
+    if (!a || !b)
+        return a ? a : b;
+    return string_is(a, b) ? a : mixed_selection;
+}
+
+bool build_covers(const Build *build, const Build *other)
+{
+    const char *selection = build->selection;
+    if (!selection || !*selection)
+        return true;
+    Buffer current = {0};
+    policy_describe(registry_policy(build->registry), &current);
+    bool covers =
+        !strstr(selection, mixed_selection) && (string_order(selection, other->selection) == 0 ||
+                                                string_is(selection, buffer_string(&current)));
+    buffer_release(&current);
+    return covers;
+}

@@ -15,14 +15,19 @@ typedef struct {
     /* A summary has one job for each of its runs, modules and files, with averaged values. */
     bool is_summary;
     Keys summary_keys;
-    /* It was stored with only some metrics, so an absent one need not be zero. */
-    bool is_filtered;
+    /* The patterns that its metrics were selected by before it was stored, as policy_describe
+     * gives them. NULL until something has been read. */
+    const char *selection;
     /* It came from one stats file that was named, whose name means nothing to the other side. */
     bool is_one_named_file;
 } Build;
 
 void build_init(Build *build, Registry *registry);
 void build_release(Build *build);
+/* The selection of a build with two parts. Either may be NULL. */
+const char *selections_merged(const char *a, const char *b);
+/* Whether a metric that `other` has would be in `build` too, if it had been measured there. */
+bool build_covers(const Build *build, const Build *other);
 /* Orders jobs by identity, run and start, whichever thread read them. */
 void build_sort(Build *build);
 

@@ -35,6 +35,10 @@ typedef struct {
     /* Which input file gave it and where in that file, as a last resort for ordering. */
     uint32_t source, ordinal;
     SpoolSpan measurements;
+    /* Its note has been printed already. */
+    bool is_reported;
+    /* Set by matching: its module or file may lack work on one side. */
+    bool is_doubtful;
     /* Set by settling: whether it is merged, and as which repetition, from 0. */
     bool is_counted;
     unsigned sample;

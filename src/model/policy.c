@@ -76,6 +76,19 @@ bool policy_selects_module(const Policy *policy, const char *module)
     return !policy->modules.count;
 }
 
+static void describe(const Patterns *patterns, const char *verb, Buffer *out)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        buffer_format(out, "%s%s %s", out->length ? "; " : "", verb,
+                      pattern_expression(patterns->items[i]));
+}
+
+void policy_describe(const Policy *policy, Buffer *out)
+{
+    describe(&policy->selected, "select", out);
+    describe(&policy->excluded, "exclude", out);
+}
+
 bool policy_filters_metrics(const Policy *policy)
 {
     return policy->selected.count || policy->excluded.count || policy->excludes_timers;

@@ -33,6 +33,9 @@ typedef struct {
     const char *producer, *pass, *metric;
     Unit unit;
     Traits traits;
+    /* For values of one job. A user's rule is for jobs, since records split a job's values by
+     * stack. */
+    MergeRule merge_within_job;
     Amount threshold; /* absent unless a rule gives one */
     bool is_selected, gates;
 } Measure;
@@ -42,7 +45,8 @@ bool patterns_add(Patterns *patterns, const char *expression, Error *error);
 /* Decides a measure whose names and traits are set. Fails only if a search cannot be finished. */
 bool policy_apply(const Policy *policy, Measure *measure, Error *error);
 bool policy_selects_module(const Policy *policy, const char *module);
-/* Whether some metrics may be left out, so that an absent one need not be zero. */
+/* Adds the selecting and excluding patterns, if there are any, as "select RE; exclude RE". */
+void policy_describe(const Policy *policy, Buffer *out);
 bool policy_filters_metrics(const Policy *policy);
 void policy_release(Policy *policy);
 

@@ -65,10 +65,14 @@ static const Measure *find_measure(Registry *registry, const SeriesName *name)
 
     *measure = (Measure){.producer = producer, .pass = pass, .metric = metric, .unit = name->unit};
     measure->traits = catalogue_traits(producer, pass, metric, name->unit);
+    measure->merge_within_job = measure->traits.merge;
     if (name->merge)
         measure->traits.merge = name->merge;
     if (!registry->failed)
         registry->failed = !policy_apply(registry->policy, measure, &registry->error);
+    /* Rows that name no producer may be any number of compiles. */
+    if (!*producer)
+        measure->merge_within_job = measure->traits.merge;
     return measure;
 }
 
@@ -85,7 +89,7 @@ const Series *registry_series(Registry *registry, const SeriesName *name)
                            entity,
                            stack,
                            (uint32_t)registry->all_series.count,
-                           measure->traits.merge,
+                           measure->merge_within_job,
                            measure->is_selected};
         VECTOR_PUSH(registry->all_series, series);
     }

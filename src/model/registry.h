@@ -14,8 +14,8 @@ typedef struct {
     const char *stack;
     /* Small and dense, but not the same from run to run. */
     uint32_t id;
-    /* The measure's, here for the inner loops. */
-    MergeRule merge;
+    /* The measure's, here for the readers' inner loop. */
+    MergeRule merge_within_job;
     bool is_selected;
 } Series;
 

@@ -15,3 +15,19 @@ const char *const spread_names[SPREAD_COUNT] = {
     [SPREAD_MAX] = "max",
     [SPREAD_SD] = "sd",
 };
+
+const char *const gap_metric_names[JOB_STATUS_COUNT] = {
+    [JOB_OK] = "",
+    [JOB_FAILED] = "failed-jobs",
+    [JOB_REUSED] = "reused-jobs",
+    [JOB_SKIPPED] = "missing-jobs",
+    [JOB_RUN_FAILED] = "failed-runs",
+    [JOB_RUN_UNFINISHED] = "",
+    [JOB_RUN_EMPTY] = "",
+};
+
+JobStatus gap_metric_status(const char *metric)
+{
+    int status = string_index(metric, gap_metric_names, JOB_STATUS_COUNT);
+    return status < 0 ? JOB_OK : (JobStatus)status;
+}

@@ -3,6 +3,8 @@
 #ifndef MODEL_STORED_H
 #define MODEL_STORED_H
 
+#include "model/job.h"
+
 /* Records. The first REQUIRED_COLUMN_COUNT columns must be there. */
 typedef enum {
     COLUMN_RUN,
@@ -27,17 +29,20 @@ enum { REQUIRED_COLUMN_COUNT = COLUMN_JOB, RECORDS_VERSION = 1 };
 
 extern const char *const record_column_names[COLUMN_COUNT];
 
-/* The metrics of the first and last row, and the first row's note after a selection. */
+/* The metrics of the first and last row. */
 #define RECORDS_BEGIN "begin"
 #define RECORDS_END "end"
-#define RECORDS_FILTERED "filtered"
+
 /* Keeps a reader that knows only the required columns from adding an entity to its pass. */
 #define ENTITY_METRIC_PREFIX "entity-"
 
-/* Summaries. These metrics of GAP_PASS count work that the values around them lack. */
+/* Summaries. A metric of GAP_PASS counts the jobs of each status that the values around it lack. */
 #define GAP_PASS "job"
-#define FAILED_JOBS_METRIC "failed-jobs"
-#define MISSING_JOBS_METRIC "missing-jobs"
+
+/* "" for a status that is not counted. */
+extern const char *const gap_metric_names[JOB_STATUS_COUNT];
+/* The status that a metric counts, in any letter case; JOB_OK for an ordinary metric. */
+JobStatus gap_metric_status(const char *metric);
 
 /* The columns that --spread adds after each metric's. */
 typedef enum { SPREAD_N, SPREAD_MIN, SPREAD_MAX, SPREAD_SD, SPREAD_COUNT } SpreadPart;

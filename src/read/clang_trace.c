@@ -4,9 +4,11 @@
 #include "base/scanner.h"
 #include "read/trace_profile.h"
 
-#define OPENING "^\\s*\\{\\s*\"(?:traceEvents|beginningOfTime)\""
-/* What a trace that lost its opening bytes can still be known by. */
+/* A stray byte may stand before the first key, and the file may end inside it. */
+#define OPENING "^[\\s{}]*\"(?:(?:traceEvents|beginningOfTime)\"|t(?:ra?(?:ce?\\w*)?)?\\z)"
+/* What a trace that lost its opening bytes is still known by, unless it opens as other JSON. */
 #define FILE_NAME "\\.(?:c|cc|cpp|cxx|C|m|mm|cu|time-trace)\\.json$"
+#define OTHER_JSON "^\\s*(?:\\[|\\{\\s*(?:\\}\\s*\\z|\"[^\"]*\"))"
 
 enum { MICROSECOND_DECIMALS = 3 };
 /* In nanoseconds, 73 years: two of them still fit in 64 bits. */
@@ -20,7 +22,7 @@ typedef struct {
 } Begun;
 
 typedef struct {
-    Pattern *opening, *file_name;
+    Pattern *opening, *file_name, *other_json;
     TraceProfile profile;
     Scanner scanner;
     Buffer detail;
@@ -40,13 +42,11 @@ static bool identify(Reader *reader)
     if (!state->opening) {
         state->opening = pattern_new_builtin(OPENING);
         state->file_name = pattern_new_builtin(FILE_NAME);
+        state->other_json = pattern_new_builtin(OTHER_JSON);
     }
-    bool is_cut = text_starts_with(text_of("{\"traceEvents\""), window.bytes) &&
-                  strlen(window.bytes) == window.length;
-    if (is_cut)
-        return window.length >= strlen("{\"t") ||
-               pattern_capture(state->file_name, text_of(reader->file->path), NULL, 0);
-    return pattern_capture(state->opening, window, NULL, 0);
+    return pattern_capture(state->opening, window, NULL, 0) ||
+           (pattern_capture(state->file_name, text_of(reader->file->path), NULL, 0) &&
+            !pattern_capture(state->other_json, window, NULL, 0));
 }
 
 static void note_oddity(TraceState *state, const char *problem)
@@ -79,6 +79,16 @@ static inline int64_t read_number(TraceState *state, int decimals)
     return NOT_GIVEN;
 }
 
+static inline bool read_string(TraceState *state, Text *string)
+{
+    Scanner *scanner = &state->scanner;
+    if (*scanner->at == '"' || scanner_peek(scanner) == '"')
+        return scanner_string(scanner, string);
+    note_oddity(state, "expected a string");
+    scanner_skip(scanner);
+    return false;
+}
+
 static void read_arguments(TraceState *state, TraceEvent *event)
 {
     Scanner *scanner = &state->scanner;
@@ -90,10 +100,9 @@ static void read_arguments(TraceState *state, TraceEvent *event)
     for (Text key, value; scanner_key(scanner, &key);) {
         if (text_is(key, "count")) {
             event->count = read_number(state, 0);
-        } else if (!text_is(key, "detail") ||
-                   (*scanner->at != '"' && scanner_peek(scanner) != '"')) {
+        } else if (!text_is(key, "detail")) {
             scanner_skip(scanner);
-        } else if (scanner_string(scanner, &value)) {
+        } else if (read_string(state, &value)) {
             buffer_truncate(&state->detail, 0);
             buffer_add(&state->detail, value);
             event->detail = buffer_text(&state->detail);
@@ -116,10 +125,10 @@ static char read_event(TraceState *state, TraceEvent *event)
         } else if (text_is(key, "dur")) {
             event->duration = read_number(state, MICROSECOND_DECIMALS);
         } else if (text_is(key, "ph")) {
-            if (scanner_string(scanner, &value) && value.length == 1)
+            if (read_string(state, &value) && value.length == 1)
                 phase = value.bytes[0];
         } else if (text_is(key, "name")) {
-            if (scanner_string(scanner, &value))
+            if (read_string(state, &value))
                 event->name = trace_profile_name(&state->profile, value);
         } else if (text_is(key, "args")) {
             read_arguments(state, event);
@@ -234,6 +243,7 @@ static void release(void *untyped)
     TraceState *state = untyped;
     pattern_free(state->opening);
     pattern_free(state->file_name);
+    pattern_free(state->other_json);
     trace_profile_release(&state->profile);
     buffer_release(&state->detail);
     buffer_release(&state->begun_details);

@@ -50,7 +50,8 @@ ReadResult formats_read(Reader *reader, FormatStates *states, const Format **for
     *format = NULL;
     reader->jobs.count = 0;
     reader->draft.count = 0;
-    reader->is_summary = reader->is_filtered = false;
+    reader->is_summary = false;
+    reader->selection = NULL;
     if (!source_open(&reader->source, path, opening, &reader->error))
         return READ_DAMAGED;
     *format = identify(reader, states);

@@ -1,27 +1,29 @@
 /* LLVM's statistics as JSON: clang's -save-stats and -stats-file, and -stats-json. */
 #include "read/counters.h"
 
-/* The first key is a "group.Counter" or a timer. Editors' settings have dotted keys too, but
- * never a capital after the dot. */
-#define OPENING                                                                                    \
-    "^\\s*(?:\\{\\s*\\}\\s*)*\\{\\s*\"(?:[^\"]+\\.[A-Z]\\w*|time\\.[^\"]+\\.wall)\"\\s*:\\s*(?:[-" \
-    "\\d]|$)"
+/* The first key is a "group.Counter" or a timer, after any stray or empty braces. Editors' settings
+ * have dotted keys too, but no capital after their one dot. A file that ends inside its first key
+ * is known by LLVM's indentation. */
+#define KEY "(?:[^\".]+\\.[A-Z]\\w{2,}|time\\.[^\"]+\\.wall)\""
+#define OPENING "^[\\s{}]*\\{[\\s{}]*\"" KEY "|^\\{\\n\\t\"[^\"]*\\z"
+/* Other programs write *.stats too, but neither only braces nor a dotted first key. */
+#define OPENING_IF_NAMED "^[\\s{}]*(?:\\z|\"[^\"]*(?:\\z|\\.))"
 
 typedef struct {
-    Pattern *opening;
+    Pattern *opening, *opening_if_named;
     Counters counters;
 } LlvmState;
 
 static bool identify(Reader *reader)
 {
     LlvmState *state = reader->state;
-    const char *first = reader->source.bytes + strspn(reader->source.bytes, " \t\r\n");
-    bool has_name = string_ends_with(reader->file->path, ".stats");
-    if (*first != '{')
-        return has_name && !*first && strlen(reader->source.bytes) == reader->source.length;
-    if (!state->opening)
+    if (!state->opening) {
         state->opening = pattern_new_builtin(OPENING);
-    return has_name || pattern_capture(state->opening, source_window(&reader->source), NULL, 0);
+        state->opening_if_named = pattern_new_builtin(OPENING_IF_NAMED);
+    }
+    bool has_name = string_ends_with(reader->file->path, ".stats");
+    return pattern_capture(has_name ? state->opening_if_named : state->opening,
+                           source_window(&reader->source), NULL, 0);
 }
 
 static ReadResult read_file(Reader *reader)
@@ -42,6 +44,7 @@ static void release(void *untyped)
 {
     LlvmState *state = untyped;
     pattern_free(state->opening);
+    pattern_free(state->opening_if_named);
     counters_release(&state->counters);
 }
 

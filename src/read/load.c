@@ -28,14 +28,24 @@ typedef struct {
     pthread_mutex_t lock;
     VECTOR(Problem) problems;
     Map runs_with_stats; /* a set of InputRun pointers */
-    bool *input_has_stats;
+    /* For each INPUT. A run-N directory with neither stats nor a marker is just a directory. */
+    bool *input_has_stats, *input_has_runs;
     const char *summary_path;
 } Load;
 
-static void add_problem(Load *load, Reader *reader, size_t file, Severity severity)
+static const char *add_problem(Load *load, size_t file, Severity severity, const Error *error)
 {
-    VECTOR_PUSH(load->problems,
-                (Problem){file, severity, reader_name(reader, text_of(reader->error.text))});
+    const char *text = registry_name(load->build->registry, text_of(error->text));
+    VECTOR_PUSH(load->problems, (Problem){file, severity, text});
+    return text;
+}
+
+static void skip_job(Job *job, const char *note)
+{
+    job->status = JOB_SKIPPED;
+    job->note = note;
+    job->measurements = (SpoolSpan){0};
+    job->is_reported = true;
 }
 
 /* Leaves the reader with one job that stands for the file, and has none of its values. */
@@ -44,10 +54,7 @@ static void keep_as_skipped(Reader *reader)
     if (!reader->jobs.count)
         reader_begin_job(reader, "", text_of(""), text_of(reader->file->relative));
     reader->jobs.count = 1;
-    Job *job = &reader->jobs.items[0];
-    job->status = JOB_SKIPPED;
-    job->note = reader_name(reader, text_of(reader->error.text));
-    job->measurements = (SpoolSpan){0};
+    skip_job(&reader->jobs.items[0], reader_name(reader, text_of(reader->error.text)));
 }
 
 static void explain_unknown(Reader *reader)
@@ -66,17 +73,10 @@ static void explain_unknown(Reader *reader)
     buffer_release(&known);
 }
 
-/* Stats beside run-N directories belong to no repetition, and are probably stale. */
-static bool check_placement(const Load *load, Reader *reader, const Format *format)
+/* With --runs, records are the repetition that their place on the command line says. */
+static bool renumber_run(const Load *load, Reader *reader, const Format *format)
 {
     const InputRun *run = reader->file->run;
-    if (!run->is_directory && load->walk.has_run_directories[run->input]) {
-        reader->jobs.count = 0;
-        return FAIL(&reader->error,
-                    "%s: lies outside the " RUN_PREFIX
-                    "N directories beside it; move it into one, or remove it",
-                    reader->source.name);
-    }
     for (size_t i = 0; format->is_stored && load->inputs->are_runs && i < reader->jobs.count; i++) {
         if (reader->jobs.items[i].run != 1)
             return FAIL(&reader->error, "%s: holds repetitions already; leave out --runs",
@@ -99,13 +99,23 @@ static void keep_jobs(Load *load, Reader *reader, size_t file)
     if (reader->jobs.count) {
         map_get(&load->runs_with_stats, MAP_KEY(run), 1);
         load->input_has_stats[run->input] = true;
+        load->input_has_runs[run->input] |= run->is_directory;
     }
-    build->is_filtered |= reader->is_filtered;
+    if (reader->jobs.count)
+        build->selection =
+            selections_merged(build->selection, reader->selection ? reader->selection : "");
     if (reader->is_summary) {
         build->is_summary = true;
         build->summary_keys = reader->summary_keys;
         load->summary_path = reader->source.name;
     }
+}
+
+/* For a file that could not be opened. */
+static bool may_be_stats(const char *path)
+{
+    return string_ends_with(path, ".json") || string_ends_with(path, ".csv") ||
+           string_ends_with(path, ".stats");
 }
 
 static void take_result(Load *load, Reader *reader, size_t index, ReadResult result,
@@ -115,20 +125,24 @@ static void take_result(Load *load, Reader *reader, size_t index, ReadResult res
     if (result == READ_NOT_STATS) {
         if (file->is_named) {
             explain_unknown(reader);
-            add_problem(load, reader, index, PROBLEM_FATAL);
+            add_problem(load, index, PROBLEM_FATAL, &reader->error);
         } else if (!reader->source.length && string_ends_with(file->path, ".json")) {
             error_format(&reader->error,
                          "%s: passed over: it is empty, so what wrote it is unknown", file->path);
-            add_problem(load, reader, index, PROBLEM_WARNING);
+            add_problem(load, index, PROBLEM_WARNING, &reader->error);
         }
         return;
     }
-    if (result == READ_DAMAGED || !check_placement(load, reader, format)) {
+    if (!format && !file->is_named && !may_be_stats(file->path)) {
+        add_problem(load, index, PROBLEM_WARNING, &reader->error);
+        return;
+    }
+    if (result == READ_DAMAGED || !renumber_run(load, reader, format)) {
         /* A build that died is expected to leave broken files, and its repetition is left out. */
         bool is_expected = file->run->is_marked && file->run->marker.state != RUN_COMPLETE;
         if (!is_expected)
-            add_problem(load, reader, index,
-                        format && format->is_stored ? PROBLEM_FATAL : PROBLEM_DAMAGE);
+            add_problem(load, index, format && format->is_stored ? PROBLEM_FATAL : PROBLEM_DAMAGE,
+                        &reader->error);
         keep_as_skipped(reader);
     }
     keep_jobs(load, reader, index);
@@ -153,6 +167,27 @@ static void *read_files(void *context)
     format_states_free(states);
     reader_release(&reader);
     return NULL;
+}
+
+/* Stats beside run-N directories belong to no repetition, and are probably stale. */
+static void skip_strays(Load *load)
+{
+    Jobs *jobs = &load->build->jobs;
+    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+        const InputFile *file = &load->walk.files.items[job->source];
+        if (file->run->is_directory || !load->input_has_runs[file->run->input] ||
+            job->status == JOB_SKIPPED)
+            continue;
+        Error error;
+        error_format(&error,
+                     "%s: lies outside the " RUN_PREFIX "N directories; move it into one, or away",
+                     file->path);
+        const char *none = registry_name(load->build->registry, text_of(""));
+        bool is_known = job > jobs->items && job[-1].source == job->source;
+        skip_job(job,
+                 is_known ? job[-1].note : add_problem(load, job->source, PROBLEM_DAMAGE, &error));
+        job->module = job->file = none;
+    }
 }
 
 static int problem_order(const void *left, const void *right)
@@ -205,7 +240,8 @@ static void add_run_notice(Load *load, const InputRun *run)
         load->input_has_stats[run->input] = true;
     } else if (run->is_marked && run->marker.state == RUN_UNFINISHED) {
         job.status = JOB_RUN_UNFINISHED;
-    } else if (run->is_directory && !map_find(&load->runs_with_stats, MAP_KEY(run))) {
+    } else if (run->is_directory && load->input_has_runs[run->input] &&
+               !map_find(&load->runs_with_stats, MAP_KEY(run))) {
         job.status = JOB_RUN_EMPTY;
     }
     if (job.status)
@@ -224,11 +260,11 @@ static bool check_inputs(const Load *load, Error *error)
         const char *name = string_is(inputs->paths[i], "-") ? "standard input" : inputs->paths[i];
         if (!load->input_has_stats[i])
             return FAIL(error, "%s: no data: found no measurements there", name);
-        if (load->options->refuses_run_directories && load->walk.has_run_directories[i])
+        if (load->input_has_runs[i] && (inputs->are_runs || load->options->refuses_run_directories))
             return FAIL(error,
                         "%s: its " RUN_PREFIX
-                        "N directories are the repetitions already; leave out --divide-by",
-                        name);
+                        "N directories are the repetitions already; leave out %s",
+                        name, inputs->are_runs ? "--runs" : "--divide-by");
     }
     return true;
 }
@@ -238,12 +274,18 @@ bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, 
     Load load = {.build = build, .inputs = inputs, .options = options};
     pthread_mutex_init(&load.lock, NULL);
     load.input_has_stats = memory_zeroed(inputs->count, sizeof(bool));
+    load.input_has_runs = memory_zeroed(inputs->count, sizeof(bool));
 
     bool ok = walk_inputs(&load.walk, inputs, error);
     if (ok) {
         size_t files = load.walk.files.count;
         parallel_run(files < options->threads ? (unsigned)files : options->threads, read_files,
                      &load);
+        for (size_t i = 0; i < load.walk.runs.count; i++) {
+            const InputRun *run = load.walk.runs.items[i];
+            load.input_has_runs[run->input] |= run->is_directory && run->is_marked;
+        }
+        skip_strays(&load);
         for (size_t i = 0; i < load.walk.runs.count; i++)
             add_run_notice(&load, load.walk.runs.items[i]);
         build_sort(build);
@@ -255,6 +297,7 @@ bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, 
     map_release(&load.runs_with_stats);
     free(load.problems.items);
     free(load.input_has_stats);
+    free(load.input_has_runs);
     pthread_mutex_destroy(&load.lock);
     return ok;
 }

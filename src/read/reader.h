@@ -21,7 +21,8 @@ typedef struct {
     void *state;
     Jobs jobs;
     /* What a named file says about the whole build. */
-    bool is_summary, is_filtered;
+    bool is_summary;
+    const char *selection;
     Keys summary_keys;
 
     Measurements draft;
@@ -71,9 +72,9 @@ static inline void reader_add(Reader *reader, const Series *series, Amount value
     /* Positions are never cleared: one is current if it points back at its series. */
     uint32_t *position = &reader->draft_positions.items[series->id];
     if (*position < draft->count && draft->items[*position].series == series &&
-        series->merge != MERGE_NONE) {
+        series->merge_within_job != MERGE_NONE) {
         draft->items[*position].value =
-            merge_values(series->merge, draft->items[*position].value, value);
+            merge_values(series->merge_within_job, draft->items[*position].value, value);
         return;
     }
     *position = (uint32_t)draft->count;

@@ -55,8 +55,13 @@ static bool read_frame_row(Records *records, const CsvRow *row)
     const char *metric = text(records, row, COLUMN_METRIC);
     job_finder_finish(&records->jobs, records->reader);
     if (string_is(metric, RECORDS_END)) {
+        Reader *reader = records->reader;
+        bool has_begun = records->open_stream_line;
         records->open_stream_line = 0;
-        return true;
+        reader->selection = selections_merged(
+            reader->selection, reader_name(reader, text_of(text(records, row, COLUMN_NOTE))));
+        return has_begun || csv_fail(row, "these records have a closing row and no opening one, so "
+                                          "their beginning is lost");
     }
     if (!string_is(metric, RECORDS_BEGIN))
         return csv_fail(row, "a record has no run; number the repetitions from 1");
@@ -70,7 +75,6 @@ static bool read_frame_row(Records *records, const CsvRow *row)
                         "upgrade " PACKAGE,
                         text(records, row, COLUMN_VALUE), RECORDS_VERSION);
     records->open_stream_line = row->line;
-    records->reader->is_filtered |= string_is(text(records, row, COLUMN_NOTE), RECORDS_FILTERED);
     return true;
 }
 

@@ -11,6 +11,7 @@
 typedef struct {
     const char *metric; /* NULL for a key, or a figure of --spread */
     ScaledUnit unit;
+    JobStatus counted_status;
 } Column;
 
 typedef struct {
@@ -65,9 +66,7 @@ static const char *metric_named(Summary *summary, const char *heading)
     char *lower = arena_copy(&summary->arena, metric, strlen(metric));
     for (char *at = lower; *at; at++)
         *at = (char)tolower((unsigned char)*at);
-    bool is_known = catalogue_metric_label(lower) || string_is(lower, FAILED_JOBS_METRIC) ||
-                    string_is(lower, MISSING_JOBS_METRIC);
-    return is_known ? lower : metric;
+    return catalogue_metric_label(lower) ? lower : metric;
 }
 
 static bool read_header(Summary *summary, const CsvRow *row)
@@ -109,6 +108,7 @@ static bool read_units(Summary *summary, const CsvRow *row)
         if (!column->metric)
             continue;
         ok = stored_unit(row, !*field && summary->is_oxcaml ? "count" : field, &column->unit);
+        column->counted_status = gap_metric_status(column->metric);
         unsigned *units = map_get(&seen, text_of(column->metric), sizeof *units);
         if (ok && *units & 1U << column->unit.base)
             ok = csv_fail(row, "the column '%s' is there twice", column->metric);
@@ -142,7 +142,8 @@ static bool read_gap(Summary *summary, const CsvRow *row, const JobName *name, J
     for (; count > 0; count -= AMOUNT_ONE) {
         Job *job =
             reader_begin_job(summary->reader, "", text_of(name->module), text_of(name->file));
-        job->run = name->run;
+        /* A failed repetition is none of those that were averaged. */
+        job->run = status == JOB_RUN_FAILED ? MOST_RUNS + 1 : name->run;
         job->status = status;
     }
     return true;
@@ -163,9 +164,8 @@ static bool read_values(Summary *summary, const CsvRow *row)
             return false;
         if (value == AMOUNT_ABSENT)
             continue;
-        bool is_failed = string_is(column->metric, FAILED_JOBS_METRIC);
-        if (is_failed || string_is(column->metric, MISSING_JOBS_METRIC)) {
-            if (!read_gap(summary, row, &job, is_failed ? JOB_FAILED : JOB_SKIPPED, value))
+        if (column->counted_status) {
+            if (!read_gap(summary, row, &job, column->counted_status, value))
                 return false;
             continue;
         }

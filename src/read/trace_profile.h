@@ -32,7 +32,7 @@ typedef struct {
 } TraceEvent;
 
 void trace_profile_clear(TraceProfile *profile);
-TraceName *trace_profile_name(TraceProfile *profile, Text name);
+TraceName *trace_profile_name(TraceProfile *profile, Text text);
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event);
 /* Adds the measurements to the reader. */
 void trace_profile_report(TraceProfile *profile, Reader *reader);

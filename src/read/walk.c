@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -13,10 +14,12 @@ typedef struct {
     Walk *walk;
     const Inputs *inputs;
     size_t input;
-    /* The canonical paths of the INPUT, and of what links have led to from it. */
+    /* The canonical paths of the build's INPUTs, and of what links have led to from this one. */
     VECTOR(const char *) trees;
     /* A set of each repetition with each directory that a link has led it to. */
     Map linked;
+    /* Within a collected directory, but not in one of its repetitions. */
+    bool is_beside_runs;
     Buffer path, relative;
     Error *error;
 } Walker;
@@ -26,7 +29,7 @@ static InputRun *add_run(Walker *walker, unsigned number, bool is_directory)
     InputRun *run = arena_alloc(&walker->walk->arena, sizeof *run);
     *run = (InputRun){.input = walker->input, .number = number, .is_directory = is_directory};
     VECTOR_PUSH(walker->walk->runs, run);
-    walker->walk->has_run_directories[walker->input] |= is_directory;
+
     return run;
 }
 
@@ -34,7 +37,7 @@ static InputRun *add_run(Walker *walker, unsigned number, bool is_directory)
 static InputRun *descend(Walker *walker, InputRun *run, Text name)
 {
     unsigned number;
-    if (!run->is_directory && run_number(name, &number))
+    if (!run->is_directory && !walker->is_beside_runs && run_number(name, &number))
         return add_run(walker, number, true);
     path_append(&walker->relative, "");
     buffer_add(&walker->relative, name);
@@ -79,7 +82,7 @@ static bool visit(Walker *walker, InputRun *run, const char *name, int type);
 
 static bool is_first_link_to(Walker *walker, const InputRun *run, const struct stat *directory)
 {
-    const uintmax_t key[] = {(uintptr_t)run, directory->st_dev, directory->st_ino};
+    const uintmax_t key[] = {run->number, directory->st_dev, directory->st_ino};
     bool *is_known = map_get(&walker->linked, MAP_KEY(key), sizeof *is_known);
     bool is_first = !*is_known;
     *is_known = true;
@@ -91,6 +94,9 @@ static bool follow_link(Walker *walker, InputRun *run, const char *name)
     const char *target = canonical(walker, walker->path.bytes);
     struct stat status;
     unsigned number;
+    /* A link to nothing is common and harmless, unless it was to a job's stats. */
+    if (!target && string_starts_with(name, "stats-"))
+        add_file(walker, run, name, false);
     if (!target || overlaps_walk(walker, target) || stat(target, &status) != 0)
         return true;
     if (S_ISDIR(status.st_mode) && !run_number(text_of(name), &number) &&
@@ -117,7 +123,7 @@ static bool visit(Walker *walker, InputRun *run, const char *name, int type)
         return walk_directory(walker, descend(walker, run, text_of(name)));
     if (type != DT_REG)
         return true;
-    if (!string_is(name, RUN_MARKER)) {
+    if (!string_is(name, RUN_MARKER) || walker->is_beside_runs) {
         add_file(walker, run, name, false);
         return true;
     }
@@ -143,9 +149,16 @@ static bool walk_directory(Walker *walker, InputRun *run)
         return FAIL(walker->error, "%s: cannot read: %s", walker->path.bytes, strerror(errno));
     size_t path_length = walker->path.length;
     size_t relative_length = walker->relative.length;
+    bool was_beside_runs = walker->is_beside_runs;
+    bool is_collection = false;
+    for (int i = 0; i < count && !run->is_directory; i++)
+        is_collection |= string_is(entries[i]->d_name, COLLECTION_MARKER);
     bool ok = true;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
+        unsigned number;
+        walker->is_beside_runs =
+            was_beside_runs || (is_collection && !run_number(text_of(name), &number));
         if (ok && !string_is(name, ".") && !string_is(name, "..")) {
             path_append(&walker->path, name);
             ok = visit(walker, run, name, entries[i]->d_type);
@@ -154,6 +167,7 @@ static bool walk_directory(Walker *walker, InputRun *run)
         }
         free(entries[i]);
     }
+    walker->is_beside_runs = was_beside_runs;
     free(entries);
     return ok;
 }
@@ -163,7 +177,7 @@ static InputRun *descend_from_root(Walker *walker, InputRun *run, const char *re
                                    bool is_directory)
 {
     const char *root = walker->inputs->root;
-    const char *rest = root && resolved ? path_below(resolved, root) : NULL;
+    const char *rest = root ? path_below(resolved, root) : NULL;
     while (rest && *rest && (is_directory || strchr(rest, '/'))) {
         Text name = {rest, strcspn(rest, "/")};
         run = descend(walker, run, name);
@@ -182,18 +196,13 @@ static bool walk_input(Walker *walker, const char *path, const char *resolved)
     buffer_add_string(&walker->path, path);
     InputRun *run =
         add_run(walker, walker->inputs->are_runs ? (unsigned)walker->input + 1 : 1, false);
-    run = descend_from_root(walker, run, resolved, S_ISDIR(status.st_mode));
+    InputRun *below_root = descend_from_root(walker, run, resolved, S_ISDIR(status.st_mode));
+    run = walker->inputs->are_runs ? run : below_root;
 
-    walker->trees.count = 0;
-    VECTOR_PUSH(walker->trees, resolved ? resolved : path);
-    if (!S_ISDIR(status.st_mode))
-        add_file(walker, run, path_base_name(path), true);
-    else if (!walk_directory(walker, run))
-        return false;
-    return !walker->inputs->are_runs || !walker->walk->has_run_directories[walker->input] ||
-           FAIL(walker->error,
-                "%s: its " RUN_PREFIX "N directories are the repetitions already; leave out --runs",
-                path);
+    if (S_ISDIR(status.st_mode))
+        return walk_directory(walker, run);
+    add_file(walker, run, path_base_name(path), true);
+    return true;
 }
 
 /* The parts of one build must not hold one another. */
@@ -220,15 +229,14 @@ static bool check_distinct(const Inputs *inputs, const char *const *resolved, Er
 }
 
 /* `stats-merge out/run-*` looks like repetitions, and is not. */
-static void warn_of_summed_runs(const Walk *walk, const Inputs *inputs)
+static void warn_of_summed_runs(const Inputs *inputs)
 {
     const char *first = NULL;
     unsigned first_number = 0;
     for (size_t i = 0; i < inputs->count; i++) {
         const char *name = strstr(inputs->paths[i], RUN_PREFIX);
         unsigned number;
-        if (!name || walk->has_run_directories[i] ||
-            !run_number((Text){name, strcspn(name, "/")}, &number))
+        if (!name || inputs->root || !run_number((Text){name, strcspn(name, "/")}, &number))
             continue;
         if (first && number != first_number) {
             message_print("warning: %s and %s are added up as parts of one build; for repetitions, "
@@ -252,19 +260,21 @@ static int file_order(const void *left, const void *right)
 bool walk_inputs(Walk *walk, const Inputs *inputs, Error *error)
 {
     *walk = (Walk){0};
-    walk->has_run_directories = arena_alloc(&walk->arena, inputs->count * sizeof(bool));
+
     const char **resolved = arena_alloc(&walk->arena, inputs->count * sizeof *resolved);
     Walker walker = {.walk = walk, .inputs = inputs, .error = error};
-    bool ok = true;
-    for (; ok && walker.input < inputs->count; walker.input++) {
-        const char *path = inputs->paths[walker.input];
-        const char *real = string_is(path, "-") ? NULL : canonical(&walker, path);
-        resolved[walker.input] = real ? real : path;
-        ok = walk_input(&walker, path, real);
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *real =
+            string_is(inputs->paths[i], "-") ? NULL : canonical(&walker, inputs->paths[i]);
+        resolved[i] = real ? real : inputs->paths[i];
+        VECTOR_PUSH(walker.trees, resolved[i]);
     }
+    bool ok = true;
+    for (; ok && walker.input < inputs->count; walker.input++)
+        ok = walk_input(&walker, inputs->paths[walker.input], resolved[walker.input]);
     if (ok && !inputs->are_runs) {
         ok = check_distinct(inputs, resolved, error);
-        warn_of_summed_runs(walk, inputs);
+        warn_of_summed_runs(inputs);
     }
     VECTOR_SORT(walk->files, file_order);
     free(walker.trees.items);

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     VECTOR(InputFile) files; /* ordered by path */
     VECTOR(InputRun *) runs;
-    bool *has_run_directories; /* for each INPUT */
+
     Arena arena;
 } Walk;
 

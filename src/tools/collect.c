@@ -60,7 +60,7 @@ static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
     };
     if (!wrap->command[0])
         return FAIL(error, "no build command follows --");
-    if (!wrap->directory || !*wrap->directory)
+    if (!wrap->directory || !*wrap->directory || string_is(wrap->directory, "-"))
         return FAIL(error, "wrapping a build needs -o DIR");
     if (invocation->operand_count)
         return FAIL(error, "'%s' stands before --: give INPUTs or a build, not both",
@@ -88,20 +88,23 @@ static int collect_build(Invocation *invocation)
     return status;
 }
 
-static bool write_records(Invocation *invocation, const Build *build)
+static bool write_records(Invocation *invocation, Output *output)
 {
     Error *error = &invocation->error;
-    Output output;
-    if (build->is_summary)
-        return FAIL(error,
-                    "%s: a summary is averaged already, and cannot be turned back into records",
-                    invocation->operands[0]);
-    if (!output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), error))
-        return false;
-    if (records_write(output.stream, build, error))
-        return output_commit(&output, error);
-    output_discard(&output);
-    return false;
+    Build build;
+    build_init(&build, invocation->registry);
+    invocation->load.wants_details = true;
+    records_begin(output->stream);
+    bool ok =
+        output_flush(output, error) &&
+        invocation_load(invocation, &build, invocation->operands, invocation->operand_count,
+                        option_text(&invocation->own[OPTION_RUNS])) &&
+        (!build.is_summary ||
+         FAIL(error, "%s: a summary is averaged already, and cannot be turned back into records",
+              invocation->operands[0])) &&
+        builds_check_selection(&build, 1, error) && records_write(output->stream, &build, error);
+    build_release(&build);
+    return ok;
 }
 
 static bool collect_records(Invocation *invocation)
@@ -111,15 +114,13 @@ static bool collect_records(Invocation *invocation)
             return false;
     if (!invocation->operand_count)
         return FAIL(&invocation->error, "give an INPUT, or -o DIR -- BUILD...; see --help");
-    Build build;
-    build_init(&build, invocation->registry);
-    invocation->load.wants_details = true;
-    bool ok = invocation_load(invocation, &build, invocation->operands, invocation->operand_count,
-                              option_text(&invocation->own[OPTION_RUNS])) &&
-              builds_check_selection(&build, 1, &invocation->error) &&
-              write_records(invocation, &build);
-    build_release(&build);
-    return ok;
+    Output output;
+    if (!output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), &invocation->error))
+        return false;
+    if (write_records(invocation, &output))
+        return output_commit(&output, &invocation->error);
+    output_discard(&output);
+    return false;
 }
 
 static int run(Invocation *invocation)

@@ -106,7 +106,8 @@ static void warn_of_gaps(const Repetitions *repetitions)
 {
     for (size_t i = 0; i < repetitions->gaps.count; i++) {
         const Gap *gap = &repetitions->gaps.items[i];
-        message_about_work(gap->job->module, gap->job->file, gap->reason, gap->job->note);
+        if (!gap->job->is_reported)
+            message_about_work(gap->job->module, gap->job->file, gap->reason, gap->job->note);
     }
 }
 

@@ -83,12 +83,17 @@ static void add_failure(Page *page, const Comparison *comparison)
     buffer_add_string(&page->text, others ? " fail to compile" : " fails to compile");
 }
 
+static const char *gate_remark(Verdict verdict, Verdict gated)
+{
+    return verdict == VERDICT_REGRESSION && gated != verdict ? " outside the gate" : "";
+}
+
 void headline_of_comparison(Page *page, const Comparison *comparison)
 {
     Verdict verdict = comparison->verdict;
-    bool is_outside_gate = verdict == VERDICT_REGRESSION && comparison->gated_verdict != verdict;
+
     buffer_format(&page->text, "%s%s%s", verdict_words[verdict],
-                  is_outside_gate ? " outside the gate" : "",
+                  gate_remark(verdict, comparison->gated_verdict),
                   verdict == VERDICT_NO_CHANGE ? " above the thresholds" : ": ");
     if (comparison->has_new_failure)
         add_failure(page, comparison);
@@ -96,7 +101,7 @@ void headline_of_comparison(Page *page, const Comparison *comparison)
         buffer_add_string(&page->text,
                           comparison->is_partial
                               ? "nothing compared got worse, but some work was left out"
-                              : "some changes may come from work that was not measured");
+                              : "the two sides did not measure the same work");
     else if (verdict != VERDICT_NO_CHANGE)
         add_leading_row(page, comparison,
                         verdict == VERDICT_REGRESSION ? ROW_REGRESSED : ROW_IMPROVED);
@@ -108,8 +113,8 @@ void headline_of_report(Page *page, const Report *report)
     size_t count = 0;
     for (size_t i = 0; i < report->count; i++)
         count += report->comparisons[i].verdict == verdict;
-    buffer_format(&page->text, "%s in %zu of %zu configurations", verdict_words[verdict], count,
-                  report->count);
+    buffer_format(&page->text, "%s%s in %zu of %zu configurations", verdict_words[verdict],
+                  gate_remark(verdict, report_gated_verdict(report)), count, report->count);
 }
 
 void headline_method(Page *page, const Comparison *comparison, const Thresholds *thresholds)

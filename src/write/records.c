@@ -40,7 +40,7 @@ static const SeriesFields *fields_of(RecordWriter *writer, const Series *series)
         [COLUMN_PASS] = measure->pass,
         [COLUMN_METRIC] = metric.bytes,
         [COLUMN_UNIT] = unit_name(measure->unit),
-        [COLUMN_MERGE] = merge_rule_names[series->merge],
+        [COLUMN_MERGE] = merge_rule_names[measure->traits.merge],
         [COLUMN_ENTITY] = series->entity,
         [COLUMN_STACK] = series->stack,
     };
@@ -90,6 +90,25 @@ static void put_frame_row(CsvWriter *csv, const char *metric, const char *note)
     csv_end_row(csv);
 }
 
+void records_begin(FILE *out)
+{
+    CsvWriter csv;
+    csv_writer_init(&csv, out, ',');
+    csv_put_texts(&csv, record_column_names, COLUMN_COUNT);
+    csv_end_row(&csv);
+    put_frame_row(&csv, RECORDS_BEGIN, NULL);
+    csv_writer_release(&csv);
+}
+
+static void put_closing_row(CsvWriter *csv, const Build *build)
+{
+    Buffer selection = {0};
+    buffer_add_string(&selection, build->selection ? build->selection : "");
+    policy_describe(registry_policy(build->registry), &selection);
+    put_frame_row(csv, RECORDS_END, selection.bytes);
+    buffer_release(&selection);
+}
+
 bool records_write(FILE *out, const Build *build, Error *error)
 {
     static const char *const blanks[COLUMN_COUNT];
@@ -98,11 +117,6 @@ bool records_write(FILE *out, const Build *build, Error *error)
     CsvWriter *csv = &writer.csv;
     csv_writer_init(csv, out, ',');
     writer.blank_fields = take_series_fields(&writer, blanks);
-    csv_put_texts(csv, record_column_names, COLUMN_COUNT);
-    csv_end_row(csv);
-    bool is_filtered =
-        build->is_filtered || policy_filters_metrics(registry_policy(build->registry));
-    put_frame_row(csv, RECORDS_BEGIN, is_filtered ? RECORDS_FILTERED : NULL);
 
     Measurements measurements = {0};
     Buffer scratch = {0};
@@ -113,7 +127,7 @@ bool records_write(FILE *out, const Build *build, Error *error)
         put_job(&writer, &build->jobs.items[i], i + 1, &measurements);
     }
     if (ok && !ferror(out))
-        put_frame_row(csv, RECORDS_END, NULL);
+        put_closing_row(csv, build);
     free(measurements.items);
     free(writer.series_fields);
     arena_release(&writer.arena);

@@ -26,12 +26,18 @@ damaged() {
     damaged $swift_name '{"A.N": 7, "time.a.wall": nan}' "1:27: expected a number, found 'nan}'"
     damaged $swift_name '{"A.N": 1e999}' "1:9: expected a number of a size"
     damaged a.stats '' "1:1: cut short"
-    damaged llvm.json '{\n\t"A.N": 7,\n' "3:1: cut short"
+    damaged a.stats '}{\n\t"a.b": 1}' "1:1: expected '{'"
+    damaged llvm.json '{\n\t"licm.NumHoisted": NaN\n}' "2:21: expected a number"
+    damaged llvm.json '{\n\t"licm.Nu' "2:10: cut short"
+    damaged llvm.json '{\n\t"licm.NumHoisted": 7,\n' "3:1: cut short"
 }
 
 @test "damaged traces" {
     whole=$(event ExecuteCompiler 0 9)
     damaged a.c.json '' "1:1: cut short"
+    damaged a.c.json '\0\0\0' "1:1: expected '{', found the byte 0x00"
+    damaged a.c.json '"ph":"X"}]}' "1:1: expected '{'"
+    damaged a.json '}{"traceEvents":[]}' "1:1: expected '{'"
     damaged a.json '{"trace' "1:8: cut short"
     damaged a.json "{\"traceEvents\":[$whole" "1:$((${#whole} + 17)): cut short"
     damaged a.json "{\"traceEvents\":[$whole,\n$(event X 0 '"9"')]}" "2:40: expected a number"
@@ -81,6 +87,13 @@ damaged() {
     echo '{"broken' >d/package.json
     echo 'name,seconds' >d/profile.csv
     echo 'hits 3' >d/ccache.stats
+    echo '{"hash":"abc","assets":[]}' >d/bundle.stats
+    echo '{"System.GC.HeapCount": 4, "System.GC.Server": true}' >d/runtime.json
+    echo '{"main.C": 4}' >d/lines.json
+    echo '{ "directory": "/src", "file": "a.c"},' >d/a.c.json
+    echo '{"traceEvents":[{"ph":"M","name":null}]}' >d/other.json
+    mkdir -p d/tests/run-1
+    echo log >d/tests/run-1/log
     cp "$(command -v stats-merge)" d/a.o
     mkfifo d/pipe
     ln -s absent d/dangling
@@ -99,6 +112,8 @@ damaged() {
     ln -s ../elsewhere d/outside-again
     ln -s ../d elsewhere/back
     expect 0 stats-merge d
+    has_line M,A.N,7
+    expect 0 stats-merge d elsewhere
     has_line M,A.N,7
     refuses "counted twice" stats-merge d ./d/
     refuses "d/real lies inside d" stats-merge d/real d
@@ -127,6 +142,16 @@ damaged() {
     refuses "standard input:3: cut short: the records that begin on line 2" stats-merge <cut.csv
     refuses "cut short" stats-merge <(cat cut.csv whole.csv)
     refuses "cut short" stats-merge <(cat whole.csv && head -n 1 whole.csv)
+}
+
+@test "a shard whose collector failed, or whose beginning is lost, is never dropped in silence" {
+    swift_job good M a '"A.N": 5'
+    mkdir bad
+    touch bad/$swift_name
+    refuses "cut short" sh -c '{ stats-collect good; stats-collect bad; } | stats-merge'
+    stats-collect good >whole.csv
+    refuses "their beginning is lost" stats-merge <(sed 2d whole.csv)
+    refuses "not in a known format" stats-merge <(sed 1d whole.csv && cat whole.csv)
 }
 
 @test "a failed write gives status 2, and leaves the earlier file and nothing else" {

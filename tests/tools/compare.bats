@@ -41,7 +41,7 @@ two_modules() {
 }
 
 @test "what was not measured is neither zero nor an improvement" {
-    judged '"time.a.wall": 5' '"time.b.wall": 5' 0 no-change
+    judged '"time.a.wall": 5' '"time.b.wall": 5' 0 inconclusive
     json_is 'row("a", "wall")["new"], row("a", "wall")["verdict"], row("b", "wall")["verdict"]' \
         "(None, 'removed', 'added')"
     judged '"time.a.wall": 0.0001' '"A.M": 0' 0 no-change
@@ -183,4 +183,73 @@ two_modules() {
     rm new/run-2/*-App-b-*
     expect 0 stats-compare --format json <(stats-merge old) <(stats-merge --top 2 new)
     json_is 'd["verdict"], d["excluded"][0]["module"], row("swift-frontend", "wall")["old"]' "('inconclusive', 'App', 10)"
+}
+
+@test "records that were selected alike still show a rise from zero" {
+    judged '"A.M": 1' '"A.M": 1, "A.N": 5' 1 regression
+    for selection in --exclude-timers --select-stat=^A; do
+        expect 1 stats-compare <(stats-collect "$selection" old) <(stats-collect "$selection" new)
+        expect 1 stats-compare "$selection" <(stats-collect "$selection" old) new
+    done
+    expect 0 stats-compare <(stats-collect --select-stat Steady old) new
+}
+
+@test "doubt about one module hides no change in another" {
+    two_modules
+    timed_job old App c 10
+    rm new/*-Core-*
+    timed_job new Core a 20
+    expect 1 stats-compare --format json old new
+    json_is 'row(None, "wall")["old"], row(None, "wall")["new"]' '(10, 20)'
+    rm new/*-Core-*
+    timed_job new Core a 5
+    expect 0 stats-compare --format json --by module old new
+    json_is 'd["verdict"], {r["module"]: r["verdict"] for r in d["rows"] if r["module"]}' \
+        "('inconclusive', {'Core': 'improved', 'App': 'inconclusive'})"
+}
+
+@test "an old failure excuses only itself" {
+    good='"A.N": 1' bad='"A.N": 1, "Frontend.NumProcessFailures": 1'
+    swift_job old M a "$bad" && swift_job old M b "$good"
+    swift_job new M a "$good" && swift_job new M b "$bad"
+    expect 1 stats-compare old new
+    swift_job flaky/run-1 M b "$bad" && swift_job flaky/run-2 M b "$good"
+    expect 1 stats-compare flaky new
+}
+
+@test "a metric that one file lacks on one side is no improvement" {
+    for side in old new; do swift_job $side Core a '"Frontend.NumInstructionsExecuted": 100'; done
+    swift_job old App a '"Frontend.NumInstructionsExecuted": 100'
+    swift_job new App a '"Frontend.NumInstructionsExecuted": 0'
+    expect 0 stats-compare --format json old new
+    json_is 'row(None, "instructions")["verdict"]' inconclusive
+    records sizes.csv {1,2},m,f,p,time,s,1 1,m,f,p,size,B,100
+    expect 0 stats-merge sizes.csv
+    has_line m,p,1,100
+}
+
+@test "--divide-by does not hide a lost repetition" {
+    for _ in 1 2 3; do timed_job three M a 10; done
+    for _ in 1 2; do timed_job two M a 10; done
+    timed_job one M a 10
+    refuses "occurs 2 times in 3 repetitions" stats-compare --divide-by 3 two three
+    expect 0 stats-compare --divide-by 3 one three
+    printed "### Inconclusive"
+}
+
+@test "a new pass with no total to judge it by is inconclusive" {
+    records old.csv 1,m,f,parse,time,s,1
+    records new.csv 1,m,f,parse,time,s,1 1,m,f,lint,time,s,50
+    expect 1 stats-compare --fail-on inconclusive old.csv new.csv
+    printed "### Inconclusive"
+}
+
+@test "what a summary left out is not taken for a change" {
+    records all.csv 1,big,f,parse,time,s,10 1,small,f,{parse,emit},time,s,1 1,small,f,link,time,s,5
+    expect 0 stats-compare all.csv <(stats-merge --top 2 all.csv)
+    printed "### No change"
+    judged '"LLVM.NumLLVMBytesOutput": 900, "time.swift.IRGen.wall": 1' '"time.swift.IRGen.wall": 1' 0 inconclusive
+    expect 0 stats-compare old <(stats-merge new)
+    printed "its object file was up to date"
+    expect 0 stats-compare <(stats-merge --select-stat wall old) old
 }

@@ -36,7 +36,8 @@ refuses() {
     shift
     expect 2 "$@"
     said "$message"
-    [ -z "$output" ]
+    # Records are begun before anything is read, so that a failure shows downstream.
+    [[ -z $output || (${#lines[@]} -eq 2 && ${lines[1]} == ,,,,begin,*) ]]
 }
 
 contains() {

@@ -50,6 +50,7 @@ oxcaml=$data/oxcaml-reconstructed
 
 @test "the leaves' stacks add up to the process" {
     stats-collect "$oxcaml/2024-07" >records.csv
+    # shellcheck disable=SC2016 # Fields of awk.
     expect 0 awk -F, '$5 == "time" && $13 { print $13, $7 }' records.csv
     output_is 'total;c-linker 0.2' 'startup 0.009' 'total;typing 0.01' \
         'total;generate;regalloc 0.02' 'total;generate;other 0.01'

@@ -36,7 +36,7 @@ slower_inlining() {
     output=${output//$'\t'/,}
     output_is label,module,file,pass,metric,unit,old,new,delta_pct,verdict,entity,reason \
         'O2,src,gone.c,,,,,,,excluded,,missing from the new build' \
-        O2,,vm.c,Emit,time,s,2,1.5,-25,improved,,
+        O2,src,vm.c,Emit,time,s,2,1.5,-25,improved,,
 }
 
 @test "several pairs give one report, with the gravest verdict" {

@@ -11,8 +11,8 @@ build='echo build >>log; n=$(grep -c build log)
 # runs_are DIRECTORY RUN,VALUE...
 runs_are() {
     expect 0 stats-merge --by run,pass "$1"
-    output=${output//,A.N/}
-    output_is run,pass,count ,,count "${@:2}"
+    output=$(awk -F, '$2 == "A.N" { print $1 "," $3 }' <<<"$output")
+    output_is "${@:2}"
 }
 
 wait_for() {
@@ -49,6 +49,8 @@ wait_for() {
     runs_are out 1,40
     [ -d out/notes ]
     [ -e precious/file ]
+    cp -R out/run-1 out/notes
+    refuses "lies outside the run-N directories" stats-merge out
 }
 
 @test "a directory that we did not make is never deleted or added to" {
@@ -69,6 +71,7 @@ wait_for() {
     [ ! -e new/run-3 ]
     runs_are new 1,10
     said "the build failed in repetition 2, which is left out: exit status 7"
+    expect 1 stats-compare new/run-1 <(stats-merge new)
     run -127 stats-collect -o absent -- ./absent-command
     printed "cannot run ./absent-command"
 }
