@@ -9,6 +9,8 @@
 #include "base/memory.h"
 #include "base/pattern.h"
 
+#define DIGITS "0123456789"
+
 enum {
     MOST_TITLE_LINES = 20,
     MOST_TITLE_FIELDS = 4,
@@ -278,12 +280,36 @@ bool csv_choice(const CsvRow *row, int column, const char *const *names, size_t 
     return false;
 }
 
-/* 1.234 and 1,234 are a thousand in some places and about one in others. */
-static bool could_be_thousands(const char *number, const char *mark)
+/* The length of the thousands separator at `at`, if three digits and no more follow it. */
+static size_t separator_length(const char *at)
 {
-    const char *first = number + (*number == '-');
-    return *first != '0' && mark > first && mark - first <= 3 && strlen(mark) == 4 &&
-           strspn(mark + 1, "0123456789") == 3;
+    static const char *const separators[] = {",", ".", " ", "\u00a0", "\u202f"};
+    for (size_t i = 0; i < COUNT_OF(separators); i++)
+        if (string_starts_with(at, separators[i]) &&
+            strspn(at + strlen(separators[i]), DIGITS) == 3)
+            return strlen(separators[i]);
+    return 0;
+}
+
+/* Takes the separators out of 1,234,567 or 1.234,5. A lone 1.234 or 1,234 is a thousand in some
+ * places and about one in others: that is left, and gives false. */
+static bool ungroup(char *number)
+{
+    char *first = number + (*number == '-');
+    char *at = first + strspn(first, DIGITS);
+    size_t length =
+        *at && *first != '0' && at > first && at - first <= 3 ? separator_length(at) : 0;
+    if (!length)
+        return true;
+    char separator = *at;
+    if ((separator == '.' || separator == ',') && at[4] != '.' && at[4] != ',')
+        return at[4] != '\0';
+    for (; *at == separator && separator_length(at) == length; at += 3)
+        memmove(at, at + length, strlen(at + length) + 1);
+    /* The separator cannot be the decimal mark too. */
+    if (*at == separator)
+        *at = '?';
+    return true;
 }
 
 bool csv_amount(const CsvRow *row, const char *field, Amount *amount)
@@ -295,9 +321,9 @@ bool csv_amount(const CsvRow *row, const char *field, Amount *amount)
         return true;
     if (text.length < sizeof number)
         memcpy(number, text.bytes, text.length);
+    bool is_plain = ungroup(number);
     char *mark = strpbrk(number, ".,");
-    bool is_ambiguous =
-        mark && *mark != row->dialect->decimal_mark && could_be_thousands(number, mark);
+    bool is_ambiguous = !is_plain && mark && *mark != row->dialect->decimal_mark;
     if (mark)
         *mark = '.';
     if (!amount_parse(number, amount))

@@ -23,11 +23,12 @@ static bool is_header(const CsvRow *row)
 static bool read_header(Rules *rules, const CsvRow *row)
 {
     rules->width = csv_width(row);
-    /* A misspelt column would silently change nothing. */
-    for (int column = 0, known; (size_t)column < rules->width; column++)
+    /* It may be for remarks, or it may be misspelt. */
+    for (size_t column = 0; column < rules->width; column++)
         if (*row->fields[column] &&
-            !csv_choice(row, column, column_names, RULE_COLUMN_COUNT, &known))
-            return false;
+            string_index(row->fields[column], column_names, RULE_COLUMN_COUNT) < 0)
+            message_print("warning: %s:%zu: the column '%s' is ignored", row->source_name,
+                          row->line, row->fields[column]);
     return csv_columns(row, column_names, RULE_COLUMN_COUNT, rules->columns);
 }
 

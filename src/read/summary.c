@@ -18,7 +18,7 @@ typedef struct {
     Reader *reader;
     size_t rows_read;
     int keys[NAMED_KEY_COUNT];
-    bool is_oxcaml;
+    bool is_oxcaml, is_recased;
     VECTOR(Column) columns;
     Map lines_by_key;
     Buffer key;
@@ -53,7 +53,7 @@ static bool is_spread(Summary *summary, const CsvRow *header, const char *name)
            csv_column(header, arena_copy(&summary->arena, name, (size_t)(dot - name))) >= 0;
 }
 
-/* A spreadsheet may have changed the letter case of a metric that the catalogue knows. */
+/* Undoes a change of letter case, where the metric is well known or the keys show the change. */
 static const char *metric_named(Summary *summary, const char *heading)
 {
     Text name = text_trimmed(text_of(heading));
@@ -66,7 +66,7 @@ static const char *metric_named(Summary *summary, const char *heading)
     char *lower = arena_copy(&summary->arena, metric, strlen(metric));
     for (char *at = lower; *at; at++)
         *at = (char)tolower((unsigned char)*at);
-    return catalogue_metric_label(lower) ? lower : metric;
+    return summary->is_recased || catalogue_metric_label(lower) ? lower : metric;
 }
 
 static bool read_header(Summary *summary, const CsvRow *row)
@@ -79,6 +79,8 @@ static bool read_header(Summary *summary, const CsvRow *row)
     summary->is_oxcaml = summary->keys[KEY_PASS] < 0 && csv_column(row, OXCAML_PASS_COLUMN) >= 0;
     if (summary->is_oxcaml)
         summary->keys[KEY_PASS] = csv_column(row, OXCAML_PASS_COLUMN);
+    for (int key = 0; key < NAMED_KEY_COUNT; key++)
+        summary->is_recased |= isupper((unsigned char)*csv_text(row, summary->keys[key])) != 0;
     for (size_t i = 0; i < csv_width(row); i++) {
         const char *name = csv_text(row, (int)i);
         for (int key = 0; key < NAMED_KEY_COUNT; key++)
@@ -107,7 +109,8 @@ static bool read_units(Summary *summary, const CsvRow *row)
         const char *field = csv_text(row, (int)i);
         if (!column->metric)
             continue;
-        ok = stored_unit(row, !*field && summary->is_oxcaml ? "count" : field, &column->unit);
+        ok = stored_unit(row, !*field && summary->is_oxcaml ? "count" : field, &column->unit) ||
+             FAIL(row->error, "%s (in the column '%s')", row->error->text, column->metric);
         column->counted_status = gap_metric_status(column->metric);
         unsigned *units = map_get(&seen, text_of(column->metric), sizeof *units);
         if (ok && *units & 1U << column->unit.base)

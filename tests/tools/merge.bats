@@ -131,7 +131,8 @@ three_runs() {
     echo 'x,average,,,' >>rules.csv
     refuses "rules.csv:5: 'average' is not one of sum, max, min, none" stats-merge --rules rules.csv d
     echo pattern,treshold >rules.csv
-    refuses "rules.csv:1: 'treshold' is not one of" stats-merge --rules rules.csv d
+    expect 0 stats-merge --rules rules.csv d
+    said "rules.csv:1: the column 'treshold' is ignored"
 }
 
 @test "pandas loads a summary" {

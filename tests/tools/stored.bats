@@ -46,6 +46,22 @@ reads_as_clean() {
     reads_as_clean 'Nightly build,,,,\n\nMODULE, Pass ,Time,Alloc,\n,,S,b,\n,,,,\nlib,emit, 1.234 ,,\nlib,"parse, lex",.50,2048.0,\n\n'
 }
 
+@test "thousands separators are read where they can mean nothing else" {
+    records r.csv '1,m,f,a,N,B,"4,613,734"' '1,m,f,b,N,B,"-1,250.5"' '1,m,f,c,N,B,"1.250,5"' \
+        $'1,m,f,d,N,B,"1\xc2\xa0250"' 1,m,f,e,N,B,1.250 1,m,f,f,N,B,1.250e3
+    expect 0 stats-merge --by pass r.csv
+    output_is pass,N ,B a,4613734 b,-1250.5 c,1250.5 d,1250 e,1.25 f,1250
+    for number in 1,234,56 1.234.5 12,34,567 '1 23'; do
+        records r.csv "1,m,f,a,n,B,\"$number\""
+        refuses "expected a plain number" stats-merge r.csv
+    done
+}
+
+@test "a header in capitals names the same counters" {
+    expect 0 stats-merge <<<$'PASS,SPILL\n,count\nirc,3'
+    has_line pass,spill
+}
+
 @test "a number or unit that could mean two things is refused" {
     printf 'module;pass;time\n;;s\nlib;emit;1,234\n' >s.csv
     refuses "s.csv:3: '1,234' could have decimals or a thousands separator" stats-merge s.csv
