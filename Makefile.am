@@ -49,6 +49,7 @@ libstats_a_SOURCES = \
 	src/model/unit.c src/model/unit.h \
 	src/read/clang_trace.c \
 	src/read/counters.c src/read/counters.h \
+	src/read/event_queue.c src/read/event_queue.h \
 	src/read/formats.c src/read/formats.h \
 	src/read/llvm_stats.c \
 	src/read/load.c src/read/load.h \

@@ -233,7 +233,8 @@ static ReadResult read_file(Reader *reader)
         reader->error = state->oddity;
         return READ_DAMAGED;
     }
-    trace_profile_report(&state->profile, reader);
+    if (!trace_profile_report(&state->profile, reader))
+        return READ_DAMAGED;
     reader_store(reader, job);
     return READ_DONE;
 }

@@ -3,38 +3,18 @@
 #include <stdlib.h>
 
 struct OpenEvent {
-    const Event *event;
+    Event event;
     Frame *frame;
 };
 
-/* Whether `a` opens before `b`, which came earlier in the file. A parent is written after its
- * children; an empty event is taken to precede a longer one that starts with it. */
-static bool opens_before(const Event *a, const Event *b)
-{
-    if (a->thread != b->thread)
-        return a->thread < b->thread;
-    if (a->start != b->start)
-        return a->start < b->start;
-    return b->end != b->start && (a->end >= b->end || a->end == a->start);
-}
-
-/* Merge sort. Events come nearly in order, so most merges end at once, which qsort cannot use. */
-static void sort_events(const Event *events, uint32_t *order, uint32_t *spare, size_t count)
-{
-    if (count < 2)
-        return;
-    size_t half = count / 2;
-    sort_events(events, order, spare, half);
-    sort_events(events, order + half, spare, count - half);
-    if (!opens_before(&events[order[half]], &events[order[half - 1]]))
-        return;
-    memcpy(spare, order, half * sizeof *order);
-    for (size_t left = 0, right = half, out = 0; left < half;) {
-        bool takes_right =
-            right < count && opens_before(&events[order[right]], &events[spare[left]]);
-        order[out++] = takes_right ? order[right++] : spare[left++];
-    }
-}
+typedef struct {
+    Timeline *timeline;
+    bool wants_frames;
+    int64_t now;
+    /* The thread being swept, as the trace names it and as counted from 1. */
+    int64_t thread_id;
+    uint32_t thread;
+} Sweep;
 
 static void cover(Tally *tally, const Event *event, uint32_t thread)
 {
@@ -54,7 +34,7 @@ static void advance(Timeline *timeline, int64_t *now, int64_t until)
 {
     while (timeline->open.count) {
         const struct OpenEvent *top = &timeline->open.items[timeline->open.count - 1];
-        const Event *event = top->event;
+        const Event *event = &top->event;
         int64_t end = event->end < until ? event->end : until;
         if (end > *now) {
             event->pass->tally.self += end - *now;
@@ -87,45 +67,40 @@ static Frame *frame_for(Timeline *timeline, Pass *pass)
     return frame;
 }
 
-void timeline_sweep(Timeline *timeline, bool wants_frames)
+static void open_event(const Event *event, void *context)
 {
-    const Event *events = timeline->events.items;
-    size_t count = timeline->events.count;
-    VECTOR_RESERVE(timeline->order, count);
-    VECTOR_RESERVE(timeline->spare, count / 2);
-    uint32_t *order = timeline->order.items;
-    for (size_t i = 0; i < count; i++)
-        order[i] = (uint32_t)i;
-    sort_events(events, order, timeline->spare.items, count);
+    Sweep *sweep = context;
+    Timeline *timeline = sweep->timeline;
+    if (!sweep->thread || event->thread != sweep->thread_id) {
+        advance(timeline, &sweep->now, INT64_MAX);
+        sweep->thread_id = event->thread;
+        sweep->thread++;
+    }
+    advance(timeline, &sweep->now, event->start);
+    cover(&event->pass->tally, event, sweep->thread);
+    if (event->pass->family)
+        cover(&event->pass->family->tally, event, sweep->thread);
+    if (event->entity)
+        cover(event->entity, event, sweep->thread);
+    Frame *frame = sweep->wants_frames ? frame_for(timeline, event->pass) : NULL;
+    VECTOR_PUSH(timeline->open, (struct OpenEvent){*event, frame});
+}
+
+bool timeline_sweep(Timeline *timeline, bool wants_frames, Error *error)
+{
     while (timeline->frames.count)
         timeline->frames.items[--timeline->frames.count]->is_used = false;
-
-    int64_t now = 0;
-    uint32_t thread = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Event *event = &events[order[i]];
-        if (!i || event->thread != events[order[i - 1]].thread) {
-            advance(timeline, &now, INT64_MAX);
-            thread++;
-        }
-        advance(timeline, &now, event->start);
-        cover(&event->pass->tally, event, thread);
-        if (event->pass->family)
-            cover(&event->pass->family->tally, event, thread);
-        if (event->entity)
-            cover(event->entity, event, thread);
-        Frame *frame = wants_frames ? frame_for(timeline, event->pass) : NULL;
-        VECTOR_PUSH(timeline->open, (struct OpenEvent){event, frame});
-    }
-    advance(timeline, &now, INT64_MAX);
+    Sweep sweep = {.timeline = timeline, .wants_frames = wants_frames};
+    bool ok = event_queue_drain(&timeline->events, open_event, &sweep, error);
+    advance(timeline, &sweep.now, INT64_MAX);
+    return ok;
 }
 
 void timeline_release(Timeline *timeline)
 {
-    free(timeline->events.items);
+    event_queue_release(&timeline->events);
     free(timeline->frames.items);
-    free(timeline->order.items);
-    free(timeline->spare.items);
+
     free(timeline->open.items);
     map_release(&timeline->frame_index);
 }

@@ -2,12 +2,11 @@
 #ifndef READ_TIMELINE_H
 #define READ_TIMELINE_H
 
-#include <stdint.h>
-
 #include "base/map.h"
+#include "read/event_queue.h"
 
 /* What the events of one name add up to in one trace. Zeroed is none. */
-typedef struct {
+typedef struct Tally {
     /* An event inside another of the same tally adds nothing to these. */
     int64_t time, calls;
     int64_t self;
@@ -22,13 +21,6 @@ typedef struct Pass {
     Tally tally;
 } Pass;
 
-typedef struct {
-    int64_t start, end;
-    Pass *pass;
-    Tally *entity; /* or NULL */
-    int64_t thread;
-} Event;
-
 /* A call path, and the time spent with exactly that path open. */
 typedef struct Frame {
     const struct Frame *caller;
@@ -40,9 +32,9 @@ typedef struct Frame {
 
 /* Zeroed is empty. Its storage is reused from trace to trace. */
 typedef struct {
-    VECTOR(Event) events;   /* in the file's order */
+    EventQueue events;
     VECTOR(Frame *) frames; /* those of the last sweep, callers first */
-    VECTOR(uint32_t) order, spare;
+
     VECTOR(struct OpenEvent) open;
     Map frame_index;
 } Timeline;
@@ -50,7 +42,7 @@ typedef struct {
 /* Adds the events to their tallies, and to frames if `wants_frames`. Each instant is self time of
  * the event that began last among those open, so self times add up to the time covered, even
  * where events overlap without nesting. */
-void timeline_sweep(Timeline *timeline, bool wants_frames);
+bool timeline_sweep(Timeline *timeline, bool wants_frames, Error *error);
 void timeline_release(Timeline *timeline);
 
 #endif

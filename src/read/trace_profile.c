@@ -53,7 +53,7 @@ void trace_profile_clear(TraceProfile *profile)
         entity->tally = (Tally){0};
         entity->is_used = false;
     }
-    profile->timeline.events.count = 0;
+    event_queue_clear(&profile->timeline.events);
     profile->is_from_llvm = false;
 }
 
@@ -176,8 +176,9 @@ void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *
     } else if (reader->wants_details) {
         entity = entity_tally(profile, reader, name, event->detail);
     }
-    VECTOR_PUSH(profile->timeline.events, (Event){event->start, event->start + event->duration,
-                                                  &name->pass, entity, event->thread});
+    event_queue_add(
+        &profile->timeline.events,
+        &(Event){event->start, event->start + event->duration, event->thread, &name->pass, entity});
 }
 
 static Amount amount_of(TraceMetric metric, int64_t value)
@@ -259,13 +260,15 @@ static void report_details(TraceProfile *profile, Reader *reader)
     }
 }
 
-void trace_profile_report(TraceProfile *profile, Reader *reader)
+bool trace_profile_report(TraceProfile *profile, Reader *reader)
 {
-    timeline_sweep(&profile->timeline, reader->wants_details);
+    if (!timeline_sweep(&profile->timeline, reader->wants_details, &reader->error))
+        return FAIL(&reader->error, "%s: %s", reader->source.name, reader->error.text);
     for (size_t i = 0; i < profile->used.count; i++)
         report_pass(reader, profile->used.items[i]);
     if (reader->wants_details)
         report_details(profile, reader);
+    return true;
 }
 
 void trace_profile_release(TraceProfile *profile)

@@ -34,8 +34,8 @@ typedef struct {
 void trace_profile_clear(TraceProfile *profile);
 TraceName *trace_profile_name(TraceProfile *profile, Text text);
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event);
-/* Adds the measurements to the reader. */
-void trace_profile_report(TraceProfile *profile, Reader *reader);
+/* Adds the measurements to the reader, or sets its error. */
+bool trace_profile_report(TraceProfile *profile, Reader *reader);
 void trace_profile_release(TraceProfile *profile);
 
 #endif

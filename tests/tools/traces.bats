@@ -88,6 +88,20 @@ print(json.dumps(dict(traceEvents=[event])))' >t.json
     [ "$(stats-collect t.json | stats-merge --by entity | tail -n 1 | cut -d, -f1 | wc -c)" -eq 300001 ]
 }
 
+@test "a trace with more events than one batch is swept as a whole" {
+    python3 -c '
+event = "{\"ph\":\"X\",\"ts\":%d,\"dur\":%d,\"name\":\"%s\"}"
+events = []
+for start in range(0, 1400000, 10):
+    events += [event % (start, 3, "Inner"), event % (start, 3, "Same"), event % (start, 7, "Outer")]
+events.append(event % (0, 1400000, "ExecuteCompiler"))
+print("{\"traceEvents\":[" + ",".join(events) + "]}")' >t.json
+    expect 0 stats-merge --by pass t.json
+    output_is pass,time,self,calls ,s,s,count ExecuteCompiler,1.4,0.42,1 Inner,0.42,0.42,140000 \
+        Outer,0.98,0.56,140000 Same,0.42,0,140000
+    refuses "set TMPDIR" env TMPDIR=absent stats-merge t.json
+}
+
 @test "a trace gives the same figures with its keys sorted, indented, and its events reversed" {
     python3 -c '
 import json, sys
