@@ -292,7 +292,7 @@ static bool skip_value(Scanner *scanner, int depth)
     return !scanner->failed;
 }
 
-bool scanner_skip(Scanner *scanner)
+bool scanner_skip_slowly(Scanner *scanner)
 {
     return skip_value(scanner, 0);
 }

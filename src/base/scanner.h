@@ -44,11 +44,11 @@ char scanner_peek(Scanner *scanner);
 bool scanner_at_end(Scanner *scanner);
 /* Fails unless only whitespace is left. */
 bool scanner_finish(Scanner *scanner);
-/* Reads past one value of any type. */
-bool scanner_skip(Scanner *scanner);
+
 /* Records a problem at the current position, and gives false. */
 bool scanner_fail(Scanner *scanner, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+bool scanner_skip_slowly(Scanner *scanner);
 bool scanner_enter_slowly(Scanner *scanner, char bracket);
 bool scanner_item_slowly(Scanner *scanner, char closing);
 bool scanner_key_slowly(Scanner *scanner, Text *key);
@@ -144,23 +144,40 @@ static inline bool scanner_string(Scanner *scanner, Text *string)
     return true;
 }
 
-/* Reads a number times 10^decimals, where decimals is at most AMOUNT_DECIMALS. */
-static inline bool scanner_number(Scanner *scanner, int decimals, Amount *number)
+/* Reads a member's value if it is a short, unsigned whole number. Anything else is left unread. */
+static inline bool scanner_whole_number(Scanner *scanner, uint64_t *number)
 {
     const char *first = scanner->at;
     const char *at = first;
     uint64_t value = 0;
     for (; *at >= '0' && *at <= '9'; at++)
         value = value * 10 + (unsigned)(*at - '0');
-    bool is_whole = (*at == ',' || *at == '}') && at > first && at - first < 20;
-    if (!is_whole || (*first == '0' && at - first > 1))
+    if ((*at != ',' && *at != '}') || at == first || at - first >= 20 ||
+        (*first == '0' && at - first > 1))
+        return false;
+    *number = value;
+    scanner->at = at;
+    return true;
+}
+
+/* Reads a number times 10^decimals, where decimals is at most AMOUNT_DECIMALS. */
+static inline bool scanner_number(Scanner *scanner, int decimals, Amount *number)
+{
+    uint64_t value;
+    if (!scanner_whole_number(scanner, &value))
         return scanner_number_slowly(scanner, decimals, number);
     uint64_t scale = 1;
     for (int i = 0; i < decimals; i++)
         scale *= 10;
     *number = (Amount)value * scale;
-    scanner->at = at;
     return true;
+}
+
+/* Reads past one value of any type. */
+static inline bool scanner_skip(Scanner *scanner)
+{
+    uint64_t unused;
+    return scanner_whole_number(scanner, &unused) || scanner_skip_slowly(scanner);
 }
 
 #endif
