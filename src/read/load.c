@@ -74,10 +74,10 @@ static void explain_unknown(Reader *reader)
 }
 
 /* With --runs, records are the repetition that their place on the command line says. */
-static bool renumber_run(const Load *load, Reader *reader, const Format *format)
+static bool renumber_run(const Load *load, Reader *reader)
 {
     const InputRun *run = reader->file->run;
-    for (size_t i = 0; format->is_stored && load->inputs->are_runs && i < reader->jobs.count; i++) {
+    for (size_t i = 0; load->inputs->are_runs && i < reader->jobs.count; i++) {
         if (reader->jobs.items[i].run != 1)
             return FAIL(&reader->error, "%s: holds repetitions already; leave out --runs",
                         reader->source.name);
@@ -137,16 +137,16 @@ static void take_result(Load *load, Reader *reader, size_t index, ReadResult res
         add_problem(load, index, PROBLEM_WARNING, &reader->error);
         return;
     }
-    if (result == READ_DAMAGED || !renumber_run(load, reader, format)) {
+    bool is_stored = format && format->is_stored;
+    if (result == READ_DAMAGED || (is_stored && !renumber_run(load, reader))) {
         /* A build that died is expected to leave broken files, and its repetition is left out. */
         bool is_expected = file->run->is_marked && file->run->marker.state != RUN_COMPLETE;
         if (!is_expected)
-            add_problem(load, index, format && format->is_stored ? PROBLEM_FATAL : PROBLEM_DAMAGE,
-                        &reader->error);
+            add_problem(load, index, is_stored ? PROBLEM_FATAL : PROBLEM_DAMAGE, &reader->error);
         keep_as_skipped(reader);
     }
     keep_jobs(load, reader, index);
-    if (load->inputs->count == 1 && file->is_named && format && !format->is_stored)
+    if (load->inputs->count == 1 && file->is_named && !is_stored)
         load->build->is_one_named_file = true;
 }
 

@@ -1,4 +1,6 @@
 /* A summary for people, as markdown or plain text. */
+#include <stdlib.h>
+
 #include "write/human.h"
 #include "write/page.h"
 #include "write/summary.h"
@@ -41,14 +43,31 @@ static void put_row(Page *page, const Summary *summary, const SummaryRow *row)
     }
 }
 
-static void write_page(FILE *out, const Summary *summary, bool is_markdown)
+static bool has_values(const Summary *summary, const SummaryColumn *column)
 {
+    for (size_t i = 0; i < summary->rows.count; i++)
+        if (summary_cell(&summary->rows.items[i], column))
+            return true;
+    return false;
+}
+
+static void write_page(FILE *out, const Summary *whole, bool is_markdown)
+{
+    /* --top can leave columns with nothing in them, which only a program wants. */
+    Summary shown = {
+        .table = whole->table, .rows = whole->rows, .shows_spread = whole->shows_spread};
+    for (size_t i = 0; i < whole->columns.count; i++)
+        if (has_values(whole, &whole->columns.items[i]))
+            VECTOR_PUSH(shown.columns, whole->columns.items[i]);
+    const Summary *summary = &shown;
+
     Page page = {.out = out, .is_markdown = is_markdown};
     put_headings(&page, summary);
     for (size_t i = 0; i < summary->rows.count; i++)
         put_row(&page, summary, &summary->rows.items[i]);
     page_end_table(&page);
     page_release(&page);
+    free(shown.columns.items);
 }
 
 void summary_write_markdown(FILE *out, const Summary *summary)

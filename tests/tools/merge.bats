@@ -99,6 +99,8 @@ three_runs() {
     output_is '| pass | `time` | `alloc` |' '|---|--:|--:|' '| `a\|b` | 2.00 s | |' '| `parse` | 250 ms | 10 B |'
     expect 0 stats-merge --by pass --sort alloc --format text r.csv
     output_is 'pass      time     alloc' 'emit   1.00 ms  2.00 KiB' 'parse   250 ms      10 B' 'a|b     2.00 s'
+    expect 0 stats-merge --by pass --top 1 --format text r.csv
+    output_is 'pass    time' 'a|b   2.00 s'
     refuses "the metrics are time, alloc" stats-merge --sort speed r.csv
 }
 
