@@ -180,8 +180,8 @@ static bool window_has(const Source *source, const char *expression)
 }
 
 /* A whole field whose `mark` cannot be a thousands separator. */
-#define DECIMAL_FIELD(mark)                                                      \
-    "(?m)(^|[;\\t])[ \"]*-?(?![1-9]\\d{0,2}" mark "\\d{3}(?!\\d|[eE]))\\d+" mark \
+#define DECIMAL_FIELD(mark)                                                  \
+    "(?m)[;\\t][ \"]*-?(?![1-9]\\d{0,2}" mark "\\d{3}(?!\\d|[eE]))\\d+" mark \
     "\\d+([eE][-+]?\\d+)?[ \"%]*([;\\t\\r]|$)"
 
 static char decimal_mark(const Source *source, char delimiter)

@@ -117,16 +117,24 @@ static Failing build_failing(const Repetitions *repetitions)
     return FAILS_NEVER;
 }
 
+/* Such a failure may be the one that the new side has under another name. */
+static bool has_vanished_failure(const Piece *piece)
+{
+    for (const Work *work = piece->first; work; work = work->next)
+        if (work->failing[OLD] && !work->jobs[NEW] && !work->failing[NEW])
+            return true;
+    return false;
+}
+
 static bool is_new_failure(Matching *matching, const Gap *gap)
 {
     if (gap->kind == GAP_RUN_FAILED)
         return build_failing(&matching->sides[NEW]) > build_failing(&matching->sides[OLD]);
     if (gap->kind != GAP_FAILED)
         return false;
-    /* A job that the old side lacks may be the one that failed there, under another name. */
     const Work *work = work_of(matching, gap->job);
     if (!work->jobs[OLD] && !work->failing[OLD])
-        return !piece_of(matching, gap->job)->has_failed[OLD];
+        return !has_vanished_failure(piece_of(matching, gap->job));
     return work->failing[NEW] > work->failing[OLD];
 }
 

@@ -66,23 +66,21 @@ static void drop_what_summary_lacks(Table tables[SIDE_COUNT], size_t kept)
 
 /* Beside a summary, the other side is first averaged as the summary was, so that a build equals
  * its own summary to the last digit. */
-static bool find_rows(const Judging *judging, const Keys *keys, bool skips_doubtful,
-                      Findings *findings, Error *error)
+static bool find_rows(const Judging *judging, Query query, Findings *findings, Error *error)
 {
-    Query query = {.keys = *keys,
-                   .hides_batch_files = !judging->has_summary,
-                   .skips_doubtful = skips_doubtful,
-                   .accepts = is_compared};
+    const Keys keys = query.keys;
+    query.hides_batch_files = !judging->has_summary;
+    query.accepts = is_compared;
     for (size_t i = 0; judging->has_summary && i < judging->places.count; i++)
         keys_add(&query.keys, judging->places.items[i]);
     Table tables[SIDE_COUNT] = {0};
     bool ok = group_jobs(&judging->sides[OLD], &query, &tables[OLD], error) &&
               group_jobs(&judging->sides[NEW], &query, &tables[NEW], error);
-    if (ok && query.keys.count > keys->count) {
+    if (ok && query.keys.count > keys.count) {
         if (judging->sides[NEW].build->is_summary)
-            drop_what_summary_lacks(tables, keys->count);
-        table_roll_up(&tables[OLD], keys);
-        table_roll_up(&tables[NEW], keys);
+            drop_what_summary_lacks(tables, keys.count);
+        table_roll_up(&tables[OLD], &keys);
+        table_roll_up(&tables[NEW], &keys);
     }
     const Coverage coverage[SIDE_COUNT] = {coverage_of(judging, OLD), coverage_of(judging, NEW)};
     if (ok)
@@ -92,44 +90,65 @@ static bool find_rows(const Judging *judging, const Keys *keys, bool skips_doubt
     return ok;
 }
 
+static bool is_cost(const Measure *measure)
+{
+    return measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");
+}
+
+static void mark_doubtful(const Judging *judging, const Map *places, Jobs *jobs)
+{
+    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+        const char *module =
+            keys_have(&judging->places, KEY_MODULE) && *job->module ? job->module : NULL;
+        const char *as_file[] = {module, job->file};
+        const char *as_module[] = {module, NULL};
+        job->is_doubtful |=
+            map_find(places, MAP_KEY(as_file)) || map_find(places, MAP_KEY(as_module));
+    }
+}
+
 bool judging_begin(Judging *judging, Error *error)
 {
     Findings totals = {0};
-    bool ok = find_rows(judging, &judging->places, false, &totals, error);
-    for (size_t i = 0; i < totals.count; i++) {
-        const Finding *total = &totals.items[i];
-        RowKey key = key_of(NULL, total->measure);
-        Amount *unmatched = map_get(&judging->unmatched, MAP_KEY(key), SIDE_COUNT * sizeof(Amount));
-        for (Side side = OLD; side < SIDE_COUNT; side++)
-            if (total->values[other_side(side)] == AMOUNT_ABSENT)
-                unmatched[side] = merge_values(total->measure->traits.merge, unmatched[side],
-                                               total->values[side]);
+    Map places = {0};
+    bool ok =
+        find_rows(judging, (Query){.keys = judging->places, .adds_passes = true}, &totals, error);
+    for (const Finding *total = totals.items; ok && total < totals.items + totals.count; total++) {
+        for (Side side = OLD; side < SIDE_COUNT; side++) {
+            if (total->values[side] != AMOUNT_ABSENT || !finding_delta(total) ||
+                !is_cost(total->measure))
+                continue;
+            RowKey metric = key_of(NULL, total->measure);
+            const char *place[] = {total->names[KEY_MODULE], total->names[KEY_FILE]};
+            bool *is_lacked = map_get(&judging->lacked, MAP_KEY(metric), SIDE_COUNT * sizeof(bool));
+            is_lacked[side] = true;
+            map_get(&places, MAP_KEY(place), 1);
+        }
     }
+    for (Side side = OLD; places.count && side < SIDE_COUNT; side++)
+        mark_doubtful(judging, &places, &judging->sides[side].build->jobs);
+    map_release(&places);
     free(totals.items);
     return ok;
 }
 
-/* Whether a change goes away without the files in which only the higher side has the metric. */
-static bool rests_on_unmatched(const Judging *judging, const Finding *finding)
+/* Swift's own phases run as usual when its object file is up to date. LLVM's do not. */
+static bool includes_code_generation(const Measure *measure)
 {
-    RowKey key = key_of(NULL, finding->measure);
-    const Amount *unmatched = map_find(&judging->unmatched, MAP_KEY(key));
-    Side higher = finding_delta(finding) > 0 ? NEW : OLD;
-    if (!unmatched || unmatched[higher] <= 0)
-        return false;
-    Finding without = *finding;
-    without.values[higher] -= unmatched[higher];
-    return threshold_verdict(&without, judging->thresholds) != finding->verdict;
+    const char *pass = measure->pass;
+    bool is_llvm_group = *pass >= 'a' && *pass <= 'z' && !string_starts_with(pass, "swift.");
+    return measure->traits.root_rank || is_llvm_group || strstr(pass, "LLVM") ||
+           string_starts_with(pass, "Frontend.") || string_starts_with(pass, "IRModule.");
 }
 
-/* Whether work that the lower side lacks could account for a change. */
-static bool could_be_shortfall(const Judging *judging, const Finding *finding)
+/* Whether work that a side lacks could make this row too low there. */
+static bool may_fall_short(const Judging *judging, const Finding *finding, Side side)
 {
-    const Shortfall *lower = &judging->shortfalls[finding_delta(finding) < 0 ? NEW : OLD];
-    const Measure *measure = finding->measure;
-    bool is_cost = measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");
-    bool is_of_code = is_cost || string_starts_with(measure->pass, "IRModule.");
-    return lower->lacks_jobs || (lower->skipped_code_generation && is_of_code);
+    const Shortfall *shortfall = &judging->shortfalls[side];
+    RowKey metric = key_of(NULL, finding->measure);
+    const bool *is_lacked = map_find(&judging->lacked, MAP_KEY(metric));
+    return shortfall->lacks_jobs || (is_lacked && is_lacked[side]) ||
+           (shortfall->skipped_code_generation && includes_code_generation(finding->measure));
 }
 
 /* `sound` is the same row without the doubtful modules, or NULL if that leaves nothing. */
@@ -138,27 +157,31 @@ static void judge_row(const Judging *judging, Finding *finding, const Finding *s
     RowVerdict sound_verdict =
         sound ? threshold_verdict(sound, judging->thresholds) : ROW_UNCHANGED;
     finding->verdict = threshold_verdict(finding, judging->thresholds);
-    /* What a doubtful module lacks must not hide a regression in the others. */
-    if (sound && sound_verdict == ROW_REGRESSED && finding->verdict != ROW_REGRESSED) {
+    bool is_in_doubt = finding->verdict <= ROW_IMPROVED &&
+                       may_fall_short(judging, finding, finding_delta(finding) < 0 ? NEW : OLD);
+    bool is_confirmed = is_in_doubt && sound_verdict == finding->verdict;
+    bool is_hidden =
+        sound_verdict == ROW_REGRESSED && finding->verdict != ROW_REGRESSED &&
+        (may_fall_short(judging, finding, OLD) || may_fall_short(judging, finding, NEW));
+    if (sound && (is_confirmed || is_hidden)) {
         *finding = *sound;
-        finding->verdict = ROW_REGRESSED;
-    }
-    if (finding->verdict <= ROW_IMPROVED &&
-        ((sound_verdict != finding->verdict && could_be_shortfall(judging, finding)) ||
-         rests_on_unmatched(judging, finding)))
+        finding->verdict = sound_verdict;
+    } else if (is_in_doubt) {
         finding->verdict = ROW_INCONCLUSIVE;
+    }
 }
 
 bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Error *error)
 {
-    bool has_shortfall = false;
+    bool has_shortfall = judging->lacked.count;
     for (Side side = OLD; side < SIDE_COUNT; side++)
         has_shortfall |= judging->shortfalls[side].lacks_jobs ||
                          judging->shortfalls[side].skipped_code_generation;
     size_t first = findings->count;
     Findings sound = {0};
-    bool ok = find_rows(judging, keys, false, findings, error) &&
-              (!has_shortfall || find_rows(judging, keys, true, &sound, error));
+    bool ok = find_rows(judging, (Query){.keys = *keys}, findings, error) &&
+              (!has_shortfall ||
+               find_rows(judging, (Query){.keys = *keys, .skips_doubtful = true}, &sound, error));
 
     Map sound_by_key = {0};
     for (size_t i = 0; i < sound.count; i++) {
@@ -176,5 +199,5 @@ bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Er
 
 void judging_release(Judging *judging)
 {
-    map_release(&judging->unmatched);
+    map_release(&judging->lacked);
 }

@@ -14,10 +14,11 @@ typedef struct {
     bool has_summary;
     const Thresholds *thresholds;
     Arena *arena; /* for the findings' samples */
-    /* By metric: how much of it each side has in files for which the other has none. */
-    Map unmatched;
+    /* By metric: whether each side lacks it in some module or file for which the other has it. */
+    Map lacked;
 } Judging;
 
+/* Marks the jobs of those modules and files as doubtful. */
 bool judging_begin(Judging *judging, Error *error);
 /* Adds a finding for each row that `keys` gives. */
 bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Error *error);

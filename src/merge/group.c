@@ -44,13 +44,13 @@ static bool takes_series(const Grouping *grouping, const Series *series)
 static void assign_slots(Grouping *grouping)
 {
     size_t count = registry_series_count(grouping->registry);
+    bool by_pass = keys_have(&grouping->query->keys, KEY_PASS);
     bool by_stack = keys_have(&grouping->query->keys, KEY_STACK);
     grouping->slots = memory_zeroed(count, sizeof(Slot *));
     for (size_t id = 0; id < count; id++) {
         const Series *series = registry_all_series(grouping->registry)[id];
         const Measure *measure = series->measure;
-        const uintptr_t key[] = {grouping->takes_roots ? 0 : (uintptr_t)measure->pass,
-                                 (uintptr_t)series->entity,
+        const uintptr_t key[] = {by_pass ? (uintptr_t)measure->pass : 0, (uintptr_t)series->entity,
                                  by_stack && *series->entity ? (uintptr_t)series->stack : 0,
                                  (uintptr_t)measure->metric, measure->unit};
         if (takes_series(grouping, series))
@@ -237,7 +237,7 @@ bool group_jobs(const Repetitions *repetitions, const Query *query, Table *table
                          .query = query,
                          .table = table,
                          .registry = repetitions->build->registry,
-                         .takes_roots = !keys_have(&query->keys, KEY_PASS)};
+                         .takes_roots = !keys_have(&query->keys, KEY_PASS) && !query->adds_passes};
     assign_slots(&grouping);
     bool ok = merge_members(&grouping, error) && average_cells(table, repetitions->divisor, error);
     bool counts_gaps = ok && query->counts_gaps && table->cells.count;

@@ -11,6 +11,8 @@ typedef struct {
     Keys keys;
     /* Give an empty file to jobs that can be matched only by module. */
     bool hides_batch_files;
+    /* Without KEY_PASS, add up every pass. That shows which metrics there are, and nothing more. */
+    bool adds_passes;
     bool skips_doubtful;
     /* Add cells that count the failed and missing jobs. */
     bool counts_gaps;

@@ -67,7 +67,7 @@ static size_t settle_runs(Repetitions *repetitions)
             VECTOR_PUSH(runs, run);
         run->is_known = true;
         run->number = job->run;
-        run->has_jobs |= has_run(job);
+        run->has_jobs |= has_run(job) || job->status == JOB_RUN_UNSELECTED;
         if (!job_is_compile(job) && (!run->notice || job->status < run->notice->status))
             run->notice = job;
     }
@@ -81,7 +81,7 @@ static size_t settle_runs(Repetitions *repetitions)
         job->is_counted = run->is_complete && has_run(job);
         job->sample = run->sample;
         if (job->status == JOB_SKIPPED &&
-            (run->is_complete || !run->notice || run->notice->status == JOB_RUN_EMPTY))
+            (run->is_complete || !run->notice || run->notice->status >= JOB_RUN_EMPTY))
             add_gap(repetitions, GAP_SKIPPED, job, 1,
                     *job->note ? "skipped" : "left out of the summary");
         if (job->status == JOB_FAILED && !repetitions->runs.count)

@@ -8,6 +8,7 @@ const char *const job_status_names[JOB_STATUS_COUNT] = {
     [JOB_RUN_FAILED] = "run-failed",
     [JOB_RUN_UNFINISHED] = "run-unfinished",
     [JOB_RUN_EMPTY] = "run-empty",
+    [JOB_RUN_UNSELECTED] = "run-unselected",
 };
 
 int job_identity_order(const Job *a, const Job *b)

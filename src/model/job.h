@@ -16,6 +16,8 @@ typedef enum {
     JOB_RUN_FAILED,
     JOB_RUN_UNFINISHED,
     JOB_RUN_EMPTY,
+    /* It has jobs, but none in the selected modules. */
+    JOB_RUN_UNSELECTED,
     JOB_STATUS_COUNT
 } JobStatus;
 

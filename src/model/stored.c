@@ -24,6 +24,7 @@ const char *const gap_metric_names[JOB_STATUS_COUNT] = {
     [JOB_RUN_FAILED] = "failed-runs",
     [JOB_RUN_UNFINISHED] = "",
     [JOB_RUN_EMPTY] = "",
+    [JOB_RUN_UNSELECTED] = "",
 };
 
 JobStatus gap_metric_status(const char *metric)

@@ -5,7 +5,9 @@
  * have dotted keys too, but no capital after their one dot. A file that ends inside its first key
  * is known by LLVM's indentation. */
 #define KEY "(?:[^\".]+\\.[A-Z]\\w{2,}|time\\.[^\"]+\\.wall)\""
-#define OPENING "^[\\s{}]*\\{[\\s{}]*\"" KEY "|^\\{\\n\\t\"[^\"]*\\z"
+/* Nor is its value a version, a flag or a structure, as in a list of packages. */
+#define VALUE "(?!\\s*:\\s*(?:\"(?!\\d+\")|[\\[{tf]))"
+#define OPENING "^[\\s{}]*\\{[\\s{}]*\"" KEY VALUE "|^\\{\\n\\t\"[^\"]*\\z"
 /* Other programs write *.stats too, but neither only braces nor a dotted first key. */
 #define OPENING_IF_NAMED "^[\\s{}]*(?:\\z|\"[^\"]*(?:\\z|\\.))"
 

@@ -27,6 +27,8 @@ typedef struct {
     /* Guards the build and all below. */
     pthread_mutex_t lock;
     VECTOR(Problem) problems;
+    Map selected_runs; /* by number: whether the selection has kept a job of it */
+    VECTOR(unsigned) run_numbers;
     Map runs_with_stats; /* a set of InputRun pointers */
     /* For each INPUT. A run-N directory with neither stats nor a marker is just a directory. */
     bool *input_has_stats, *input_has_runs;
@@ -93,8 +95,14 @@ static void keep_jobs(Load *load, Reader *reader, size_t file)
     for (size_t i = 0; i < reader->jobs.count; i++) {
         Job *job = &reader->jobs.items[i];
         job->source = (uint32_t)file;
-        if (reader_wants(reader, job))
+        size_t known = load->selected_runs.count;
+        bool *is_selected = map_get(&load->selected_runs, MAP_KEY(job->run), sizeof *is_selected);
+        if (load->selected_runs.count > known)
+            VECTOR_PUSH(load->run_numbers, job->run);
+        if (reader_wants(reader, job)) {
             VECTOR_PUSH(build->jobs, *job);
+            *is_selected = true;
+        }
     }
     if (reader->jobs.count) {
         map_get(&load->runs_with_stats, MAP_KEY(run), 1);
@@ -222,30 +230,41 @@ static bool report_problems(Load *load, Error *error)
 }
 
 /* What is wrong with a whole repetition travels as a job, so that it survives a pipe. */
-static void add_run_notice(Load *load, const InputRun *run)
+static void add_notice(Load *load, unsigned run, JobStatus status, const char *note)
 {
     Registry *registry = load->build->registry;
     const char *none = registry_name(registry, text_of(""));
-    Job job = {.producer = none,
-               .module = none,
-               .file = none,
-               .variant = none,
-               .note = none,
-               .run = run->number};
-    if (run->is_marked && run->marker.state == RUN_FAILED) {
-        char note[32];
-        snprintf(note, sizeof note, "exit status %d", run->marker.exit_status);
-        job.status = JOB_RUN_FAILED;
-        job.note = registry_name(registry, text_of(note));
-        load->input_has_stats[run->input] = true;
-    } else if (run->is_marked && run->marker.state == RUN_UNFINISHED) {
-        job.status = JOB_RUN_UNFINISHED;
-    } else if (run->is_directory && load->input_has_runs[run->input] &&
-               !map_find(&load->runs_with_stats, MAP_KEY(run))) {
-        job.status = JOB_RUN_EMPTY;
+    VECTOR_PUSH(load->build->jobs, (Job){.producer = none,
+                                         .module = none,
+                                         .file = none,
+                                         .variant = none,
+                                         .note = registry_name(registry, text_of(note)),
+                                         .run = run,
+                                         .status = status});
+}
+
+static void add_run_notices(Load *load)
+{
+    for (size_t i = 0; i < load->walk.runs.count; i++) {
+        const InputRun *run = load->walk.runs.items[i];
+        if (run->is_marked && run->marker.state == RUN_FAILED) {
+            char note[32];
+            snprintf(note, sizeof note, "exit status %d", run->marker.exit_status);
+            add_notice(load, run->number, JOB_RUN_FAILED, note);
+            load->input_has_stats[run->input] = true;
+        } else if (run->is_marked && run->marker.state == RUN_UNFINISHED) {
+            add_notice(load, run->number, JOB_RUN_UNFINISHED, "");
+        } else if (run->is_directory && load->input_has_runs[run->input] &&
+                   !map_find(&load->runs_with_stats, MAP_KEY(run))) {
+            add_notice(load, run->number, JOB_RUN_EMPTY, "");
+        }
     }
-    if (job.status)
-        VECTOR_PUSH(load->build->jobs, job);
+    for (size_t i = 0; i < load->run_numbers.count; i++) {
+        const bool *is_selected =
+            map_get(&load->selected_runs, MAP_KEY(load->run_numbers.items[i]), sizeof *is_selected);
+        if (!*is_selected)
+            add_notice(load, load->run_numbers.items[i], JOB_RUN_UNSELECTED, "");
+    }
 }
 
 static bool check_inputs(const Load *load, Error *error)
@@ -286,8 +305,7 @@ bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, 
             load.input_has_runs[run->input] |= run->is_directory && run->is_marked;
         }
         skip_strays(&load);
-        for (size_t i = 0; i < load.walk.runs.count; i++)
-            add_run_notice(&load, load.walk.runs.items[i]);
+        add_run_notices(&load);
         build_sort(build);
         ok = registry_check(build->registry, error) && spool_check(build->spool, error) &&
              report_problems(&load, error) && check_inputs(&load, error);
@@ -295,6 +313,8 @@ bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, 
 
     walk_release(&load.walk);
     map_release(&load.runs_with_stats);
+    map_release(&load.selected_runs);
+    free(load.run_numbers.items);
     free(load.problems.items);
     free(load.input_has_stats);
     free(load.input_has_runs);

@@ -300,8 +300,11 @@ static ReadResult read_file(Reader *reader)
     state->marks_sources = state->row.is_waiting = false;
     buffer_truncate(&state->source, 0);
     CsvDialect dialect = {.delimiter = ',', .unquoted = !state->is_quoted};
-    if (!csv_read(&reader->source, &dialect, read_row, state, &reader->error))
+    if (!csv_read(&reader->source, &dialect, read_row, state, &reader->error)) {
+        /* Which other sources it held is unknown, so the first must not stand for it. */
+        reader->jobs.count = 0;
         return READ_DAMAGED;
+    }
     if (!reader->jobs.count)
         begin_job(state, text_of(""));
     end_job(state);

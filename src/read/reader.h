@@ -41,7 +41,8 @@ typedef struct {
     size_t state_size;
     /* Decides by the file's name and the opening bytes in the window. */
     bool (*identify)(Reader *reader);
-    /* On damage, sets the reader's error. The first job begun then names what is missing. */
+    /* On damage, sets the reader's error. The first job that it leaves, if any, names what is
+     * missing. */
     ReadResult (*read)(Reader *reader);
     void (*release)(void *state);
 } Format;

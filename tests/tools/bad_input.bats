@@ -90,6 +90,7 @@ damaged() {
     echo '{"hash":"abc","assets":[]}' >d/bundle.stats
     echo '{"System.GC.HeapCount": 4, "System.GC.Server": true}' >d/runtime.json
     echo '{"main.C": 4}' >d/lines.json
+    echo '{"Newtonsoft.Json":"13.0.1"}' >d/versions.json
     echo '{ "directory": "/src", "file": "a.c"},' >d/a.c.json
     echo '{"traceEvents":[{"ph":"M","name":null}]}' >d/other.json
     mkdir -p d/tests/run-1

@@ -206,6 +206,7 @@ two_modules() {
     expect 0 stats-compare --format json --by module old new
     json_is 'd["verdict"], {r["module"]: r["verdict"] for r in d["rows"] if r["module"]}' \
         "('inconclusive', {'Core': 'improved', 'App': 'inconclusive'})"
+    json_is '[r["delta_pct"] for r in d["rows"] if not r["module"]]' '[-50]'
 }
 
 @test "an old failure excuses only itself" {
@@ -215,6 +216,9 @@ two_modules() {
     expect 1 stats-compare old new
     swift_job flaky/run-1 M b "$bad" && swift_job flaky/run-2 M b "$good"
     expect 1 stats-compare flaky new
+    cp -R old more
+    swift_job more M c "$bad"
+    expect 1 stats-compare old more
 }
 
 @test "a metric that one file lacks on one side is no improvement" {
@@ -252,4 +256,46 @@ two_modules() {
     expect 0 stats-compare old <(stats-merge new)
     printed "its object file was up to date"
     expect 0 stats-compare <(stats-merge --select-stat wall old) old
+}
+
+@test "an object file that was up to date does not excuse slower type checking" {
+    judged '"time.swift.IRGen.wall": 1, "time.swift.sema.wall": 1' \
+        '"time.swift.IRGen.wall": 1, "time.swift.sema.wall": 5' 1 regression
+}
+
+@test "a file that has timers on one side only neither improves nor hides anything" {
+    mkdir old new
+    echo '{"time.pass.licm.wall": 0.5}' | tee {old,new}/a.stats >old/b.stats
+    echo '{"licm.NumHoisted": 1}' >new/b.stats
+    expect 0 stats-compare --format json old new
+    json_is 'row("pass.licm", "wall")["verdict"]' inconclusive
+    echo '{"time.pass.licm.wall": 0.9}' >new/a.stats
+    expect 1 stats-compare --format json old new
+    json_is 'row("pass.licm", "wall")["delta_pct"]' 80
+}
+
+@test "a blank in an OxCaml profile is zero, so growth from it is a regression" {
+    mkdir old new
+    rows='pass name,time,top-heap\nfile=a.ml/,1.0s,4.00MB\nfile=b.ml/,1.0s,%s\n'
+    # shellcheck disable=SC2059 # The format is the line above.
+    printf "$rows" '' >old/p.csv && printf "$rows" 200MB >new/p.csv
+    expect 1 stats-compare --format json old new
+    json_is 'row(None, "top-heap")["delta_pct"]' 5000
+}
+
+@test "a skipped OxCaml profile may have held any module" {
+    mkdir old
+    printf 'pass name,time\nfile=lib/c.ml/,1.0s\nfile=bin/d.ml/,1.0s\n' >old/kept.csv
+    printf 'pass name,time\nfile=lib/a.ml/,1.0s\nfile=bin/b.ml/,1.0s\n' >old/lost.csv
+    cp -R old new
+    echo broken >>new/lost.csv
+    expect 0 stats-compare --keep-going <(stats-merge old) new
+    lacks Improved
+}
+
+@test "selecting a module does not hide the repetitions that lack it" {
+    for directory in {old,new}/run-{1,2}; do timed_job "$directory" A a 1; done
+    timed_job old/run-1 B b 10 && timed_job old/run-2 B b 10 && timed_job new/run-1 B b 5
+    refuses "missing from 1 of 2 repetitions" stats-compare --select-module B old new
+    refuses "missing from 1 of 2 repetitions" stats-merge <(stats-collect --select-module B new)
 }

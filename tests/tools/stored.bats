@@ -63,7 +63,7 @@ reads_as_clean() {
 }
 
 @test "a number or unit that could mean two things is refused" {
-    printf 'module;pass;time\n;;s\nlib;emit;1,234\n' >s.csv
+    printf 'module;pass;time\n;;s\n4,14;emit;1,234\n' >s.csv
     refuses "s.csv:3: '1,234' could have decimals or a thousands separator" stats-merge s.csv
     records r.csv '1,m,f,p,size,B,"1,234"'
     refuses "r.csv:2: '1,234' could have decimals" stats-merge r.csv
