@@ -84,7 +84,7 @@ static bool find_rows(const Judging *judging, Query query, Findings *findings, E
     }
     const Coverage coverage[SIDE_COUNT] = {coverage_of(judging, OLD), coverage_of(judging, NEW)};
     if (ok)
-        pair_tables(tables, coverage, findings, judging->arena);
+        pair_tables(tables, coverage, findings, query.adds_passes ? NULL : judging->arena);
     table_release(&tables[OLD]);
     table_release(&tables[NEW]);
     return ok;

@@ -108,10 +108,9 @@ static void keep_jobs(Load *load, Reader *reader, size_t file)
         map_get(&load->runs_with_stats, MAP_KEY(run), 1);
         load->input_has_stats[run->input] = true;
         load->input_has_runs[run->input] |= run->is_directory;
-    }
-    if (reader->jobs.count)
         build->selection =
             selections_merged(build->selection, reader->selection ? reader->selection : "");
+    }
     if (reader->is_summary) {
         build->is_summary = true;
         build->summary_keys = reader->summary_keys;
@@ -175,6 +174,14 @@ static void *read_files(void *context)
     format_states_free(states);
     reader_release(&reader);
     return NULL;
+}
+
+static void note_marked_runs(Load *load)
+{
+    for (size_t i = 0; i < load->walk.runs.count; i++) {
+        const InputRun *run = load->walk.runs.items[i];
+        load->input_has_runs[run->input] |= run->is_directory && run->is_marked;
+    }
 }
 
 /* Stats beside run-N directories belong to no repetition, and are probably stale. */
@@ -297,13 +304,10 @@ bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, 
 
     bool ok = walk_inputs(&load.walk, inputs, error);
     if (ok) {
+        note_marked_runs(&load);
         size_t files = load.walk.files.count;
         parallel_run(files < options->threads ? (unsigned)files : options->threads, read_files,
                      &load);
-        for (size_t i = 0; i < load.walk.runs.count; i++) {
-            const InputRun *run = load.walk.runs.items[i];
-            load.input_has_runs[run->input] |= run->is_directory && run->is_marked;
-        }
         skip_strays(&load);
         add_run_notices(&load);
         build_sort(build);

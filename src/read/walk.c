@@ -29,7 +29,6 @@ static InputRun *add_run(Walker *walker, unsigned number, bool is_directory)
     InputRun *run = arena_alloc(&walker->walk->arena, sizeof *run);
     *run = (InputRun){.input = walker->input, .number = number, .is_directory = is_directory};
     VECTOR_PUSH(walker->walk->runs, run);
-
     return run;
 }
 
@@ -260,7 +259,6 @@ static int file_order(const void *left, const void *right)
 bool walk_inputs(Walk *walk, const Inputs *inputs, Error *error)
 {
     *walk = (Walk){0};
-
     const char **resolved = arena_alloc(&walk->arena, inputs->count * sizeof *resolved);
     Walker walker = {.walk = walk, .inputs = inputs, .error = error};
     for (size_t i = 0; i < inputs->count; i++) {
