@@ -56,7 +56,7 @@ static void choose_changes(Comparison *comparison, Map *changes)
     for (size_t i = 0; i < comparison->findings.count; i++) {
         Finding *finding = &comparison->findings.items[i];
         if (finding->verdict > ROW_IMPROVED || finding->is_whole || finding->repeats_whole ||
-            chosen[finding->verdict]++ >= MOST_ATTRIBUTED ||
+            chosen[finding->verdict]++ >= MOST_ATTRIBUTED || finding->omits_doubtful ||
             finding->measure->traits.merge != MERGE_SUM)
             continue;
         ChangeKey key = key_of(finding->measure);

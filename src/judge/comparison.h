@@ -57,10 +57,15 @@ typedef struct {
     bool is_whole;
     /* It says what a row about the whole build says already. */
     bool repeats_whole;
+    /* Its figures leave out the modules or files that may lack work on one side. */
+    bool omits_doubtful;
     Share shares[MOST_SHARES];
 } Finding;
 
 typedef VECTOR(Finding) Findings;
+
+/* What reports say of a finding that omits doubtful work. */
+#define PARTIAL_ROW_REMARK "complete work only"
 
 /* Work that was not compared. */
 typedef struct {

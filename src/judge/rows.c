@@ -164,7 +164,10 @@ static void judge_row(const Judging *judging, Finding *finding, const Finding *s
         sound_verdict == ROW_REGRESSED && finding->verdict != ROW_REGRESSED &&
         (may_fall_short(judging, finding, OLD) || may_fall_short(judging, finding, NEW));
     if (sound && (is_confirmed || is_hidden)) {
+        bool differs = sound->values[OLD] != finding->values[OLD] ||
+                       sound->values[NEW] != finding->values[NEW];
         *finding = *sound;
+        finding->omits_doubtful = differs;
         finding->verdict = sound_verdict;
     } else if (is_in_doubt) {
         finding->verdict = ROW_INCONCLUSIVE;

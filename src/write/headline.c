@@ -19,6 +19,8 @@ void headline_metric(Page *page, const Finding *finding)
         buffer_add_string(&page->text, finding->is_whole ? label : measure->metric);
     else
         page_add_name(page, measure->metric);
+    if (finding->omits_doubtful)
+        buffer_add_string(&page->text, " (" PARTIAL_ROW_REMARK ")");
 }
 
 void headline_change(Page *page, const Finding *finding)

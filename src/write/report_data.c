@@ -36,6 +36,7 @@ static void put_json_row(FILE *out, const Comparison *comparison, const Finding 
     json_put_amount_member(out, ", ", "ci_pct", AMOUNT_ABSENT);
     json_put_string_member(out, ", ", "verdict", row_verdict_names[finding->verdict]);
     fprintf(out, ", \"gates\": %s", finding->measure->gates ? "true" : "false");
+    fprintf(out, ", \"partial\": %s", finding->omits_doubtful ? "true" : "false");
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         fprintf(out, ", \"%s_samples\": ", side_names[side]);
         if (finding->samples[side] && !comparison->is_summary[side])
@@ -92,7 +93,8 @@ static void put_tsv_row(CsvWriter *tsv, const char *label, const Finding *findin
                            finding->names[KEY_PASS],
                            finding->measure->metric,
                            unit_name(finding->measure->unit)};
-    const char *ending[] = {row_verdict_names[finding->verdict], finding->names[KEY_ENTITY], NULL};
+    const char *ending[] = {row_verdict_names[finding->verdict], finding->names[KEY_ENTITY],
+                            finding->omits_doubtful ? PARTIAL_ROW_REMARK : NULL};
     csv_put_texts(tsv, names, COUNT_OF(names));
     csv_put_amount(tsv, finding->values[OLD]);
     csv_put_amount(tsv, finding->values[NEW]);

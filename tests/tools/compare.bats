@@ -201,6 +201,9 @@ two_modules() {
     timed_job new Core a 20
     expect 1 stats-compare --format json old new
     json_is 'row(None, "wall")["old"], row(None, "wall")["new"]' '(10, 20)'
+    json_is 'row(None, "wall")["partial"]' True
+    expect 1 stats-compare old new
+    has_line '| wall time (complete work only) | 10.0 s | 20.0 s | **+100.0%** | :no_entry: |'
     rm new/*-Core-*
     timed_job new Core a 5
     expect 0 stats-compare --format json --by module old new
