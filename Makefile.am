@@ -42,6 +42,7 @@ libstats_a_SOURCES = \
 	src/model/catalogue.c src/model/catalogue.h \
 	src/model/job.c src/model/job.h \
 	src/model/key.c src/model/key.h \
+	src/model/manifest.c src/model/manifest.h \
 	src/model/policy.c src/model/policy.h \
 	src/model/registry.c src/model/registry.h \
 	src/model/run_marker.c src/model/run_marker.h \
@@ -53,6 +54,7 @@ libstats_a_SOURCES = \
 	src/read/formats.c src/read/formats.h \
 	src/read/llvm_stats.c \
 	src/read/load.c src/read/load.h \
+	src/read/manifest.c \
 	src/read/oxcaml.c \
 	src/read/oxcaml_cells.c src/read/oxcaml_cells.h \
 	src/read/reader.c src/read/reader.h \
@@ -83,8 +85,10 @@ libstats_a_SOURCES = \
 	src/write/summary_oxcaml.c \
 	src/write/summary_page.c
 
+dist_bin_SCRIPTS =
+check_PROGRAMS =
 if HAVE_CMOCKA
-check_PROGRAMS = tests/unit/amount_test tests/unit/text_test tests/unit/scanner_test \
+check_PROGRAMS += tests/unit/amount_test tests/unit/text_test tests/unit/scanner_test \
 	tests/unit/scanner_portable_test
 endif
 TEST_LDADD = libstats.a -lcmocka
@@ -102,3 +106,10 @@ check-local: $(check_PROGRAMS) $(bin_PROGRAMS)
 CLEANFILES = tests.tap
 EXTRA_DIST = LICENSE README.md docs scripts testdata \
 	tests/run tests/laws.py tests/oracle.py tests/tools tests/unit/support.h
+
+include mk/compilers.am
+include mk/verdicts.am
+include mk/post.am
+include mk/scripts.am
+include mk/exports.am
+include mk/profiles.am

@@ -31,6 +31,20 @@ STATS_REQUIRE([jansson], [jansson.h], [jansson], [json_object_seed], [libjansson
 STATS_REQUIRE([PCRE2], [pcre2.h], [pcre2-8], [pcre2_compile_8], [libpcre2-dev], [pcre2-devel])
 AS_IF([test -n "$stats_missing"], [AC_MSG_ERROR([these libraries are missing:$stats_missing])])
 
+AC_ARG_WITH([libcurl], [AS_HELP_STRING([--without-libcurl], [leave out stats-post and --lnt-submit])])
+stats_curl=no
+AS_IF([test "$with_libcurl" != no],
+    [AC_CHECK_HEADER([curl/curl.h], [AC_CHECK_LIB([curl], [curl_url], [stats_curl=yes])])])
+AS_IF([test $stats_curl = yes],
+    [AC_DEFINE([HAVE_LIBCURL], [1], [Define if libcurl is there.]) AC_SUBST([CURL_LIBS], [-lcurl])],
+    [test "$with_libcurl" = yes], [AC_MSG_ERROR([libcurl is missing: install libcurl4-openssl-dev])],
+    [AC_MSG_WARN([without libcurl, stats-post and --lnt-submit are left out])])
+AM_CONDITIONAL([HAVE_LIBCURL], [test $stats_curl = yes])
+
+AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi],
+    [AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if C++ names can be demangled.])],
+    [AC_MSG_WARN([without a C++ runtime library, C++ names stay mangled])])
+
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [stats_cmocka=yes], [stats_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $stats_cmocka = yes])
 

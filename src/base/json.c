@@ -2,18 +2,34 @@
 
 #include "base/memory.h"
 #include "base/output.h"
-#include "base/source.h"
+
+static size_t take_bytes(void *bytes, size_t most, void *context)
+{
+    Source *source = context;
+    source_fill(source, 1);
+    size_t count = source->length < most ? source->length : most;
+    memcpy(bytes, source->bytes, count);
+    source_drop(source, count);
+    return count;
+}
+
+json_t *json_read_source(Source *source, Error *error)
+{
+    json_error_t problem;
+    json_t *document = json_load_callback(take_bytes, source, 0, &problem);
+    if (!document && source_check(source, error))
+        error_format(error, "%s:%d:%d: %s", source->name, problem.line, problem.column,
+                     problem.text);
+    return document;
+}
 
 json_t *json_read_file(const char *path, Error *error)
 {
-    Source source = {0};
-    json_t *document = NULL;
-    if (source_open(&source, path, SOURCE_CAPACITY, error)) {
-        json_error_t problem;
-        document = json_loadb(source.bytes, source.length, 0, &problem);
-        if (!document)
-            error_format(error, "%s:%d:%d: %s", path, problem.line, problem.column, problem.text);
-    }
+    /* jansson asks for this much at a time, and what it leaves would have to be moved up. */
+    Source source = {.read_size = 1024};
+    json_t *document = source_open(&source, path, source.read_size, error)
+                           ? json_read_source(&source, error)
+                           : NULL;
     source_release(&source);
     return document;
 }

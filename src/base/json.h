@@ -5,10 +5,11 @@
 #include <jansson.h>
 
 #include "base/amount.h"
-#include "base/error.h"
+#include "base/source.h"
 
-/* Reads a whole small file. NULL on failure; the caller owns the result. */
+/* Reads a whole file. NULL on failure; the caller owns the result. */
 json_t *json_read_file(const char *path, Error *error);
+json_t *json_read_source(Source *source, Error *error);
 /* Replaces a file with `document`, whole or not at all. Takes the reference. */
 bool json_write_file(const char *path, json_t *document, Error *error);
 

@@ -149,8 +149,9 @@ static void list_gaps(Matching *matching, Side side)
             or_null(job->module), or_null(job->file),
             arena_format(&comparison->arena, "%s build: %s", side_names[side], gap->reason),
             or_null(job->note), false};
-        if (gap->kind == GAP_REUSED) {
-            matching->shortfalls[side].skipped_code_generation = true;
+        if (gap->kind == GAP_REUSED || gap->kind == GAP_NO_STATS) {
+            matching->shortfalls[side].skipped_code_generation |= gap->kind == GAP_REUSED;
+            matching->shortfalls[side].lacks_jobs |= gap->kind == GAP_NO_STATS;
             piece_of(matching, job)->is_doubtful = true;
             VECTOR_PUSH(comparison->warnings, entry);
             continue;

@@ -186,8 +186,10 @@ static bool average_cells(Table *table, unsigned divisor, Error *error)
 static void add_gap_cells(Grouping *grouping, const Gap *gap)
 {
     static const JobStatus statuses[] = {
-        [GAP_FAILED] = JOB_FAILED,  [GAP_SKIPPED] = JOB_SKIPPED, [GAP_MISSING] = JOB_SKIPPED,
-        [GAP_UNEVEN] = JOB_SKIPPED, [GAP_REUSED] = JOB_REUSED,   [GAP_RUN_FAILED] = JOB_RUN_FAILED};
+        [GAP_FAILED] = JOB_FAILED,        [GAP_SKIPPED] = JOB_SKIPPED,
+        [GAP_MISSING] = JOB_SKIPPED,      [GAP_UNEVEN] = JOB_SKIPPED,
+        [GAP_REUSED] = JOB_REUSED,        [GAP_NO_STATS] = JOB_NO_STATS,
+        [GAP_RUN_FAILED] = JOB_RUN_FAILED};
     Table *table = grouping->table;
     SeriesName name = {
         .pass = GAP_PASS, .metric = gap_metric_names[statuses[gap->kind]], .unit = UNIT_COUNT};

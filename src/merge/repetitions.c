@@ -179,7 +179,9 @@ static void settle_occurrences(Repetitions *repetitions, Occurrences same, Outco
         job->is_counted &= is_steady;
 
     Arena *arena = &repetitions->arena;
-    const Job *example = examples[JOB_OK] ? examples[JOB_OK] : examples[JOB_REUSED];
+    const Job *example = examples[JOB_OK]       ? examples[JOB_OK]
+                         : examples[JOB_REUSED] ? examples[JOB_REUSED]
+                                                : examples[JOB_NO_STATS];
     if (failing && is_steady)
         add_gap(repetitions, GAP_FAILED, examples[JOB_FAILED], outcomes[0].failed,
                 "failed to compile");
@@ -198,6 +200,9 @@ static void settle_occurrences(Repetitions *repetitions, Occurrences same, Outco
         add_gap(
             repetitions, GAP_REUSED, examples[JOB_REUSED], 1,
             "generated no code, as its object file was up to date; clean before each repetition");
+    else if (examples[JOB_NO_STATS])
+        add_gap(repetitions, GAP_NO_STATS, examples[JOB_NO_STATS], 1,
+                "gave no stats, so only its job metrics count");
 }
 
 static int gap_order(const void *left, const void *right)

@@ -5,11 +5,12 @@
 #include "model/build.h"
 
 typedef enum {
-    GAP_FAILED,  /* counted if it failed in every repetition, since its time was spent */
-    GAP_SKIPPED, /* a damaged file */
-    GAP_MISSING, /* absent from some repetitions, and left out of all */
-    GAP_UNEVEN,  /* counted, though --divide-by does not divide its number as it does others' */
-    GAP_REUSED,  /* counted, though it generated no code */
+    GAP_FAILED,   /* counted if it failed in every repetition, since its time was spent */
+    GAP_SKIPPED,  /* a damaged file */
+    GAP_MISSING,  /* absent from some repetitions, and left out of all */
+    GAP_UNEVEN,   /* counted, though --divide-by does not divide its number as it does others' */
+    GAP_REUSED,   /* counted, though it generated no code */
+    GAP_NO_STATS, /* counted, though it lacks its passes */
     GAP_RUN_FAILED,
     GAP_RUN_DROPPED,
 } GapKind;

@@ -24,7 +24,7 @@ static const struct {
     const char *producer, *metric, *pass;
     Traits traits;
 } entries[] = {
-    {NULL, NULL, "job", {.root_rank = 9}},
+    {NULL, NULL, JOB_PASS, {.root_rank = 9}},
     {NULL, "rss", NULL, {.merge = MERGE_MAX}},
     {NULL, "instructions", NULL, {.flags = TRAIT_ZERO_IS_ABSENT}},
 
@@ -66,6 +66,7 @@ static const struct {
     {PRODUCER_OXCAML, "absolute-top-heap", "total", {.root_rank = 1}},
     {PRODUCER_OXCAML, "absolute-top-heap", NULL, {.merge = MERGE_MAX}},
     {PRODUCER_OXCAML, "clock-reads", NULL, {.direction = DIRECTION_NEUTRAL}},
+#include "model/catalogue_profiles.def"
 };
 
 static bool producer_matches(const char *wanted, const char *producer)

@@ -8,6 +8,13 @@
 #define PRODUCER_LLVM "llvm"
 #define PRODUCER_CLANG "clang"
 #define PRODUCER_OXCAML "oxcaml"
+#define PRODUCER_OCAML "ocaml"
+#define PRODUCER_GCC "gcc"
+#define PRODUCER_RUSTC "rustc"
+#define PRODUCER_GENERIC "generic"
+
+/* The pass of what the wrapper measures of a whole process. */
+#define JOB_PASS "job"
 
 /* MERGE_NONE has a value only where one job gave it. */
 typedef enum {
@@ -41,7 +48,12 @@ enum {
     TRAIT_DERIVED = 1 << 3,
     /* A time, or another reading of a timer. */
     TRAIT_TIMER = 1 << 4,
+    /* Estimated from a profiler's samples. The same pass's count of them is the metric with
+     * SAMPLES_SUFFIX added. */
+    TRAIT_SAMPLED = 1 << 5,
 };
+
+#define SAMPLES_SUFFIX "-samples"
 
 typedef struct {
     MergeRule merge;

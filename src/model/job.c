@@ -4,11 +4,18 @@ const char *const job_status_names[JOB_STATUS_COUNT] = {
     [JOB_OK] = "",
     [JOB_FAILED] = "failed",
     [JOB_REUSED] = "reused",
+    [JOB_NO_STATS] = "no-stats",
     [JOB_SKIPPED] = "skipped",
     [JOB_RUN_FAILED] = "run-failed",
     [JOB_RUN_UNFINISHED] = "run-unfinished",
     [JOB_RUN_EMPTY] = "run-empty",
     [JOB_RUN_UNSELECTED] = "run-unselected",
+};
+
+const char *const setting_names[SETTING_COUNT] = {
+    [SETTING_COMPILER] = "compiler", [SETTING_MACHINE] = "machine",
+    [SETTING_CLOCK] = "clock",       [SETTING_INSTRUMENTATION] = "instrumentation",
+    [SETTING_PAIRING] = "pairing",   [SETTING_CONTROL] = "control",
 };
 
 int job_identity_order(const Job *a, const Job *b)

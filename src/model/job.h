@@ -10,7 +10,9 @@ typedef enum {
     JOB_FAILED,
     /* It found its object file up to date, and generated no code. */
     JOB_REUSED,
-    /* A file that --keep-going left out. It has no measurements. */
+    /* The wrapper measured it, but the compiler reported no passes. */
+    JOB_NO_STATS,
+    /* Left out by --keep-going or by a replay, or killed. It has no measurements. */
     JOB_SKIPPED,
     /* The rest are not compiles: they speak for their whole repetition. */
     JOB_RUN_FAILED,
@@ -24,9 +26,27 @@ typedef enum {
 /* The names in records. JOB_OK is "". */
 extern const char *const job_status_names[JOB_STATUS_COUNT];
 
+/* What a job was measured under. Figures are comparable only as far as these agree. */
+typedef enum {
+    SETTING_COMPILER,        /* "clang 19.1.7" */
+    SETTING_MACHINE,         /* its kind, not its name */
+    SETTING_CLOCK,           /* "wall" or "cpu": what the passes' `time` was read from */
+    SETTING_INSTRUMENTATION, /* the flags that made the compiler report */
+    /* Names a replay. Runs of one number on two sides with the same name ran at the same time. */
+    SETTING_PAIRING,
+    /* The replay's old side against itself in this run: the change in CPU time, in per cent. */
+    SETTING_CONTROL,
+    SETTING_COUNT
+} Setting;
+
+/* The names in records and in markers. */
+extern const char *const setting_names[SETTING_COUNT];
+
 /* Names are interned; "" is none. */
 typedef struct {
     const char *producer, *module, *file;
+    /* NULL where unknown. */
+    const char *settings[SETTING_COUNT];
     /* Tells apart compiles of one file, such as Swift's object and module jobs. */
     const char *variant;
     /* Why the status is what it is. */

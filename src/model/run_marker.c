@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "model/manifest.h"
 #include "model/stored.h"
 
 static const char *const state_names[RUN_STATE_COUNT] = {
@@ -24,6 +25,7 @@ bool run_marker_write(const char *directory, const RunMarker *marker, Error *err
         json_pack("{s:i, s:s, s:o, s:o*}", "format", COLLECTION_VERSION, "state",
                   state_names[marker->state], "root", json_text(marker->root), "exit_status",
                   marker->state == RUN_FAILED ? json_integer(marker->exit_status) : NULL);
+    settings_pack(document, marker->settings);
     Buffer path = {0};
     path_append(&path, directory);
     path_append(&path, RUN_MARKER);
@@ -50,6 +52,7 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     if (index < 0)
         return FAIL(error, "%s: '%s' is not the state of a repetition", path, state);
     marker->state = (RunState)index;
+    settings_unpack(document, marker->settings, arena);
     marker->root = arena_copy(arena, root, strlen(root));
     return true;
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/job.h"
 
 /* A repetition is unfinished until its marker is rewritten, so a kill needs no handler. */
 typedef enum { RUN_UNFINISHED, RUN_COMPLETE, RUN_FAILED, RUN_STATE_COUNT } RunState;
@@ -13,6 +14,8 @@ typedef struct {
     RunState state;
     int exit_status;  /* of a failed build */
     const char *root; /* where the build ran */
+    /* Those that hold for all its jobs; otherwise NULL. */
+    const char *settings[SETTING_COUNT];
 } RunMarker;
 
 /* Reads N from a name "run-N". */

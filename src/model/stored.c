@@ -20,6 +20,7 @@ const char *const gap_metric_names[JOB_STATUS_COUNT] = {
     [JOB_OK] = "",
     [JOB_FAILED] = "failed-jobs",
     [JOB_REUSED] = "reused-jobs",
+    [JOB_NO_STATS] = "no-stats-jobs",
     [JOB_SKIPPED] = "missing-jobs",
     [JOB_RUN_FAILED] = "failed-runs",
     [JOB_RUN_UNFINISHED] = "",

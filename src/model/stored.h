@@ -5,7 +5,7 @@
 
 #include "model/job.h"
 
-/* Records. The first REQUIRED_COLUMN_COUNT columns must be there. */
+/* Records. The first REQUIRED_COLUMN_COUNT columns must be there. The settings follow the last. */
 typedef enum {
     COLUMN_RUN,
     COLUMN_MODULE,
@@ -37,7 +37,7 @@ extern const char *const record_column_names[COLUMN_COUNT];
 #define ENTITY_METRIC_PREFIX "entity-"
 
 /* Summaries. A metric of GAP_PASS counts the jobs of each status that the values around it lack. */
-#define GAP_PASS "job"
+#define GAP_PASS JOB_PASS
 
 /* "" for a status that is not counted. */
 extern const char *const gap_metric_names[JOB_STATUS_COUNT];
@@ -53,6 +53,13 @@ extern const char *const spread_names[SPREAD_COUNT];
 #define COLLECTION_MARKER "stats-collect.json"
 #define RUN_MARKER "stats-run.json"
 #define RUN_PREFIX "run-"
+/* Below a run, a directory for each compile, which holds this file and what the compiler wrote. */
+#define JOBS_DIRECTORY "stats-jobs"
+#define JOB_MANIFEST "stats-job.json"
+/* Files there that are kept for a replay, and are not stats. */
+#define KEPT_INPUT_SUFFIX ".input"
+/* Records there that stand for a trace that was too long to keep. */
+#define JOB_DIGEST "digest.csv"
 enum { COLLECTION_VERSION = 1, MOST_RUNS = 1000000 };
 
 #endif

@@ -2,13 +2,17 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
+#include "model/stored.h"
+
 /* Enough to identify a file, and little enough to pass over an object file cheaply. */
 enum { OPENING_SIZE = 4096 };
 
 /* The first that identifies a file reads it. */
 static const Format *const formats[] = {
-    &swift_format,  &clang_trace_format, &llvm_stats_format,
-    &oxcaml_format, &records_format,     &summary_format,
+#define FORMAT(name) &name,
+#include "read/formats.def"
+#undef FORMAT
 };
 
 struct FormatStates {
@@ -33,30 +37,57 @@ void format_states_free(FormatStates *states)
     free(states);
 }
 
-static const Format *identify(Reader *reader, FormatStates *states)
+static const Format *identify(Reader *reader)
 {
+    const InputFile *file = reader->file;
+    bool may_be_stored = file->is_named || (reader->is_reading_part &&
+                                            string_is(path_base_name(file->path), JOB_DIGEST));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        reader->state = states->items[i];
-        if ((reader->file->is_named || !formats[i]->is_stored) && formats[i]->identify(reader))
+        reader->state = reader->states->items[i];
+        if ((may_be_stored || !formats[i]->is_stored) && formats[i]->identify(reader))
             return formats[i];
     }
     return NULL;
 }
 
-ReadResult formats_read(Reader *reader, FormatStates *states, const Format **format)
+static ReadResult open_and_read(Reader *reader, const Format **format)
 {
     const char *path = reader->file->path;
     size_t opening = string_ends_with(path, ".json") ? SOURCE_CAPACITY : OPENING_SIZE;
     *format = NULL;
-    reader->jobs.count = 0;
     reader->draft.count = 0;
-    reader->is_summary = false;
-    reader->selection = NULL;
     if (!source_open(&reader->source, path, opening, &reader->error))
         return READ_DAMAGED;
-    *format = identify(reader, states);
+    *format = identify(reader);
     ReadResult result = *format ? (*format)->read(reader) : READ_NOT_STATS;
     source_close(&reader->source);
+    return result;
+}
+
+ReadResult formats_read(Reader *reader, const Format **format)
+{
+    reader->jobs.count = 0;
+    reader->is_summary = false;
+    reader->selection = NULL;
+    return open_and_read(reader, format);
+}
+
+ReadResult formats_read_part(Reader *reader, const char *path)
+{
+    const InputFile *whole = reader->file;
+    void *state = reader->state;
+    const Format *format;
+    InputFile part = {path, path_base_name(path), whole->run, false};
+    source_close(&reader->source);
+    reader->file = &part;
+    reader->is_reading_part = true;
+    ReadResult result = open_and_read(reader, &format);
+    reader->is_reading_part = false;
+    reader->file = whole;
+    reader->state = state;
+    reader->source.name = whole->path;
+    /* A reader may forget its jobs on damage, but this one says what is missing. */
+    reader->jobs.count = 1;
     return result;
 }
 

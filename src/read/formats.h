@@ -11,7 +11,9 @@ FormatStates *format_states_new(void);
 void format_states_free(FormatStates *states);
 
 /* Reads the reader's file. `format` gets the one that identified it, or NULL. */
-ReadResult formats_read(Reader *reader, FormatStates *states, const Format **format);
+ReadResult formats_read(Reader *reader, const Format **format);
+/* For a format whose file stands for others: reads one of them into the one job that was begun. */
+ReadResult formats_read_part(Reader *reader, const char *path);
 /* Adds a list of all that can be read. */
 void formats_describe(Buffer *out);
 

@@ -161,17 +161,17 @@ static void *read_files(void *context)
 {
     Load *load = context;
     Reader reader = {.build = load->build, .wants_details = load->options->wants_details};
-    FormatStates *states = format_states_new();
+    reader.states = format_states_new();
     for (size_t index; (index = atomic_fetch_add(&load->next_file, 1)) < load->walk.files.count;) {
         reader.file = &load->walk.files.items[index];
         reader.root = load->inputs->root ? load->inputs->root : reader.file->run->marker.root;
         const Format *format;
-        ReadResult result = formats_read(&reader, states, &format);
+        ReadResult result = formats_read(&reader, &format);
         pthread_mutex_lock(&load->lock);
         take_result(load, &reader, index, result, format);
         pthread_mutex_unlock(&load->lock);
     }
-    format_states_free(states);
+    format_states_free(reader.states);
     reader_release(&reader);
     return NULL;
 }

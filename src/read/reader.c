@@ -9,8 +9,19 @@ const char *reader_name(Reader *reader, Text name)
     return registry_name(reader->build->registry, name);
 }
 
+void reader_apply_settings(Reader *reader, Job *job, const char *const settings[SETTING_COUNT])
+{
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        if (settings[setting])
+            job->settings[setting] = reader_name(reader, text_of(settings[setting]));
+}
+
 Job *reader_begin_job(Reader *reader, const char *producer, Text module, Text file)
 {
+    if (reader->is_reading_part) {
+        reader->jobs.items->producer = reader_name(reader, text_of(producer));
+        return reader->jobs.items;
+    }
     const char *none = reader_name(reader, text_of(""));
     Job job = {
         .producer = reader_name(reader, text_of(producer)),
@@ -21,6 +32,7 @@ Job *reader_begin_job(Reader *reader, const char *producer, Text module, Text fi
         .run = reader->file->run->number,
         .ordinal = (uint32_t)reader->jobs.count,
     };
+    reader_apply_settings(reader, &job, reader->file->run->marker.settings);
     VECTOR_PUSH(reader->jobs, job);
     return &reader->jobs.items[reader->jobs.count - 1];
 }

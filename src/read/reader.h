@@ -20,6 +20,9 @@ typedef struct {
     /* The format's own, kept from file to file. */
     void *state;
     Jobs jobs;
+    /* The file is a part of the one job that is there, which beginning a job then gives. */
+    bool is_reading_part;
+    struct FormatStates *states;
     /* What a named file says about the whole build. */
     bool is_summary;
     const char *selection;
@@ -47,14 +50,17 @@ typedef struct {
     void (*release)(void *state);
 } Format;
 
-extern const Format swift_format, llvm_stats_format, clang_trace_format, oxcaml_format,
-    records_format, summary_format;
+#define FORMAT(name) extern const Format name;
+#include "read/formats.def"
+#undef FORMAT
 
 const char *reader_name(Reader *reader, Text name);
 /* Begins a job in the file's repetition. The pointer lasts until the next one is begun. */
 Job *reader_begin_job(Reader *reader, const char *producer, Text module, Text file);
 /* The same, for a file whose directory is its module. */
 Job *reader_begin_file_job(Reader *reader, const char *producer, const char *file);
+/* Gives the job those of the settings that are known. */
+void reader_apply_settings(Reader *reader, Job *job, const char *const settings[SETTING_COUNT]);
 /* Whether the selection keeps a job, so that a reader can stop early. */
 bool reader_wants(const Reader *reader, const Job *job);
 /* As registry_series, with no lock for a name that this thread has seen. */

@@ -5,7 +5,7 @@
 
 typedef struct {
     Reader *reader;
-    int columns[COLUMN_COUNT];
+    int columns[COLUMN_COUNT], setting_columns[SETTING_COUNT];
     size_t width;
     JobFinder jobs;
     /* Where a header has no row under it yet, and where a stream began that has not ended. */
@@ -47,7 +47,8 @@ static bool read_header(Records *records, const CsvRow *row)
     job_finder_finish(&records->jobs, records->reader);
     records->width = csv_width(row);
     records->bare_header_line = row->line;
-    return csv_columns(row, record_column_names, COLUMN_COUNT, records->columns);
+    return csv_columns(row, record_column_names, COLUMN_COUNT, records->columns) &&
+           csv_columns(row, setting_names, SETTING_COUNT, records->setting_columns);
 }
 
 static bool read_frame_row(Records *records, const CsvRow *row)
@@ -97,6 +98,11 @@ static bool read_job_columns(const Records *records, const CsvRow *row, Job *job
         job->variant = reader_name(records->reader, text_of(variant));
     if (*note)
         job->note = reader_name(records->reader, text_of(note));
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        const char *value = csv_text(row, records->setting_columns[setting]);
+        if (*value)
+            job->settings[setting] = reader_name(records->reader, text_of(value));
+    }
     return true;
 }
 

@@ -152,13 +152,18 @@ static bool walk_directory(Walker *walker, InputRun *run)
     bool is_collection = false;
     for (int i = 0; i < count && !run->is_directory; i++)
         is_collection |= string_is(entries[i]->d_name, COLLECTION_MARKER);
+    /* A manifest stands for the files beside it. */
+    bool is_job = false;
+    for (int i = 0; i < count; i++)
+        is_job |= string_is(entries[i]->d_name, JOB_MANIFEST);
     bool ok = true;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         unsigned number;
         walker->is_beside_runs =
             was_beside_runs || (is_collection && !run_number(text_of(name), &number));
-        if (ok && !string_is(name, ".") && !string_is(name, "..")) {
+        bool is_part = is_job && entries[i]->d_type != DT_DIR && !string_is(name, JOB_MANIFEST);
+        if (ok && !is_part && !string_is(name, ".") && !string_is(name, "..")) {
             path_append(&walker->path, name);
             ok = visit(walker, run, name, entries[i]->d_type);
             buffer_truncate(&walker->path, path_length);

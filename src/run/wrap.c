@@ -27,7 +27,7 @@ static void set_variable(const char *name, const char *value)
 
 static bool mark(Wrap *wrap, RunState state)
 {
-    RunMarker marker = {state, wrap->outcome.status, wrap->root};
+    RunMarker marker = {.state = state, .exit_status = wrap->outcome.status, .root = wrap->root};
     return run_marker_write(wrap->run_directory.bytes, &marker, &wrap->error);
 }
 

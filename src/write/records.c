@@ -14,6 +14,7 @@ typedef struct {
     CsvWriter csv;
     SeriesFields *series_fields; /* by series, made when first needed */
     SeriesFields blank_fields;
+    Text no_description;
     Arena arena;
 } RecordWriter;
 
@@ -63,6 +64,7 @@ static void put_job(RecordWriter *writer, const Job *job, size_t number,
     csv_put_text(csv, job->variant);
     csv_put_amount(csv, job->start ? job->start * AMOUNT_ONE : AMOUNT_ABSENT);
     csv_put_text(csv, job->note);
+    csv_put_texts(csv, job->settings, SETTING_COUNT);
     Text description = csv_take_fields(csv, &arena);
 
     /* A job with no measurement still has a row. Only the first describes it. */
@@ -75,7 +77,7 @@ static void put_job(RecordWriter *writer, const Job *job, size_t number,
         csv_put_amount(csv, measurement ? measurement->value : AMOUNT_ABSENT);
         csv_put_fields(csv, identity);
         csv_put_fields(csv, fields->after_job);
-        csv_put_fields(csv, i ? text_of(",,") : description);
+        csv_put_fields(csv, i ? writer->no_description : description);
         csv_end_row(csv);
     }
     arena_release(&arena);
@@ -84,9 +86,9 @@ static void put_job(RecordWriter *writer, const Job *job, size_t number,
 static void put_frame_row(CsvWriter *csv, const char *metric, const char *note)
 {
     AmountText version = amount_format(RECORDS_VERSION * AMOUNT_ONE);
-    const char *texts[COLUMN_COUNT] = {
+    const char *texts[COLUMN_COUNT + SETTING_COUNT] = {
         [COLUMN_METRIC] = metric, [COLUMN_VALUE] = version.text, [COLUMN_NOTE] = note};
-    csv_put_texts(csv, texts, COLUMN_COUNT);
+    csv_put_texts(csv, texts, COUNT_OF(texts));
     csv_end_row(csv);
 }
 
@@ -95,6 +97,7 @@ void records_begin(FILE *out)
     CsvWriter csv;
     csv_writer_init(&csv, out, ',');
     csv_put_texts(&csv, record_column_names, COLUMN_COUNT);
+    csv_put_texts(&csv, setting_names, SETTING_COUNT);
     csv_end_row(&csv);
     put_frame_row(&csv, RECORDS_BEGIN, NULL);
     csv_writer_release(&csv);
@@ -117,6 +120,8 @@ bool records_write(FILE *out, const Build *build, Error *error)
     CsvWriter *csv = &writer.csv;
     csv_writer_init(csv, out, ',');
     writer.blank_fields = take_series_fields(&writer, blanks);
+    csv_put_texts(csv, blanks, COLUMN_COUNT - COLUMN_VARIANT + SETTING_COUNT);
+    writer.no_description = csv_take_fields(csv, &writer.arena);
 
     Measurements measurements = {0};
     Buffer scratch = {0};

@@ -1,0 +1,71 @@
+/* All that the wrapper knows of one compile or link: the file in that job's own directory. */
+#ifndef MODEL_MANIFEST_H
+#define MODEL_MANIFEST_H
+
+#include "base/json.h"
+#include "model/job.h"
+
+typedef enum {
+    JOB_METRIC_CPU,
+    JOB_METRIC_WALL,
+    JOB_METRIC_RSS,
+    JOB_METRIC_SIZE,
+    JOB_METRIC_INSTRUCTIONS,
+    JOB_METRIC_COUNT
+} JobMetric;
+
+typedef struct {
+    const char *name;
+    Unit unit;
+    /* The file holds whole numbers of this unit, under this key. */
+    const char *key;
+    Amount step;
+} JobMetricInfo;
+
+extern const JobMetricInfo job_metrics[JOB_METRIC_COUNT];
+
+typedef VECTOR(const char *) Strings;
+
+/* Strings are NULL where there is none. */
+typedef struct {
+    const char *producer;
+    bool is_link;
+    /* `file` and `variant` are absolute where they are paths. Without a module, it is the file's
+     * directory. */
+    const char *module, *file, *variant;
+    const char *settings[SETTING_COUNT];
+
+    /* The command, with the user's --flags but not our instrumentation, and its NAME=VALUEs. */
+    const char *program, *directory;
+    Strings arguments, environment;
+
+    int64_t start; /* microseconds since 1970 */
+    bool has_ended;
+    int exit_status;
+    Amount metrics[JOB_METRIC_COUNT];
+    /* The compiler should have left stats beside the manifest. */
+    bool owes_stats;
+    /* The build asked the compiler for stats itself. */
+    bool has_own_stats;
+    /* Why it has no stats. */
+    const char *note;
+    /* Why a replay left it out. */
+    const char *left_out;
+} Manifest;
+
+void manifest_init(Manifest *manifest);
+void manifest_release(Manifest *manifest);
+bool manifest_write(const char *directory, const Manifest *manifest, Error *error);
+/* These initialise the manifest, and copy its strings into the arena. */
+bool manifest_read(const char *directory, Manifest *manifest, Arena *arena, Error *error);
+bool manifest_read_source(Source *source, Manifest *manifest, Arena *arena, Error *error);
+
+/* Sets `out` to a manifest's file or variant as reports name it: relative to `root`, with ".."
+ * if they have a directory in common, so that the build directories of two checkouts match. */
+void manifest_relative(Buffer *out, const char *path, const char *root);
+
+/* Settings as members of a JSON object. */
+void settings_pack(json_t *object, const char *const settings[SETTING_COUNT]);
+void settings_unpack(const json_t *object, const char *settings[SETTING_COUNT], Arena *arena);
+
+#endif

@@ -1,0 +1,124 @@
+/* A wrapped compile: its manifest, and the files beside it, which together are one job. */
+#include "model/manifest.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/path.h"
+#include "model/stored.h"
+#include "read/formats.h"
+
+static bool identify(Reader *reader)
+{
+    return !reader->is_reading_part && string_is(path_base_name(reader->file->path), JOB_MANIFEST);
+}
+
+static Job *begin_job(Reader *reader, const Manifest *manifest)
+{
+    Buffer name = {0};
+    manifest_relative(&name, manifest->file, reader->root);
+    Job *job =
+        reader_begin_job(reader, manifest->producer,
+                         manifest->module ? text_of(manifest->module) : path_directory(name.bytes),
+                         buffer_text(&name));
+    manifest_relative(&name, manifest->variant ? manifest->variant : "", reader->root);
+    job->variant = reader_name(reader, buffer_text(&name));
+    job->start = manifest->start;
+    reader_apply_settings(reader, job, manifest->settings);
+    buffer_release(&name);
+    return job;
+}
+
+static int is_part(const struct dirent *entry)
+{
+    return !string_is(entry->d_name, JOB_MANIFEST) &&
+           !string_ends_with(entry->d_name, KEPT_INPUT_SUFFIX);
+}
+
+/* READ_NOT_STATS if none of them holds any. */
+static ReadResult read_parts(Reader *reader, Arena *arena)
+{
+    Text place = path_directory(reader->file->path);
+    const char *directory = arena_copy(arena, place.bytes, place.length);
+    struct dirent **entries;
+    int count = scandir(directory, &entries, is_part, alphasort);
+    if (count < 0) {
+        error_format(&reader->error, "%s: cannot read: %s", directory, strerror(errno));
+        return READ_DAMAGED;
+    }
+    ReadResult result = READ_NOT_STATS;
+    for (int i = 0; i < count; i++) {
+        const char *path = arena_format(arena, "%s/%s", directory, entries[i]->d_name);
+        struct stat status;
+        if (result != READ_DAMAGED && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+            ReadResult own = formats_read_part(reader, path);
+            result = own == READ_NOT_STATS ? result : own;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return result;
+}
+
+static void set_status(Reader *reader, Job *job, JobStatus status, const char *note)
+{
+    job->status = status;
+    job->note = reader_name(reader, text_of(note));
+}
+
+static ReadResult read_job(Reader *reader, const Manifest *manifest, Arena *arena)
+{
+    Job *job = begin_job(reader, manifest);
+    if (manifest->left_out || !manifest->has_ended) {
+        set_status(reader, job, JOB_SKIPPED,
+                   manifest->left_out ? manifest->left_out : "it was killed, or never ended");
+        return READ_DONE;
+    }
+    if (!reader_wants(reader, job))
+        return READ_DONE;
+
+    /* What a compiler leaves when it fails may be cut short. */
+    const Job named = *job;
+    ReadResult parts = manifest->exit_status ? READ_NOT_STATS : read_parts(reader, arena);
+    job->variant = named.variant;
+    job->start = named.start;
+    if (parts == READ_DAMAGED)
+        return READ_DAMAGED;
+    if (manifest->exit_status)
+        set_status(reader, job, JOB_FAILED,
+                   arena_format(arena, "exit status %d", manifest->exit_status));
+    else if (parts == READ_NOT_STATS && manifest->owes_stats)
+        set_status(reader, job, JOB_NO_STATS, manifest->note ? manifest->note : "");
+
+    for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++) {
+        SeriesName name = {.producer = job->producer,
+                           .pass = JOB_PASS,
+                           .metric = job_metrics[metric].name,
+                           .unit = job_metrics[metric].unit};
+        if (manifest->metrics[metric] != AMOUNT_ABSENT)
+            reader_add(reader, reader_series(reader, &name), manifest->metrics[metric]);
+    }
+    reader_store(reader, job);
+    return READ_DONE;
+}
+
+static ReadResult read_file(Reader *reader)
+{
+    Manifest manifest;
+    Arena arena = {0};
+    ReadResult result = manifest_read_source(&reader->source, &manifest, &arena, &reader->error)
+                            ? read_job(reader, &manifest, &arena)
+                            : READ_DAMAGED;
+    manifest_release(&manifest);
+    arena_release(&arena);
+    return result;
+}
+
+const Format manifest_format = {
+    .description = "a wrapped compile's " JOB_MANIFEST,
+    .state_size = 1,
+    .identify = identify,
+    .read = read_file,
+};
