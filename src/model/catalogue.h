@@ -51,6 +51,12 @@ enum {
     /* Estimated from a profiler's samples. The same pass's count of them is the metric with
      * SAMPLES_SUFFIX added. */
     TRAIT_SAMPLED = 1 << 5,
+    /* Its pass contains or overlaps other passes, though its name does not show it as "a" and
+     * "a/b" do. It is no part of a breakdown into passes. */
+    TRAIT_ENCLOSING = 1 << 6,
+    /* From a timer that is read in coarse steps, and whose small rows are left out. It means
+     * something only when added over many jobs, and its absence is no evidence. */
+    TRAIT_COARSE = 1 << 7,
 };
 
 #define SAMPLES_SUFFIX "-samples"
