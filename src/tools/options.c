@@ -3,6 +3,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "model/unit.h"
+
 enum { FIRST_LONG_CODE = 256, HELP_COLUMN = 26 };
 
 static const char *choice_name(const Choices *choices, size_t index)
@@ -52,6 +54,13 @@ bool option_number(const Given *given, unsigned least, unsigned most, unsigned *
            option_fail(given, expected, error);
 }
 
+bool option_duration(const Given *given, Amount *seconds, Error *error)
+{
+    const char *text = option_text(given);
+    return !text || unit_parse_duration(text, seconds) ||
+           option_fail(given, "a time with its unit, such as 100ms or 1.5s", error);
+}
+
 static bool take(Given *given, const char *argument, Error *error)
 {
     VECTOR_PUSH(given->values, argument ? argument : "");
@@ -70,9 +79,10 @@ static bool fail_unrecognised(int code, const char *word, Error *error)
         return FAIL(error, "%s needs an argument", word);
     if (optopt > 0 && optopt < FIRST_LONG_CODE)
         return FAIL(error, "unknown option -%c; see --help", optopt);
-    return FAIL(error,
-                optopt ? "%s: this option takes no argument"
-                       : "unknown or ambiguous option %s; see --help",
+    if (optopt)
+        return FAIL(error, "%s: this option takes no argument", word);
+    /* Without its value, which may be a secret: --token=... */
+    return FAIL(error, "unknown or ambiguous option %.*s; see --help", (int)strcspn(word, "="),
                 word);
 }
 

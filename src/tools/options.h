@@ -2,6 +2,7 @@
 #ifndef TOOLS_OPTIONS_H
 #define TOOLS_OPTIONS_H
 
+#include "base/amount.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -48,9 +49,10 @@ void options_release(const OptionGroup *group);
 const char *option_text(const Given *given);
 /* The alternative that was chosen. */
 const void *option_choice(const Given *given);
-/* Leaves `value` as it is if the option was not given. */
+/* These leave the result as it is if the option was not given. */
 bool option_number(const Given *given, unsigned least, unsigned most, unsigned *value,
                    Error *error);
+bool option_duration(const Given *given, Amount *seconds, Error *error);
 /* Words an error about the option's argument, and gives false. */
 bool option_fail(const Given *given, const char *expected, Error *error);
 
