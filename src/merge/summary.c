@@ -119,7 +119,7 @@ void summary_spread(const Summary *summary, const Cell *cell, Amount spread[SPRE
 {
     for (int part = 0; part < SPREAD_COUNT; part++)
         spread[part] = AMOUNT_ABSENT;
-    if (!cell)
+    if (!cell || summary->lacks_samples)
         return;
     size_t count = 0;
     long double squares = 0;

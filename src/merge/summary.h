@@ -23,6 +23,8 @@ typedef struct {
     VECTOR(SummaryColumn) columns;
     VECTOR(SummaryRow) rows;
     bool shows_spread;
+    /* The values were averaged before they were read, so they have no spread. */
+    bool lacks_samples;
     Arena arena;
 } Summary;
 
@@ -34,8 +36,8 @@ void summary_release(Summary *summary);
 
 /* NULL where the row has no value. */
 const Cell *summary_cell(const SummaryRow *row, const SummaryColumn *column);
-/* A cell's figures over its repetitions; all absent for NULL. The standard deviation is the
- * sample's, and absent for one repetition. */
+/* A cell's figures over its repetitions; all absent for NULL or without samples. The
+ * standard deviation is the sample's, and absent for one repetition. */
 void summary_spread(const Summary *summary, const Cell *cell, Amount spread[SPREAD_COUNT]);
 
 #endif

@@ -1,77 +1,71 @@
 #include "read/counters.h"
 
-#include "base/scanner.h"
+#include <stdlib.h>
 
-#define TIMER_PREFIX "time."
-#define JOB_TIMER_PREFIX TIMER_PREFIX "swift-"
+#include "base/scanner.h"
+#include "model/counter_key.h"
 
 typedef struct CounterKey {
     const Series *series;
     int decimals;
     int watched; /* an index, or -1 */
+    bool is_cut_to_microseconds;
 } CounterKey;
 
-static const struct {
-    const char *suffix, *metric;
-    Unit unit;
-} timer_readings[] = {
-    {".wall", "wall", UNIT_SECONDS}, {".user", "user", UNIT_SECONDS},
-    {".sys", "sys", UNIT_SECONDS},   {".instr", "instructions", UNIT_COUNT},
-    {".mem", "mem", UNIT_BYTES},
-};
+static bool reads_as_script;
 
-static CounterKey describe(const Counters *counters, Reader *reader, const char *key)
+void counters_read_as_script(void)
 {
-    CounterKind kind = catalogue_counter_kind(key);
-    Text pass = text_of(key);
-    for (size_t i = 0; string_starts_with(key, TIMER_PREFIX) && i < COUNT_OF(timer_readings); i++) {
-        size_t around = strlen(TIMER_PREFIX) + strlen(timer_readings[i].suffix);
-        if (strlen(key) > around && string_ends_with(key, timer_readings[i].suffix)) {
-            kind = (CounterKind){timer_readings[i].metric, timer_readings[i].unit, AMOUNT_DECIMALS};
-            pass = (Text){key + strlen(TIMER_PREFIX), strlen(key) - around};
-        }
-    }
+    reads_as_script = true;
+}
 
-    Buffer escaped = {0};
-    buffer_add_escaped(&escaped, pass, '/');
+static CounterKey describe(Counters *counters, Reader *reader, const char *key)
+{
+    bool is_scripted = reads_as_script && string_is(counters->producer, PRODUCER_SWIFT);
+    Buffer scratch = {0};
+    Buffer pass = {0};
+    CounterKind kind =
+        counter_key_read(counter_key_without_job(text_of(key), &scratch).bytes, &pass);
     SeriesName name = {.producer = counters->producer,
-                       .pass = buffer_string(&escaped),
+                       .pass = buffer_string(&pass),
                        .metric = kind.metric,
+                       .stack = is_scripted ? key : NULL,
                        .unit = kind.unit};
-    CounterKey described = {registry_series(reader->build->registry, &name), kind.decimals, -1};
-    buffer_release(&escaped);
+    CounterKey described = {registry_series(reader->build->registry, &name), kind.decimals, -1,
+                            is_scripted && kind.unit == UNIT_SECONDS &&
+                                kind.decimals == AMOUNT_DECIMALS};
+    buffer_release(&scratch);
+    buffer_release(&pass);
     for (int i = 0; i < MOST_WATCHED_KEYS && counters->watched[i]; i++)
         if (string_is(key, counters->watched[i]))
             described.watched = i;
     return described;
 }
 
-/* Takes the job's own name out of "time.swift-frontend.MODULE-INPUT-TRIPLE-OUT-OPT.wall". */
-static Text without_job_name(Buffer *name, Text key)
-{
-    const char *end = key.bytes + key.length;
-    const char *first_dot =
-        memchr(key.bytes + strlen(TIMER_PREFIX), '.', key.length - strlen(TIMER_PREFIX));
-    if (!first_dot)
-        return key;
-    const char *last_dot = end - 1;
-    while (*last_dot != '.')
-        last_dot--;
-    buffer_truncate(name, 0);
-    buffer_add(name, (Text){key.bytes, (size_t)(first_dot - key.bytes)});
-    buffer_add(name, (Text){last_dot, (size_t)(end - last_dot)});
-    return buffer_text(name);
-}
-
 static const CounterKey *find_key(Counters *counters, Reader *reader, Text key)
 {
-    if (text_starts_with(key, JOB_TIMER_PREFIX))
-        key = without_job_name(&counters->name, key);
+    if (text_starts_with(key, JOB_TIMER_PREFIX) && !reads_as_script)
+        key = counter_key_without_job(key, &counters->name);
     CounterKey *found = map_get(&counters->keys, key, sizeof *found);
     if (!found->series)
         *found =
             describe(counters, reader, arena_copy(&counters->keys.arena, key.bytes, key.length));
     return found;
+}
+
+/* The time that was just scanned, as the script has it: a million times the nearest double, less
+ * the fraction. That makes 248 microseconds of 0.000249, which only the digits can tell. */
+static Amount cut_to_microseconds(const Scanner *scanner, Amount time)
+{
+    if (amount_magnitude(time) > INT64_MAX)
+        return time;
+    int64_t rest = (int64_t)time % (int64_t)MICROSECOND;
+    if (rest || !time)
+        return time - rest;
+    const char *first = scanner->at;
+    while (first > scanner->source->bytes && strchr("0123456789.eE+-", first[-1]))
+        first--;
+    return (int64_t)(1e6 * strtod(first, NULL)) * MICROSECOND;
 }
 
 bool counters_read(Counters *counters, Reader *reader, Amount watched[MOST_WATCHED_KEYS])
@@ -88,6 +82,8 @@ bool counters_read(Counters *counters, Reader *reader, Amount watched[MOST_WATCH
             Amount value;
             if (!scanner_number(&scanner, key->decimals, &value))
                 break;
+            if (key->is_cut_to_microseconds)
+                value = cut_to_microseconds(&scanner, value);
             reader_add(reader, key->series, value);
             if (key->watched >= 0)
                 watched[key->watched] = merge_values(MERGE_SUM, watched[key->watched], value);

@@ -1,10 +1,14 @@
 /* stats-merge: stats or records in, a summary out. */
 #include <limits.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/output.h"
+#include "merge/baseline.h"
 #include "merge/group.h"
+#include "read/baseline.h"
 #include "tools/tool.h"
+#include "write/baseline.h"
 #include "write/summary.h"
 
 typedef struct {
@@ -32,6 +36,7 @@ enum {
     OPTION_TOP,
     OPTION_RUNS,
     OPTION_DIVIDE_BY,
+    OPTION_UPDATE_BASELINE,
     OPTION_COUNT
 };
 
@@ -50,19 +55,53 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_DIVIDE_BY] = {.name = "divide-by",
                           .argument = "N",
                           .help = "N repetitions were written into one directory"},
+    [OPTION_UPDATE_BASELINE] = {.name = "update-baseline",
+                                .argument = "FILE",
+                                .help = "make or update a baseline, and write no summary"},
 };
 
 typedef struct {
     const SummaryFormat *format;
     Keys keys; /* none unless they were asked for */
     unsigned top, divide_by;
+    const char *baseline_path; /* NULL for a summary */
+    Baseline baseline;
 } Request;
+
+/* A baseline that has rows decides the keys. */
+static bool read_baseline_request(Invocation *invocation, Request *request)
+{
+    Error *error = &invocation->error;
+    const Given *unused[] = {&invocation->common[COMMON_OUTPUT], &invocation->own[OPTION_FORMAT],
+                             &invocation->own[OPTION_SPREAD], &invocation->own[OPTION_SORT],
+                             &invocation->own[OPTION_TOP]};
+    for (size_t i = 0; i < COUNT_OF(unused); i++)
+        if (option_text(unused[i]))
+            return FAIL(error, "--update-baseline writes no summary; leave out --%s",
+                        unused[i]->option->name);
+    Keys *keys = &request->keys;
+    bool by_module = keys_have(keys, KEY_MODULE);
+    if (keys->count && (!keys_have(keys, KEY_PASS) || keys->count != 1U + by_module))
+        return FAIL(error, "a baseline is --by module,pass or --by pass");
+    if (!baseline_read_existing(request->baseline_path, &request->baseline, error))
+        return false;
+    bool has_rows = request->baseline.rows.count;
+    bool is_grouped =
+        has_rows ? baseline_is_grouped(&request->baseline) : by_module || !keys->count;
+    if (keys->count && by_module != is_grouped)
+        return FAIL(error, "%s: its rows are by %s; leave out --by", request->baseline_path,
+                    is_grouped ? "module and pass" : "pass");
+    *keys = is_grouped ? (Keys){{KEY_MODULE, KEY_PASS}, 2} : (Keys){{KEY_PASS}, 1};
+    return true;
+}
 
 static bool read_request(Invocation *invocation, Request *request)
 {
     const Given *own = invocation->own;
     Error *error = &invocation->error;
-    *request = (Request){.format = option_choice(&own[OPTION_FORMAT]), .divide_by = 1};
+    *request = (Request){.format = option_choice(&own[OPTION_FORMAT]),
+                         .divide_by = 1,
+                         .baseline_path = option_text(&own[OPTION_UPDATE_BASELINE])};
     if (request->format->keys) {
         if (option_text(&own[OPTION_BY]) || option_text(&own[OPTION_SPREAD]))
             return FAIL(error, "--format %s has fixed columns; leave out --by and --spread",
@@ -75,7 +114,8 @@ static bool read_request(Invocation *invocation, Request *request)
         return FAIL(error, "give an INPUT, or pipe records in; see --help");
     return invocation_keys(invocation, &own[OPTION_BY], &request->keys) &&
            option_number(&own[OPTION_TOP], 1, UINT_MAX, &request->top, error) &&
-           option_number(&own[OPTION_DIVIDE_BY], 1, MOST_RUNS, &request->divide_by, error);
+           option_number(&own[OPTION_DIVIDE_BY], 1, MOST_RUNS, &request->divide_by, error) &&
+           (!request->baseline_path || read_baseline_request(invocation, request));
 }
 
 static bool choose_keys(Request *request, const Build *build, Error *error)
@@ -128,7 +168,43 @@ static bool explain_no_rows(const Repetitions *repetitions, const Keys *keys, Er
                            : "no data: nothing in the input can be merged");
 }
 
-static bool write_summary(Invocation *invocation, const Request *request, const Table *table)
+/* A baseline cannot say that work was missing, so every later build would be a regression. */
+static bool check_complete(const Repetitions *repetitions, Error *error)
+{
+    for (size_t i = 0; i < repetitions->gaps.count; i++) {
+        GapKind kind = repetitions->gaps.items[i].kind;
+        if (kind != GAP_RUN_FAILED && kind != GAP_RUN_DROPPED && kind != GAP_UNEVEN)
+            return FAIL(error, "the build is incomplete, so the baseline is left as it was; "
+                               "--select-module can name the modules that are whole");
+    }
+    return true;
+}
+
+static bool update_baseline(Request *request, const Table *table, Error *error)
+{
+    const char *path = request->baseline_path;
+    size_t rows = request->baseline.rows.count;
+    BaselineChanges changes;
+    if (!baseline_take_table(&request->baseline, table, time(NULL), &changes, error))
+        return FAIL(error, "%s: %s", path, error->text);
+    if (!baseline_write_file(path, &request->baseline, error))
+        return false;
+    if (changes.added)
+        message_print("%s: wrote %zu row%s", path, changes.added, text_plural(changes.added));
+    else
+        message_print("%s: changed %zu of %zu row%s", path, changes.changed, rows,
+                      text_plural(rows));
+    if (changes.unmeasured)
+        message_print("warning: %s: kept %zu row%s that the input has no value for", path,
+                      changes.unmeasured, text_plural(changes.unmeasured));
+    if (changes.newer)
+        message_print("warning: %s: kept %zu row%s with an epoch in the future", path,
+                      changes.newer, text_plural(changes.newer));
+    return true;
+}
+
+static bool write_summary(Invocation *invocation, const Request *request,
+                          const Repetitions *repetitions, const Table *table)
 {
     Error *error = &invocation->error;
     const char *sort = option_text(&invocation->own[OPTION_SORT]);
@@ -136,6 +212,7 @@ static bool write_summary(Invocation *invocation, const Request *request, const 
     Output output;
     summary_init(&summary, table);
     summary.shows_spread = option_text(&invocation->own[OPTION_SPREAD]);
+    summary.lacks_samples = repetitions->divisor > 1 || repetitions->build->is_summary;
     bool ok = (!request->format->reduce || request->format->reduce(&summary, error)) &&
               ((!sort && !request->top) || summary_sort(&summary, sort, request->top, error)) &&
               output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), error);
@@ -145,7 +222,7 @@ static bool write_summary(Invocation *invocation, const Request *request, const 
     return ok && output_commit(&output, error);
 }
 
-static bool merge(Invocation *invocation, const Request *request, Build *build)
+static bool merge(Invocation *invocation, Request *request, Build *build)
 {
     Error *error = &invocation->error;
     Repetitions repetitions;
@@ -153,23 +230,21 @@ static bool merge(Invocation *invocation, const Request *request, Build *build)
     bool ok = repetitions_settle(&repetitions, build, request->divide_by, error);
     if (ok)
         warn_of_gaps(&repetitions);
-    ok = ok &&
-         group_jobs(&repetitions, &(Query){.keys = request->keys, .counts_gaps = true}, &table,
-                    error) &&
+    Query query = {.keys = request->keys, .counts_gaps = !request->baseline_path};
+    ok = ok && group_jobs(&repetitions, &query, &table, error) &&
          (table.cells.count || explain_no_rows(&repetitions, &request->keys, error)) &&
-         write_summary(invocation, request, &table);
+         (request->baseline_path
+              ? check_complete(&repetitions, error) && update_baseline(request, &table, error)
+              : write_summary(invocation, request, &repetitions, &table));
     table_release(&table);
     repetitions_release(&repetitions);
     return ok;
 }
 
-static int run(Invocation *invocation)
+static bool load_and_merge(Invocation *invocation, Request *request)
 {
     static const char *const standard_input[] = {"-"};
-    Request request;
-    if (!read_request(invocation, &request))
-        return STATUS_TROUBLE;
-    invocation->load.wants_details = keys_have(&request.keys, KEY_ENTITY);
+    invocation->load.wants_details = keys_have(&request->keys, KEY_ENTITY);
     invocation->load.refuses_run_directories = option_text(&invocation->own[OPTION_DIVIDE_BY]);
     size_t count = invocation->operand_count;
     Build build;
@@ -177,9 +252,17 @@ static int run(Invocation *invocation)
     bool ok = invocation_load(invocation, &build, count ? invocation->operands : standard_input,
                               count ? count : 1, option_text(&invocation->own[OPTION_RUNS])) &&
               builds_check_selection(&build, 1, &invocation->error) &&
-              choose_keys(&request, &build, &invocation->error) &&
-              merge(invocation, &request, &build);
+              choose_keys(request, &build, &invocation->error) &&
+              merge(invocation, request, &build);
     build_release(&build);
+    return ok;
+}
+
+static int run(Invocation *invocation)
+{
+    Request request;
+    bool ok = read_request(invocation, &request) && load_and_merge(invocation, &request);
+    baseline_release(&request.baseline);
     return ok ? STATUS_OK : STATUS_TROUBLE;
 }
 

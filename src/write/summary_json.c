@@ -21,8 +21,12 @@ static void put_cell(FILE *out, const Summary *summary, const Cell *cell)
     summary_spread(summary, cell, spread);
     for (int part = 0; part < SPREAD_COUNT; part++)
         json_put_amount_member(out, ", ", spread_names[part], spread[part]);
+    json_put_amount_member(out, ", ", "mean", cell->mean);
     fputs(", \"samples\": ", out);
-    json_put_amounts(out, cell->samples, table->sample_count);
+    if (summary->lacks_samples)
+        fputs("null", out);
+    else
+        json_put_amounts(out, cell->samples, table->sample_count);
 }
 
 void summary_write_json(FILE *out, const Summary *summary)

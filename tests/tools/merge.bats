@@ -86,9 +86,21 @@ three_runs() {
         M,A.N,30,3,0,60,30
     expect 0 stats-merge --spread --format json d
     json_is 'row("A.N", "count")' \
-        "{'module': 'M', 'pass': 'A.N', 'metric': 'count', 'unit': 'count', 'value': 30, 'n': 3, 'min': 0, 'max': 60, 'sd': 30, 'samples': [30, 60, 0]}"
+        "{'module': 'M', 'pass': 'A.N', 'metric': 'count', 'unit': 'count', 'value': 30, 'n': 3, 'min': 0, 'max': 60, 'sd': 30, 'mean': 30, 'samples': [30, 60, 0]}"
     expect 0 stats-merge --spread --format long --select-stat A.N d/run-1
     output_is module,pass,metric,unit,value,n,min,max,sd M,A.N,count,count,30,1,30,30,
+}
+
+@test "--spread makes none up for values that were averaged already" {
+    three_runs
+    stats-merge d >summary.csv
+    expect 0 stats-merge --spread --format json summary.csv
+    json_is '[row("A.N", "count")[k] for k in ("mean", "n", "min", "max", "sd", "samples")]' \
+        '[30, None, None, None, None, None]'
+    swift_job flat M a.swift '"A.N": 30'
+    swift_job flat M b.swift '"A.N": 10'
+    expect 0 stats-merge --spread --format long --divide-by 2 flat
+    has_line M,A.N,count,count,20,,,,
 }
 
 @test "--sort and --top put the largest first, as markdown and as text" {
