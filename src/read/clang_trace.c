@@ -168,6 +168,7 @@ static void end_event(TraceState *state, Reader *reader, const TraceEvent *end)
     }
     begun->event.detail.bytes = buffer_string(&state->begun_details) + begun->detail_offset;
     begun->event.duration = end->start - begun->event.start;
+    begun->event.is_pair = true;
     add_complete(state, reader, &begun->event);
     buffer_truncate(&state->begun_details, begun->detail_offset);
     state->begun.count--;
@@ -197,6 +198,7 @@ static void read_events(TraceState *state, Reader *reader)
 static bool read_document(TraceState *state, Reader *reader, Job *job)
 {
     Scanner *scanner = &state->scanner;
+    job->start = 0;
     scanner_init(scanner, &reader->source, &reader->error);
     scanner_enter(scanner, '{');
     for (Text key; scanner_key(scanner, &key);) {
@@ -224,6 +226,8 @@ static ReadResult read_file(Reader *reader)
     state->begun.count = 0;
     state->time_seen = 0;
     state->is_odd = false;
+    if (reader->recorder.log)
+        recorder_begin(&reader->recorder);
 
     if (!read_document(state, reader, job))
         return READ_DAMAGED;
@@ -233,7 +237,9 @@ static ReadResult read_file(Reader *reader)
         reader->error = state->oddity;
         return READ_DAMAGED;
     }
-    if (!trace_profile_report(&state->profile, reader))
+    reader->recorder.current.began = job->start;
+    if (!trace_profile_report(&state->profile, reader) ||
+        !recorder_finish(&reader->recorder, &reader->error))
         return READ_DAMAGED;
     reader_store(reader, job);
     return READ_DONE;

@@ -11,8 +11,13 @@ enum { EVENT_BATCH_SIZE = 128 * 1024 };
 typedef struct {
     int64_t start, end;
     int64_t thread;
-    struct Pass *pass;
-    struct Tally *entity; /* or NULL */
+    union {
+        struct {
+            struct Pass *pass;
+            struct Tally *entity; /* or NULL */
+        };
+        SpoolSpan stored; /* for a recorder */
+    };
 } Event;
 
 /* Zeroed is empty. Its storage is reused from trace to trace. */

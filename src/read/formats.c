@@ -50,6 +50,16 @@ static const Format *identify(Reader *reader)
     return NULL;
 }
 
+static ReadResult read_as(Reader *reader, const Format *format)
+{
+    if (!format->is_stored || !reader->recorder.log || reader->is_reading_part)
+        return format->read(reader);
+    error_format(&reader->error,
+                 "%s: holds totals, and not when each pass ran; name the build's directory",
+                 reader->source.name);
+    return READ_UNSUITED;
+}
+
 static ReadResult open_and_read(Reader *reader, const Format **format)
 {
     const char *path = reader->file->path;
@@ -59,7 +69,7 @@ static ReadResult open_and_read(Reader *reader, const Format **format)
     if (!source_open(&reader->source, path, opening, &reader->error))
         return READ_DAMAGED;
     *format = identify(reader);
-    ReadResult result = *format ? (*format)->read(reader) : READ_NOT_STATS;
+    ReadResult result = *format ? read_as(reader, *format) : READ_NOT_STATS;
     source_close(&reader->source);
     return result;
 }
@@ -67,6 +77,7 @@ static ReadResult open_and_read(Reader *reader, const Format **format)
 ReadResult formats_read(Reader *reader, const Format **format)
 {
     reader->jobs.count = 0;
+    recordings_clear(&reader->recorder.finished);
     reader->is_summary = false;
     reader->selection = NULL;
     return open_and_read(reader, format);

@@ -129,6 +129,10 @@ static void take_result(Load *load, Reader *reader, size_t index, ReadResult res
                         const Format *format)
 {
     const InputFile *file = reader->file;
+    if (result == READ_UNSUITED) {
+        add_problem(load, index, PROBLEM_FATAL, &reader->error);
+        return;
+    }
     if (result == READ_NOT_STATS) {
         if (file->is_named) {
             explain_unknown(reader);
@@ -153,6 +157,8 @@ static void take_result(Load *load, Reader *reader, size_t index, ReadResult res
         keep_as_skipped(reader);
     }
     keep_jobs(load, reader, index);
+    if (result == READ_DONE)
+        recorder_hand_over(&reader->recorder, (uint32_t)index);
     if (load->inputs->count == 1 && file->is_named && !is_stored)
         load->build->is_one_named_file = true;
 }
@@ -161,6 +167,7 @@ static void *read_files(void *context)
 {
     Load *load = context;
     Reader reader = {.build = load->build, .wants_details = load->options->wants_details};
+    reader.recorder.log = load->options->events;
     reader.states = format_states_new();
     for (size_t index; (index = atomic_fetch_add(&load->next_file, 1)) < load->walk.files.count;) {
         reader.file = &load->walk.files.items[index];

@@ -3,6 +3,7 @@
 #define READ_LOAD_H
 
 #include "model/build.h"
+#include "model/events.h"
 #include "read/walk.h"
 
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
     bool wants_details;
     /* The caller is about to divide, so run-N directories are an error. */
     bool refuses_run_directories;
+    /* If set, gets the events that compilers recorded. Our own files have none, and are refused. */
+    EventLog *events;
 } LoadOptions;
 
 /* Names each damaged file on standard error. Fails if any INPUT holds no stats at all. */

@@ -73,6 +73,7 @@ void reader_store(Reader *reader, Job *job)
 void reader_release(Reader *reader)
 {
     source_release(&reader->source);
+    recorder_release(&reader->recorder);
     free(reader->jobs.items);
     free(reader->draft.items);
     free(reader->draft_positions.items);

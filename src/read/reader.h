@@ -6,12 +6,15 @@
 #include "base/map.h"
 #include "base/source.h"
 #include "model/build.h"
+#include "read/recorder.h"
 #include "read/walk.h"
 
 typedef struct {
     Build *build;
     /* Entities and stacks are wanted. They are most of the names, so they are read only then. */
     bool wants_details;
+    /* It has a log if single events are wanted, with their times. */
+    Recorder recorder;
     const InputFile *file;
     /* What reported paths are relative to; NULL if unknown. */
     const char *root;
@@ -34,7 +37,8 @@ typedef struct {
     Buffer scratch;
 } Reader;
 
-typedef enum { READ_DONE, READ_NOT_STATS, READ_DAMAGED } ReadResult;
+/* READ_UNSUITED is for a named file that is sound but cannot serve, and sets the error. */
+typedef enum { READ_DONE, READ_NOT_STATS, READ_DAMAGED, READ_UNSUITED } ReadResult;
 
 typedef struct {
     /* For a list of what can be read. */

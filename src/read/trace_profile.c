@@ -157,6 +157,23 @@ static Tally *entity_tally(TraceProfile *profile, const Reader *reader, const Tr
     return &entity->tally;
 }
 
+static void record(Recorder *recorder, const TraceName *name, const TraceEvent *event,
+                   Buffer *detail)
+{
+    buffer_truncate(detail, 0);
+    if (!name->pass.family)
+        buffer_add(detail, event->detail);
+    PassEvent span = {.kind = EVENT_SPAN,
+                      .track = event->is_pair ? TRACK_INCLUDES : TRACK_MAIN,
+                      .start = event->start,
+                      .end = event->start + event->duration,
+                      .name = name->pass.name,
+                      .detail = buffer_string(detail),
+                      .place = ""};
+    recorder_add(recorder, &span, event->thread,
+                 recorder_selects(recorder, span.name, metrics[METRIC_TIME].name, UNIT_SECONDS));
+}
+
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event)
 {
     TraceName *name = event->name;
@@ -176,9 +193,13 @@ void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *
     } else if (reader->wants_details) {
         entity = entity_tally(profile, reader, name, event->detail);
     }
-    event_queue_add(
-        &profile->timeline.events,
-        &(Event){event->start, event->start + event->duration, event->thread, &name->pass, entity});
+    if (reader->recorder.log)
+        record(&reader->recorder, name, event, &profile->text);
+    event_queue_add(&profile->timeline.events, &(Event){.start = event->start,
+                                                        .end = event->start + event->duration,
+                                                        .thread = event->thread,
+                                                        .pass = &name->pass,
+                                                        .entity = entity});
 }
 
 static Amount amount_of(TraceMetric metric, int64_t value)

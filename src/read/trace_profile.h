@@ -29,6 +29,8 @@ typedef struct {
     Text detail;
     int64_t thread, start, duration;
     int64_t count; /* of a total; 0 if it has none */
+    /* Written as a beginning and an end, as includes are, which need not nest with the rest. */
+    bool is_pair;
 } TraceEvent;
 
 void trace_profile_clear(TraceProfile *profile);

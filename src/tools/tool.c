@@ -158,6 +158,27 @@ bool invocation_load(Invocation *invocation, Build *build, const char *const *pa
     return build_load(build, &inputs, &invocation->load, &invocation->error);
 }
 
+bool invocation_settle(Invocation *invocation, Repetitions *repetitions, Build *build,
+                       unsigned divide_by)
+{
+    *repetitions = (Repetitions){0};
+    if (build->is_summary && divide_by > 1)
+        return FAIL(&invocation->error, "a summary is averaged already; leave out --divide-by");
+    if (!repetitions_settle(repetitions, build, divide_by, &invocation->error))
+        return false;
+    for (size_t i = 0; i < repetitions->gaps.count; i++) {
+        const Gap *gap = &repetitions->gaps.items[i];
+        if (!gap->job->is_reported)
+            message_about_work(gap->job->module, gap->job->file, gap->reason, gap->job->note);
+    }
+    for (size_t i = 0; i < build->jobs.count; i++)
+        if (build->jobs.items[i].is_counted)
+            return true;
+    return FAIL(&invocation->error, "no data: %s",
+                repetitions->runs.count ? "no job ran in every repetition"
+                                        : "no repetition is complete");
+}
+
 bool invocation_keys(Invocation *invocation, const Given *by, Keys *keys)
 {
     const char *list = option_text(by);

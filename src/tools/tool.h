@@ -2,6 +2,7 @@
 #ifndef TOOLS_TOOL_H
 #define TOOLS_TOOL_H
 
+#include "merge/repetitions.h"
 #include "read/load.h"
 #include "tools/options.h"
 
@@ -54,6 +55,10 @@ int tool_main(const Tool *tool, int argc, char **argv);
 /* Reads some of the operands into a build, which the caller has initialised. */
 bool invocation_load(Invocation *invocation, Build *build, const char *const *paths, size_t count,
                      bool are_runs);
+/* Settles a build's repetitions and warns of its gaps. Fails if no job counts. Release the
+ * repetitions whether or not this fails. */
+bool invocation_settle(Invocation *invocation, Repetitions *repetitions, Build *build,
+                       unsigned divide_by);
 /* Compiles each argument of an option. */
 bool invocation_patterns(Invocation *invocation, const Given *given, Patterns *patterns);
 /* Reads --by into `keys`, which is left as it is if the option was not given. */

@@ -1,0 +1,90 @@
+#include "merge/job_facts.h"
+
+#include <stdlib.h>
+
+/* Of a job's wall times, the one that covers most of the process comes last. */
+static const char *const wall_passes[] = {"Frontend.WallClockMicroseconds", "swift-driver",
+                                          "swift-frontend", JOB_PASS};
+
+static const struct {
+    const char *pass, *metric;
+} peak_names[PEAK_COUNT] = {
+    [PEAK_RESIDENT] = {JOB_PASS, "rss"},
+    [PEAK_HEAP] = {"Frontend.MaxMallocUsage", "bytes"},
+};
+
+static int measurement_order(const void *left, const void *right)
+{
+    const Measure *a = ((const Measurement *)left)->series->measure;
+    const Measure *b = ((const Measurement *)right)->series->measure;
+    int order = strcmp(a->pass, b->pass);
+    return order ? order : catalogue_metric_order(a->metric, b->metric);
+}
+
+static void take(JobFacts *facts, const Measurement *measurement, int *wall_rank)
+{
+    const Measure *measure = measurement->series->measure;
+    bool is_time = measure->unit == UNIT_SECONDS;
+    int rank = is_time ? string_index(measure->pass, wall_passes, COUNT_OF(wall_passes)) : -1;
+    if (rank > *wall_rank && string_is(measure->metric, "wall") && measurement->value >= 0) {
+        *wall_rank = rank;
+        facts->wall = measurement->value;
+    }
+    for (PeakKind kind = 0; kind < PEAK_COUNT; kind++)
+        if (string_is(measure->pass, peak_names[kind].pass) &&
+            string_is(measure->metric, peak_names[kind].metric) && measurement->value > 0)
+            facts->peaks[kind] = measurement->value;
+    const Traits *traits = &measure->traits;
+    bool is_measured = measurement->value || !(traits->flags & TRAIT_ZERO_IS_ABSENT);
+    if ((traits->root_rank || traits->headline || rank >= 0) && is_measured)
+        VECTOR_PUSH(facts->totals, *measurement);
+    else if (is_time)
+        facts->has_timed_passes = true;
+}
+
+bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error *error)
+{
+    facts->wall = AMOUNT_ABSENT;
+    for (PeakKind kind = 0; kind < PEAK_COUNT; kind++)
+        facts->peaks[kind] = AMOUNT_ABSENT;
+    facts->has_timed_passes = false;
+    facts->totals.count = 0;
+    if (!job_fetch(job, build->spool, build->registry, &facts->all, &facts->scratch, error))
+        return false;
+    int wall_rank = -1;
+    for (size_t i = 0; i < facts->all.count; i++)
+        if (!*facts->all.items[i].series->entity)
+            take(facts, &facts->all.items[i], &wall_rank);
+    VECTOR_SORT(facts->totals, measurement_order);
+    return true;
+}
+
+void job_facts_release(JobFacts *facts)
+{
+    free(facts->totals.items);
+    free(facts->all.items);
+    buffer_release(&facts->scratch);
+}
+
+bool build_period(const Build *build, int64_t *start, int64_t *end, Error *error)
+{
+    JobFacts facts = {0};
+    Amount first = INT64_MAX;
+    Amount last = 0;
+    bool ok = true;
+    bool all_ended = true;
+    for (size_t i = 0; ok && i < build->jobs.count; i++) {
+        const Job *job = &build->jobs.items[i];
+        if (!job->is_counted)
+            continue;
+        ok = job_facts_fetch(&facts, build, job, error);
+        first = merge_values(MERGE_MIN, first, job->start);
+        all_ended &= facts.wall != AMOUNT_ABSENT;
+        if (all_ended)
+            last = merge_values(MERGE_MAX, last, job->start + facts.wall / 1000);
+    }
+    job_facts_release(&facts);
+    *start = first < INT64_MAX ? (int64_t)first : 0;
+    *end = *start && all_ended && last < INT64_MAX ? (int64_t)last : 0;
+    return ok;
+}

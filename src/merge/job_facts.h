@@ -1,0 +1,27 @@
+/* What a job's measurements say about the job as a whole. */
+#ifndef MERGE_JOB_FACTS_H
+#define MERGE_JOB_FACTS_H
+
+#include "model/build.h"
+
+typedef enum { PEAK_RESIDENT, PEAK_HEAP, PEAK_COUNT } PeakKind;
+
+/* Zeroed is ready. Reused from job to job. */
+typedef struct {
+    /* Absent where it was not measured. */
+    Amount wall, peaks[PEAK_COUNT];
+    bool has_timed_passes;
+    /* Those that cover the whole job, ordered by name. */
+    Measurements totals;
+
+    Measurements all;
+    Buffer scratch;
+} JobFacts;
+
+bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error *error);
+void job_facts_release(JobFacts *facts);
+
+/* When the counted jobs began and ended, in microseconds since 1970; 0 unless all of them say. */
+bool build_period(const Build *build, int64_t *start, int64_t *end, Error *error);
+
+#endif
