@@ -18,12 +18,24 @@ const char *const direction_names[DIRECTION_COUNT] = {
 
 /* Stands for both producers of "group.Name" counters. */
 #define COUNTERS "counters"
+/* Stands for OCaml and OxCaml. */
+#define PROFILES "profiles"
 
 /* Every row that matches applies, and later ones win. NULL matches anything; `pass` is a glob. */
-static const struct {
+typedef struct {
     const char *producer, *metric, *pass;
     Traits traits;
-} entries[] = {
+} Entry;
+
+#define ENCLOSING(producer, pass)    \
+    {                                \
+        producer, NULL, pass,        \
+        {                            \
+            .flags = TRAIT_ENCLOSING \
+        }                            \
+    }
+
+static const Entry entries[] = {
     {NULL, NULL, JOB_PASS, {.root_rank = 9}},
     {NULL, "rss", NULL, {.merge = MERGE_MAX}},
     {NULL, "instructions", NULL, {.flags = TRAIT_ZERO_IS_ABSENT}},
@@ -51,6 +63,16 @@ static const struct {
     {PRODUCER_SWIFT, "count", "*.NumProcessFailures", {.direction = DIRECTION_NEUTRAL}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverJobsSkipped", {.direction = DIRECTION_HIGHER}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverPipe*", {.direction = DIRECTION_NEUTRAL}},
+    /* The frontend's phases, and the timers that lead to requests and to one another. */
+    ENCLOSING(PRODUCER_SWIFT, "swift.perform-sema"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.parse-and-resolve-imports"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.Import resolution"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.Type checking and Semantic analysis"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.perform-whole-module-type-checking"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.typecheck-decl"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.typecheck-stmt"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.SILGen"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.SILgen-decl"),
 
     {PRODUCER_LLVM, NULL, "frontend.frontend", {.root_rank = 1}},
 
@@ -60,13 +82,48 @@ static const struct {
     {PRODUCER_CLANG, "calls", "Source", {.flags = TRAIT_APPROXIMATE}},
     {PRODUCER_CLANG, NULL, "Run*Pass/*", {.flags = TRAIT_APPROXIMATE}},
 
-    {PRODUCER_OXCAML, "time", "total", {.root_rank = 1}},
-    {PRODUCER_OXCAML, "alloc", "total", {.root_rank = 1}},
-    {PRODUCER_OXCAML, "top-heap", "total", {.root_rank = 1}},
-    {PRODUCER_OXCAML, "absolute-top-heap", "total", {.root_rank = 1}},
-    {PRODUCER_OXCAML, "absolute-top-heap", NULL, {.merge = MERGE_MAX}},
-    {PRODUCER_OXCAML, "clock-reads", NULL, {.direction = DIRECTION_NEUTRAL}},
+    {PROFILES, "time", ROOT_PASS, {.root_rank = 1}},
+    {PROFILES, "alloc", ROOT_PASS, {.root_rank = 1}},
+    {PROFILES, "top-heap", ROOT_PASS, {.root_rank = 1}},
+    {PROFILES, "absolute-top-heap", ROOT_PASS, {.root_rank = 1}},
+    {PROFILES, "absolute-top-heap", NULL, {.merge = MERGE_MAX}},
+    {PROFILES, "clock-reads", NULL, {.direction = DIRECTION_NEUTRAL}},
+
+    {PRODUCER_GCC, NULL, GCC_ROOT_PASS, {.root_rank = 1}},
+    ENCLOSING(PRODUCER_GCC, "phase *"),
+    ENCLOSING(PRODUCER_GCC, "|*"),
+    ENCLOSING(PRODUCER_GCC, "callgraph functions expansion"),
+    ENCLOSING(PRODUCER_GCC, "callgraph ipa passes"),
+    ENCLOSING(PRODUCER_GCC, GCC_DETAILS_PASS "/*/*"),
+    /* The rule is repeated, for a counter with a dot in its name that looks like one of LLVM's. */
+    {PRODUCER_GCC,
+     "count",
+     GCC_STATISTICS_PASS "/*/*",
+     {.merge = MERGE_SUM, .direction = DIRECTION_NEUTRAL, .flags = TRAIT_OMITS_ZERO}},
+
+    {PRODUCER_RUSTC, "time", ROOT_PASS, {.root_rank = 1}},
+    {PRODUCER_RUSTC, "rss", ROOT_PASS, {.root_rank = 1}},
+    ENCLOSING(PRODUCER_RUSTC, "macro_expand_crate"),
+    ENCLOSING(PRODUCER_RUSTC, "resolve_crate"),
+    ENCLOSING(PRODUCER_RUSTC, "misc_checking_[13]"),
+    ENCLOSING(PRODUCER_RUSTC, "type_check_crate"),
+    ENCLOSING(PRODUCER_RUSTC, "lint_checking"),
+    ENCLOSING(PRODUCER_RUSTC, "codegen_crate"),
+    ENCLOSING(PRODUCER_RUSTC, "finish_ongoing_codegen"),
+    ENCLOSING(PRODUCER_RUSTC, "join_worker_thread"),
+    ENCLOSING(PRODUCER_RUSTC, "link"),
+    ENCLOSING(PRODUCER_RUSTC, "link_crate"),
+    ENCLOSING(PRODUCER_RUSTC, "link_binary"),
 #include "model/catalogue_profiles.def"
+};
+
+/* These would match other compilers' names, so they need their producer to be known. They never
+ * apply to the wrapper's own measurements. */
+static const Entry producers_entries[] = {
+    {PRODUCER_GCC, "user", NULL, {.flags = TRAIT_COARSE}},
+    {PRODUCER_GCC, "sys", NULL, {.flags = TRAIT_COARSE}},
+    {PRODUCER_GCC, "wall", NULL, {.flags = TRAIT_COARSE}},
+    {PRODUCER_GENERIC, NULL, ROOT_PASS, {.root_rank = 1}},
 };
 
 static bool producer_matches(const char *wanted, const char *producer)
@@ -75,7 +132,26 @@ static bool producer_matches(const char *wanted, const char *producer)
         return true;
     if (string_is(wanted, COUNTERS))
         return string_is(producer, PRODUCER_SWIFT) || string_is(producer, PRODUCER_LLVM);
+    if (string_is(wanted, PROFILES))
+        return string_is(producer, PRODUCER_OCAML) || string_is(producer, PRODUCER_OXCAML);
     return string_is(wanted, producer);
+}
+
+static void apply_entries(Traits *traits, const Entry *table, size_t count, const char *producer,
+                          const char *pass, const char *metric)
+{
+    for (const Entry *entry = table; entry < table + count; entry++) {
+        if ((entry->metric && !string_is(entry->metric, metric)) ||
+            !producer_matches(entry->producer, producer) ||
+            (entry->pass && fnmatch(entry->pass, pass, 0) != 0))
+            continue;
+        const Traits *own = &entry->traits;
+        traits->merge = own->merge ? own->merge : traits->merge;
+        traits->direction = own->direction ? own->direction : traits->direction;
+        traits->flags |= own->flags;
+        traits->root_rank = own->root_rank ? own->root_rank : traits->root_rank;
+        traits->headline = own->headline ? own->headline : traits->headline;
+    }
 }
 
 Traits catalogue_traits(const char *producer, const char *pass, const char *metric, Unit unit)
@@ -85,18 +161,13 @@ Traits catalogue_traits(const char *producer, const char *pass, const char *metr
         .direction = unit == UNIT_RATE ? DIRECTION_HIGHER : DIRECTION_LOWER,
         .flags = unit == UNIT_SECONDS ? TRAIT_TIMER : 0,
     };
-    for (size_t i = 0; i < COUNT_OF(entries); i++) {
-        if ((entries[i].metric && !string_is(entries[i].metric, metric)) ||
-            !producer_matches(entries[i].producer, producer) ||
-            (entries[i].pass && fnmatch(entries[i].pass, pass, 0) != 0))
-            continue;
-        const Traits *entry = &entries[i].traits;
-        traits.merge = entry->merge ? entry->merge : traits.merge;
-        traits.direction = entry->direction ? entry->direction : traits.direction;
-        traits.flags |= entry->flags;
-        traits.root_rank = entry->root_rank ? entry->root_rank : traits.root_rank;
-        traits.headline = entry->headline ? entry->headline : traits.headline;
-    }
+    apply_entries(&traits, entries, COUNT_OF(entries), producer, pass, metric);
+    if (*producer && !string_is(pass, JOB_PASS))
+        apply_entries(&traits, producers_entries, COUNT_OF(producers_entries), producer, pass,
+                      metric);
+    /* gcc's count of memory is steady, but whether a row is printed depends on its time. */
+    if (producer_matches(PRODUCER_GCC, producer) && string_is(metric, "ggc") && !traits.root_rank)
+        traits.flags |= TRAIT_COARSE | TRAIT_TIMER;
     return traits;
 }
 
@@ -122,24 +193,26 @@ CounterKind catalogue_counter_kind(const char *key)
 /* In the order of a summary's columns. */
 static const struct {
     const char *name, *label;
+    Unit unit;
 } known_metrics[] = {
-    {"cpu", "CPU time"},
-    {"time", "compile time"},
-    {"self", "self time"},
-    {"wall", "wall time"},
-    {"user", "user time"},
-    {"sys", "system time"},
-    {"instructions", "instructions"},
-    {"calls", "calls"},
-    {"alloc", "allocation"},
-    {"top-heap", "heap growth"},
-    {"absolute-top-heap", "peak heap"},
-    {"rss", "peak memory"},
-    {"mem", "memory growth"},
-    {"size", "code size"},
-    {"bytes", "bytes"},
-    {"count", "count"},
-    {"rate", "rate"},
+    {"cpu", "CPU time", UNIT_SECONDS},
+    {"time", "compile time", UNIT_SECONDS},
+    {"self", "self time", UNIT_SECONDS},
+    {"wall", "wall time", UNIT_SECONDS},
+    {"user", "user time", UNIT_SECONDS},
+    {"sys", "system time", UNIT_SECONDS},
+    {"instructions", "instructions", UNIT_COUNT},
+    {"calls", "calls", UNIT_COUNT},
+    {"alloc", "allocation", UNIT_BYTES},
+    {"top-heap", "heap growth", UNIT_BYTES},
+    {"absolute-top-heap", "peak heap", UNIT_BYTES},
+    {"ggc", "GC allocation", UNIT_BYTES},
+    {"rss", "peak memory", UNIT_BYTES},
+    {"mem", "memory growth", UNIT_BYTES},
+    {"size", "code size", UNIT_BYTES},
+    {"bytes", "bytes", UNIT_BYTES},
+    {"count", "count", UNIT_COUNT},
+    {"rate", "rate", UNIT_RATE},
 };
 
 static size_t metric_index(const char *metric)
@@ -163,6 +236,12 @@ const char *catalogue_metric_label(const char *metric)
 {
     size_t i = metric_index(metric);
     return i < COUNT_OF(known_metrics) ? known_metrics[i].label : NULL;
+}
+
+Unit catalogue_metric_unit(const char *metric)
+{
+    size_t i = metric_index(metric);
+    return i < COUNT_OF(known_metrics) ? known_metrics[i].unit : UNIT_COUNT;
 }
 
 bool catalogue_matches_by_module(const char *producer)

@@ -15,6 +15,12 @@
 
 /* The pass of what the wrapper measures of a whole process. */
 #define JOB_PASS "job"
+/* The whole compile, as OCaml, rustc and generic files call it, and as gcc does. */
+#define ROOT_PASS "total"
+#define GCC_ROOT_PASS "TOTAL"
+/* The first levels of gcc's counters, and of the rows of -ftime-report-details. */
+#define GCC_STATISTICS_PASS "statistics"
+#define GCC_DETAILS_PASS "details"
 
 /* MERGE_NONE has a value only where one job gave it. */
 typedef enum {
@@ -87,6 +93,8 @@ CounterKind catalogue_counter_kind(const char *key);
 int catalogue_metric_order(const char *a, const char *b);
 /* What a report calls a well-known metric; NULL for any other. */
 const char *catalogue_metric_label(const char *metric);
+/* The unit of a well-known metric; UNIT_COUNT for any other. */
+Unit catalogue_metric_unit(const char *metric);
 /* Whether a producer's jobs cover changing sets of files, so that only modules can be matched. */
 bool catalogue_matches_by_module(const char *producer);
 
