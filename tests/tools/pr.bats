@@ -1,0 +1,239 @@
+#!/usr/bin/env bats
+# stats-pr, on small git repositories, and the CI examples that use it.
+# shellcheck disable=SC2016 # The builds' own shells expand these.
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+commit() { git add -A && git commit -qm "$1"; }
+
+# A project whose build reports the number in the file `cost`, and logs it with its directory.
+# The branch `change` raises it from 100 to 150, and main has since moved on to 999.
+begin() {
+    needs git
+    unset "${!GIT_@}" "${!GITHUB_@}" "${!CI_@}"
+    export HOME=$PWD GIT_CONFIG_NOSYSTEM=1 TMPDIR="$PWD/tmp dir" LOG=$PWD/log
+    printf '%s\n' '[user]' name=test email=test@example.invalid '[init]' defaultBranch=main \
+        '[protocol "file"]' allow=always >.gitconfig
+    out="$PWD/it's out"
+    mkdir "$TMPDIR" 'my project'
+    cd 'my project' || return
+    git init -q
+    cat >build <<'END'
+set -e
+mkdir objects
+echo "$(cat cost) $PWD" >>"$LOG"
+echo "{\"AST.NumSourceLines\": $(cat cost)}" >"$STATS_DIR/stats-1-swift-frontend-M-a.swift-linux-o-O-1.json"
+END
+    echo 100 >cost && commit base
+    git branch change
+    echo 999 >cost && commit later
+    git checkout -q change
+    echo 150 >cost && commit change
+}
+
+once() { stats-pr -o "$out" --replace --no-replay --repeat 1 "$@"; }
+built() { diff <(echo "$*") <(cut -d' ' -f1 "$LOG" | xargs) && rm "$LOG"; }
+heading_has() { contains "$(head -n 1 "$out/comment.md")" "$1"; }
+comment_has() { contains "$(<"$out/comment.md")" "$1"; }
+left_nothing() { [ -z "$(ls -A "$TMPDIR")" ]; }
+snapshot() { find . -type f -exec cksum {} + | sort; }
+
+@test "the head is compared with the merge base, in turn, in new checkouts of equal length" {
+    begin
+    expect 1 stats-pr -o "$out" --no-replay -- sh build
+    [ -z "$output" ]
+    comment_has '+50.0%'
+    [ "$(awk '{ print length }' "$LOG" | sort -u | wc -l)" -eq 1 ]
+    built 100 150 150 100 100 150
+    left_nothing
+}
+
+@test "revisions come from options, or from CI's variables" {
+    begin
+    expect 0 once --base main -- sh build
+    built 999 150
+    expect 1 once --head=main --target change -- sh build
+    built 100 999
+    git update-ref refs/remotes/origin/release HEAD
+    echo 160 >cost && commit more
+    GITHUB_BASE_REF=release expect 1 once -- sh build
+    built 150 160
+    CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse HEAD^) expect 1 once -- sh build
+    built 150 160
+    GITHUB_BASE_REF=absent refuses "there is no revision 'origin/absent'" once -- sh build
+    refuses "'main' adds no commit to 'main'" once --head main -- sh build
+    git checkout -q --orphan apart && commit apart
+    refuses "'main' and 'HEAD' have no merge base" once -- sh build
+    heading_has 'The comparison failed'
+}
+
+@test "the user's repository is left as it is, also from a hook" {
+    begin
+    git tag -m one v1 HEAD^
+    echo 1 >cost && git stash -q
+    echo 2 >cost && git add cost && echo 3 >cost && touch untracked build
+    before=$(snapshot)
+    GIT_DIR=$PWD/.git GIT_INDEX_FILE=$PWD/.git/index expect 1 once \
+        --prepare 'git describe && git clean -fdx && git checkout -qb mine && git tag new' -- sh build
+    said "changes that are not committed are not measured"
+    said v1-1-g
+    built 100 150
+    diff <(echo "$before") <(snapshot)
+}
+
+@test "a signal stops the build, and leaves a comment that says so and nothing else" {
+    begin
+    before=$(snapshot)
+    # INT goes to the whole group, as from a terminal. TERM goes to the script alone, as from CI.
+    for stop in 'killpg 2' 'kill 15'; do
+        python3 - "$stop" stats-pr -o "$out" --replace -- sh -c 'echo $$ >"$LOG"; exec sleep 60' <<'END'
+import os, pathlib, signal, subprocess, sys, time
+how, number = sys.argv[1].split()
+log = pathlib.Path(os.environ["LOG"])
+log.write_text("")
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+script = subprocess.Popen(sys.argv[2:], start_new_session=True)
+while not log.read_text() and script.poll() is None:
+    time.sleep(0.02)
+getattr(os, how)(script.pid, int(number))
+assert script.wait(30) == -int(number)
+END
+        expect 1 kill -0 "$(<"$LOG")"
+        comment_has 'did not finish'
+        left_nothing
+    done
+    diff <(echo "$before") <(snapshot)
+}
+
+@test "a head that fails is a regression, and a base that fails is trouble" {
+    begin
+    expect 1 once -- sh -c 'sh build && grep -q 100 cost'
+    heading_has Regression
+    comment_has fail
+    expect 1 once -- sh -c 'grep -q 100 cost && sh build'
+    heading_has Regression
+    comment_has fail
+    expect 1 once --prepare 'grep -q 100 cost' -- sh build
+    comment_has 'the --prepare command failed in the head'
+    expect 1 once --toolchain 'grep -q 100 cost && echo /bin/sh' -- sh build
+    comment_has 'the --toolchain command failed in the head'
+    refuses 'the build failed in the base' once -- sh -c 'grep -q 150 cost && sh build'
+    heading_has 'The comparison failed'
+    refuses 'could not measure the head' once -- sh -c 'grep -q 150 cost || sh build'
+    heading_has 'The comparison failed'
+    left_nothing
+}
+
+@test "a shallow clone works if it has the base, and otherwise says what to fetch" {
+    begin
+    git clone -q --depth 1 --no-single-branch "file://$PWD" ../shallow
+    cd ../shallow
+    refuses 'this clone is shallow; fetch its history' once --target origin/main -- sh build
+    comment_has 'fetch-depth: 0'
+    expect 0 once --base origin/main --prepare 'git log' -- sh build
+    built 999 150
+}
+
+@test "a partial clone and a linked worktree work" {
+    begin
+    git config uploadpack.allowFilter true
+    git clone -q --filter=blob:none "file://$PWD" ../partial
+    git -C ../partial worktree add -q --detach ../linked
+    cd ../linked
+    expect 1 once --target origin/main -- sh build
+    built 100 150
+}
+
+@test "each side has its own submodules, and the build runs in the matching directory" {
+    begin
+    git clone -q "$PWD" ../outer
+    cd ../outer
+    git submodule -q add '../my project' 'the lib'
+    git -C 'the lib' checkout -q HEAD^ && commit old
+    git -C 'the lib' checkout -q change && commit new
+    mkdir below && touch below/file && commit below
+    expect 1 once --base HEAD~2 -- sh -c 'cd "the lib" && sh build'
+    built 100 150
+    # Now only from its URL.
+    git clone -q "$PWD" ../bare-of-submodules
+    cd ../bare-of-submodules
+    expect 1 once --base HEAD~2 -- sh -c 'cd "the lib" && sh build'
+    built 100 150
+    mv '../my project' ../moved
+    refuses 'cannot get the submodule the lib' once --base HEAD~2 -- sh build
+    expect 0 once --base HEAD~2 --no-submodules -- sh build
+    built 150 150
+    # Now only from the user's copy.
+    cd ../outer/below
+    expect 0 once --base HEAD -- sh -c 'cd "../the lib" && sh build'
+    built 150 150
+    refuses 'has no directory below/' once --base HEAD^ -- true
+}
+
+@test "the build gets the user's words and variables as they are" {
+    begin
+    words=("it's" '' '$HOME `id` "a" \n *' $'two\nlines\n' --help -- $'caf\xe9')
+    name=mine side=theirs expect 1 once -- sh -c \
+        'printf "[%s]" "$name" "$side" "$@" >"$HOME/words"; sh build' sh "${words[@]}"
+    cmp ../words <(printf '[%s]' mine theirs "${words[@]}")
+    refuses 'no revision' once --base $'@all\n\n# `x`\xff' -- true
+    comment_has $'\n'"    there is no revision '@all??# \`x\`?'"
+}
+
+@test "options reach stats-compare, and mistakes in them are found before any build" {
+    begin
+    refuses "--threshold takes a percentage" once --threshold much -- sh build
+    refuses "unknown or ambiguous option --nope" once --compare-option --nope -- sh build
+    refuses "unknown option --nope" once --nope -- sh build
+    refuses "--repeat takes a whole number" once --repeat 0 -- sh build
+    refuses "--base needs an argument" once --base -- sh build
+    refuses "--config takes NAME=FLAGS" once --config -O2 -- sh build
+    refuses "two configurations are named 'a'" once --config a=-O1 --config a=-O2 -- sh build
+    refuses "--workload needs --toolchain" once --workload . -- sh build
+    refuses "must end by printing the compiler's path" once --toolchain 'echo done' -- sh build
+    refuses "put -- before the build command" once sh build
+    refuses "give the build command" once --
+    refuses "give -o DIR" stats-pr -- sh build
+    [ ! -e "$LOG" ]
+    expect 0 once --threshold 60 -- sh build
+    refuses "stats-compare could not compare" once --gate absent -- sh build
+    heading_has 'The comparison failed'
+    cd "$TMPDIR"
+    GIT_CEILING_DIRECTORIES=$HOME refuses "run stats-pr in a git work tree" once -- true
+}
+
+@test "only a directory of ours is replaced, and only when asked" {
+    begin
+    mkdir "$out" && echo mine >"$out/comment.md"
+    refuses "stats-pr did not make it" once -- sh build
+    heading_has mine
+    rm "$out/comment.md"
+    expect 1 once --keep -- sh build
+    [ "$(cat "$TMPDIR"/*/1/{old,new}/cost | xargs)" = '100 150' ]
+    refuses "--replace starts again" stats-pr -o "$out" -- sh build
+    comment_has '+50.0%'
+}
+
+@test "the tools are found beside the script, and then on PATH" {
+    begin
+    tools=$(dirname "$(command -v stats-collect)")
+    expect 1 "$top/scripts/stats-pr" -o ../one --no-replay --repeat 1 -- sh build
+    PATH=${PATH#"$tools":} expect 1 "$tools/stats-pr" -o ../two --no-replay --repeat 1 -- sh build
+    built 100 150 100 150
+}
+
+@test "every option of stats-pr and stats-post is in its manual" {
+    for tool in stats-pr stats-post; do
+        needs $tool
+        options=$($tool --help | grep -oE '^ +(-., )?--[a-z-]+' | sed 's/.*--//')
+        diff <(sort <<<"$options") \
+            <(sed -n 's/^\.It .*Fl -\([a-z-]*\).*/\1/p' "$top/man/$tool.1" | sort)
+        expect 0 $tool --version
+        printed "$tool (compiler-stats) "
+    done
+}
+
+@test "the GitHub workflow passes actionlint" {
+    needs actionlint
+    actionlint "$top/docs/examples/github-actions.yml"
+}
