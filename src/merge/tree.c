@@ -1,0 +1,343 @@
+#include "merge/tree.h"
+
+#include <stdlib.h>
+
+#include "base/map.h"
+#include "merge/tree_metric.h"
+#include "model/profile.h"
+
+typedef struct {
+    /* Names from the outermost, each with a NUL after it, so that bytes sort as paths do. */
+    Text names;
+    Amount self[MOST_TREE_SIDES]; /* over all repetitions */
+} Path;
+
+typedef struct {
+    Tree *tree;
+    TreeMetric metric;
+    const char *self_metric, *samples_metric;
+    bool has_reference;
+    size_t side;
+    Map index;
+    VECTOR(Path *) paths;
+    Path **stack_paths; /* by series */
+    Buffer names;
+} Builder;
+
+static void add_name(Buffer *names, Text name)
+{
+    buffer_add(names, name);
+    buffer_add_char(names, '\0');
+}
+
+/* Adds the names of a stack or of a pass, without their escapes. */
+static void add_names(Buffer *names, const char *text, char separator)
+{
+    const char stops[] = {'\\', separator, '\0'};
+    while (*text) {
+        size_t length = strcspn(text, stops);
+        buffer_add(names, (Text){text, length});
+        text += length;
+        if (*text == '\\') {
+            text += text[1] == separator || text[1] == '/';
+            buffer_add_char(names, *text++);
+        } else if (*text) {
+            buffer_add_char(names, '\0');
+            text++;
+        }
+    }
+    buffer_add_char(names, '\0');
+}
+
+/* The path that the builder's names spell. */
+static Path *current_path(Builder *builder)
+{
+    Text names = buffer_text(&builder->names);
+    Path *path = map_get(&builder->index, names, sizeof *path);
+    if (!path->names.bytes) {
+        path->names =
+            (Text){arena_copy(&builder->tree->arena, names.bytes, names.length), names.length};
+        VECTOR_PUSH(builder->paths, path);
+    }
+    return path;
+}
+
+static void add_cost(const Builder *builder, Path *path, Amount value)
+{
+    path->self[builder->side] = merge_values(MERGE_SUM, path->self[builder->side], value);
+}
+
+static bool is_of(const Builder *builder, const Series *series, const char *metric)
+{
+    return series->measure->metric == metric && series->measure->unit == builder->metric.unit &&
+           series_adds_up(series);
+}
+
+/* Adds the self cost of each stack. False if there is none. */
+static bool add_stacks(Builder *builder, const Measurements *measurements, const char *metric)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Series *series = measurements->items[i].series;
+        if (!*series->stack || !is_of(builder, series, metric))
+            continue;
+        Path **path = &builder->stack_paths[series->id];
+        if (!*path) {
+            buffer_truncate(&builder->names, 0);
+            add_names(&builder->names, series->stack, ';');
+            *path = current_path(builder);
+        }
+        add_cost(builder, *path, measurements->items[i].value);
+        has_any = true;
+    }
+    return has_any;
+}
+
+/* Whether a pass lies beside the root, as the compiler's start-up does. Only leaves show it. */
+static bool is_outside_root(const Measurements *measurements, const char *pass)
+{
+    size_t length = strcspn(pass, "/");
+    for (size_t i = 0; i < measurements->count; i++) {
+        const char *stack = measurements->items[i].series->stack;
+        if (strncmp(stack, pass, length) == 0 && (!stack[length] || stack[length] == ';'))
+            return true;
+    }
+    return false;
+}
+
+/* OCaml's passes are paths with inclusive costs. Its leaves alone would lose what was rounded, or
+ * too small to print, so each pass is given its cost and its parent is relieved of it. */
+static bool add_nested_passes(Builder *builder, const Measurements *measurements)
+{
+    bool has_root = false;
+    bool has_any = false;
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Series *series = measurements->items[i].series;
+        has_root |= is_of(builder, series, builder->metric.name) &&
+                    string_is(series->measure->pass, ROOT_PASS);
+    }
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Measurement *measurement = &measurements->items[i];
+        const char *pass = measurement->series->measure->pass;
+        if (!is_of(builder, measurement->series, builder->metric.name) || string_is(pass, JOB_PASS))
+            continue;
+        Buffer *names = &builder->names;
+        buffer_truncate(names, 0);
+        if (!string_is(pass, ROOT_PASS) && !is_outside_root(measurements, pass))
+            add_name(names, text_of(ROOT_PASS));
+        add_names(names, pass, '/');
+        add_cost(builder, current_path(builder), measurement->value);
+        size_t parent = names->length - 1;
+        while (parent && names->bytes[parent - 1])
+            parent--;
+        buffer_truncate(names, parent);
+        if (parent && (has_root || strchr(pass, '/')))
+            add_cost(builder, current_path(builder), -measurement->value);
+        has_any = true;
+    }
+    return has_any;
+}
+
+/* Absent if no row covers the whole job. */
+static Amount root_cost(const Builder *builder, const Measurements *measurements)
+{
+    Amount cost = AMOUNT_ABSENT;
+    int rank = 1;
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Series *series = measurements->items[i].series;
+        int own = series->measure->traits.root_rank;
+        if (own < rank || !is_of(builder, series, builder->metric.name))
+            continue;
+        cost = merge_values(MERGE_SUM, own > rank ? AMOUNT_ABSENT : cost,
+                            measurements->items[i].value);
+        rank = own;
+    }
+    return cost;
+}
+
+static bool add_flat_job(Builder *builder, const Job *job, const Measurements *measurements)
+{
+    Amount cost = root_cost(builder, measurements);
+    if (cost == AMOUNT_ABSENT)
+        return false;
+    /* A batch's name may be another in the other build. A reference has the names in it. */
+    bool hides_file = builder->tree->side_count > 1 && !builder->has_reference &&
+                      catalogue_matches_by_module(job->producer);
+    buffer_truncate(&builder->names, 0);
+    add_name(&builder->names, text_of(*job->module ? job->module : "(no module)"));
+    if (*job->file && !hides_file)
+        add_name(&builder->names, text_of(job->file));
+    add_cost(builder, current_path(builder), cost);
+    builder->tree->sides[builder->side].has_flat_jobs = true;
+    return true;
+}
+
+/* One of a profile's figures about itself. */
+static Amount profile_figure(const Measurements *measurements, const char *metric)
+{
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Series *series = measurements->items[i].series;
+        if (!*series->entity && string_is(series->measure->metric, metric) &&
+            string_is(series->measure->pass, PROFILE_ROOT))
+            return measurements->items[i].value;
+    }
+    return 0;
+}
+
+static void add_job(const Job *job, const Measurements *measurements, void *context)
+{
+    Builder *builder = context;
+    TreeSide *side = &builder->tree->sides[builder->side];
+    bool is_profile = producer_is_profiler(job->producer);
+    /* Of two that measured the same work, only one is drawn. */
+    if (builder->metric.has_profile[builder->side]
+            ? !is_profile || string_is(job->producer, PRODUCER_PERF_STAT)
+            : is_profile && builder->metric.has_other[builder->side]) {
+        side->prefers_profile |= !is_profile && root_cost(builder, measurements) != AMOUNT_ABSENT;
+        return;
+    }
+    bool nests =
+        builder->metric.has_paths[builder->side] &&
+        (string_is(job->producer, PRODUCER_OXCAML) || string_is(job->producer, PRODUCER_OCAML));
+    if (!add_stacks(builder, measurements, builder->self_metric) &&
+        !(nests ? add_nested_passes(builder, measurements)
+                : add_stacks(builder, measurements, builder->metric.name)) &&
+        !add_flat_job(builder, job, measurements))
+        return;
+    side->jobs += string_is(job->producer, PRODUCER_REFERENCE)
+                      ? (size_t)(profile_figure(measurements, REFERENCE_JOBS) / AMOUNT_ONE)
+                      : 1;
+    side->samples += is_profile ? profile_figure(measurements, builder->samples_metric) : 0;
+}
+
+static int path_order(const void *left, const void *right)
+{
+    Text a = (*(Path *const *)left)->names;
+    Text b = (*(Path *const *)right)->names;
+    int order = memcmp(a.bytes, b.bytes, a.length < b.length ? a.length : b.length);
+    return order ? order : ORDER(a.length, b.length);
+}
+
+/* Averages a path's costs. Beside a reference they are rounded as its own were, so that a build
+ * equals its reference to the last digit. False if nothing is left. */
+static bool average_path(const Builder *builder, const Repetitions *sides, Path *path)
+{
+    bool has_cost = false;
+    for (size_t side = 0; side < builder->tree->side_count; side++) {
+        Amount *self = &path->self[side];
+        *self = amount_divide(*self, (Amount)repetitions_count(&sides[side]));
+        if (builder->has_reference && !builder->tree->sides[side].is_reference)
+            *self = folded_rounded(*self, builder->metric.unit);
+        has_cost |= *self != 0;
+    }
+    return has_cost;
+}
+
+/* Sorted paths share their beginning with the one before, whose nodes are in `open` by depth. */
+static void add_nodes(Builder *builder, const Repetitions *sides)
+{
+    Tree *tree = builder->tree;
+    VECTOR(uint32_t) open = {0};
+    VECTOR_PUSH(tree->nodes, (TreeNode){.name = "all"});
+    VECTOR_PUSH(open, 0);
+    VECTOR_SORT(builder->paths, path_order);
+    for (size_t i = 0; i < builder->paths.count; i++) {
+        Path *path = builder->paths.items[i];
+        if (!average_path(builder, sides, path))
+            continue;
+        const char *end = path->names.bytes + path->names.length;
+        uint32_t depth = 0;
+        for (const char *name = path->names.bytes; name < end; name += strlen(name) + 1) {
+            if (++depth < open.count && string_is(tree->nodes.items[open.items[depth]].name, name))
+                continue;
+            open.count = depth;
+            VECTOR_PUSH(open, (uint32_t)tree->nodes.count);
+            VECTOR_PUSH(tree->nodes,
+                        (TreeNode){.name = name, .parent = open.items[depth - 1], .depth = depth});
+        }
+        memcpy(tree->nodes.items[open.items[depth]].self, path->self, sizeof path->self);
+    }
+    free(open.items);
+}
+
+static void add_totals(Tree *tree)
+{
+    for (size_t i = tree->nodes.count; i--;) {
+        TreeNode *node = &tree->nodes.items[i];
+        for (size_t side = 0; side < tree->side_count; side++) {
+            node->total[side] += node->self[side];
+            tree->nodes.items[node->parent].total[side] += i ? node->total[side] : 0;
+        }
+    }
+}
+
+static bool check_range(const Builder *builder, Error *error)
+{
+    Amount size = 0;
+    for (size_t i = 0; i < builder->paths.count; i++)
+        for (size_t side = 0; side < MOST_TREE_SIDES; side++)
+            size = merge_values(MERGE_SUM, size,
+                                amount_magnitude(builder->paths.items[i]->self[side]));
+    return size < AMOUNT_LIMIT ||
+           FAIL(error, "the sum of %s is too large: 10^22 or more", builder->metric.name);
+}
+
+static bool is_reference(const Build *build)
+{
+    for (size_t i = 0; i < build->jobs.count; i++)
+        if (build->jobs.items[i].is_counted &&
+            string_is(build->jobs.items[i].producer, PRODUCER_REFERENCE))
+            return true;
+    return false;
+}
+
+bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const char *metric,
+                Error *error)
+{
+    *tree = (Tree){.side_count = side_count};
+    Builder builder = {.tree = tree};
+    if (!tree_metric_choose(sides, side_count, metric, &builder.metric, error))
+        return false;
+    Registry *registry = sides->build->registry;
+    tree->metric = builder.metric.name;
+    tree->unit = builder.metric.unit;
+    tree->direction = builder.metric.direction;
+    builder.self_metric =
+        registry_name(registry, text_of(metric_of_self(&tree->arena, tree->metric)));
+    builder.samples_metric = arena_format(&tree->arena, "%s" SAMPLES_SUFFIX, tree->metric);
+    builder.stack_paths = memory_zeroed(registry_series_count(registry), sizeof(Path *));
+    for (size_t side = 0; side < side_count; side++)
+        builder.has_reference |= tree->sides[side].is_reference = is_reference(sides[side].build);
+
+    bool ok = true;
+    for (; ok && builder.side < side_count; builder.side++) {
+        const Repetitions *side = &sides[builder.side];
+        ok = visit_counted_jobs(side->build, add_job, &builder, error);
+        tree->sides[builder.side].jobs /= repetitions_count(side);
+    }
+    ok = ok && check_range(&builder, error);
+    if (ok) {
+        add_nodes(&builder, sides);
+        add_totals(tree);
+    }
+    map_release(&builder.index);
+    free(builder.paths.items);
+    free(builder.stack_paths);
+    buffer_release(&builder.names);
+    return ok;
+}
+
+FoldedHeader tree_folded_header(const Tree *tree)
+{
+    FoldedHeader header = {tree->metric, tree->unit, 0, tree->sides->jobs, tree->sides->samples};
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        header.stacks += folded_value(tree->nodes.items[i].self[0], tree->unit) != 0;
+    return header;
+}
+
+void tree_release(Tree *tree)
+{
+    free(tree->nodes.items);
+    arena_release(&tree->arena);
+    *tree = (Tree){0};
+}

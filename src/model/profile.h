@@ -1,0 +1,28 @@
+/* The names that the readers of profiles, the catalogue and call trees must agree on. */
+#ifndef MODEL_PROFILE_H
+#define MODEL_PROFILE_H
+
+#include "base/text.h"
+
+/* These observe work that a compiler or the wrapper may have measured too. */
+#define PRODUCER_PERF "perf"
+#define PRODUCER_PERF_STAT "perf-stat"
+#define PRODUCER_FOLDED "folded"
+#define PRODUCER_SWIFT_PROFILE "swift-profile"
+/* Folded stacks that stats-export wrote. The job's variant is their unit. */
+#define PRODUCER_REFERENCE "reference"
+
+/* The pass that stands for a whole profile. It is in no stack. */
+#define PROFILE_ROOT "(all)"
+/* The module of a profile, which may cover any number of the build's own. */
+#define PROFILE_MODULE "(profile)"
+/* A metric of a reference's root: how many jobs one repetition had. */
+#define REFERENCE_JOBS "jobs"
+
+bool producer_is_profiler(const char *producer);
+/* The metric that holds a metric's self cost: "self" for "time", and otherwise METRIC-self. */
+const char *metric_of_self(Arena *arena, const char *metric);
+/* The other way. Empty if `metric` is not a self cost. */
+Text metric_of_total(const char *metric);
+
+#endif
