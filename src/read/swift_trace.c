@@ -13,10 +13,10 @@ enum { NAME_START, NAME_KIND, NAME_MODULE, NAME_INPUT, NAME_TARGET, NAME_FIELD_C
 
 #define HEADER \
     "Time,Live,IsEntry,EventName,CounterName,CounterDelta,CounterValue,EntityName,EntityRange"
-/* Not CSV: quotes in a name are not escaped. A range is empty or opens with a bracket. */
+/* Not CSV: quotes in a name are not escaped. The last quoted comma ends it. */
 #define ROW                                                                                     \
     "^((\\d{1,15}),(\\d{1,15}),\"(entry|exit)\",\"(.*?)\"),\"([\\w.]+)\",-?\\d+,(-?\\d{1,18})," \
-    "(\"(.*)\",\"((?:[[<].*)?)\")\\z"
+    "(\"(.*)\",\"(.*)\")\\z"
 enum {
     ROW_EVENT,
     ROW_TIME,

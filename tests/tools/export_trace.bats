@@ -166,7 +166,7 @@ row() { printf '%s,%s,"%s","%s","Sema.N",1,1,"%s",""' "$1" "$2" "$3" "$4" "${5:-
     output_is "repetition 1" "lane 1" "  0 +1000 M: a" "    40 +100 swift.outer" \
         "      50 mark swift.lost x" "      60 +10 swift.inner y" "      80 +10 swift.outer" \
         "    240 mark swift.last, too" "lane 1 AST.NumASTBytesAllocated 70=64 1000=0"
-    sed -i 's/$/\r/' in/*.csv
+    sed -i 's/$/\r/; s/""\r/"a.swift:2:15"\r/' in/*.csv
     listing in | diff - <(echo "$output")
 }
 
