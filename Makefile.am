@@ -1,11 +1,24 @@
-AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src
+AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src \
+	-DINSTALLED_PROGRAMS='"$(bindir)"' -DINSTALLED_LIBRARIES='"$(pkglibexecdir)"'
 AM_CFLAGS = -std=gnu11 -pthread $(SANITIZER_CFLAGS) $(WARNING_CFLAGS)
 LDADD = libstats.a
 
-bin_PROGRAMS = stats-collect stats-merge stats-compare
+bin_PROGRAMS = stats-collect stats-launch stats-merge stats-compare
 stats_collect_SOURCES = src/tools/collect.c
+stats_launch_SOURCES = src/tools/launch.c
 stats_merge_SOURCES = src/tools/merge.c
 stats_compare_SOURCES = src/tools/compare.c
+
+# Libraries that are preloaded into other programs, so they need nothing but libc and get no
+# sanitizer. Built as programs, they need no libtool.
+PRELOAD_CFLAGS = -std=gnu11 -fPIC $(WARNING_CFLAGS)
+if HAVE_PRELOAD
+pkglibexec_PROGRAMS = stats-catch.so
+endif
+stats_catch_so_SOURCES = src/launch/catch.c
+stats_catch_so_CFLAGS = $(PRELOAD_CFLAGS)
+stats_catch_so_LDFLAGS = -shared
+stats_catch_so_LDADD =
 
 dist_man_MANS = man/stats-collect.1 man/stats-merge.1 man/stats-compare.1 man/compiler-stats.5
 
@@ -16,6 +29,7 @@ libstats_a_SOURCES = \
 	src/base/csv_reader.c src/base/csv_reader.h \
 	src/base/csv_writer.c src/base/csv_writer.h \
 	src/base/error.c src/base/error.h \
+	src/base/files.c src/base/files.h \
 	src/base/json.c src/base/json.h \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \
@@ -27,6 +41,7 @@ libstats_a_SOURCES = \
 	src/base/source.c src/base/source.h \
 	src/base/spool.c src/base/spool.h \
 	src/base/text.c src/base/text.h \
+	src/base/words.c src/base/words.h \
 	src/judge/attribute.c src/judge/attribute.h \
 	src/judge/compare.c src/judge/compare.h \
 	src/judge/comparison.c src/judge/comparison.h \
@@ -34,6 +49,22 @@ libstats_a_SOURCES = \
 	src/judge/pairing.c src/judge/pairing.h \
 	src/judge/rows.c src/judge/rows.h \
 	src/judge/threshold.c src/judge/threshold.h \
+	src/launch/cc_line.c src/launch/cc_line.h \
+	src/launch/child.c src/launch/child.h \
+	src/launch/choices.c src/launch/choices.h \
+	src/launch/clang.c \
+	src/launch/compile.c src/launch/compile.h \
+	src/launch/compilers.c src/launch/compilers.h \
+	src/launch/counter.c src/launch/counter.h \
+	src/launch/gcc.c \
+	src/launch/launch.c src/launch/launch.h \
+	src/launch/measure.c src/launch/measure.h \
+	src/launch/ocaml.c \
+	src/launch/other.c \
+	src/launch/protocol.h \
+	src/launch/relay.c src/launch/relay.h \
+	src/launch/rustc.c \
+	src/launch/swift.c \
 	src/merge/group.c src/merge/group.h \
 	src/merge/repetitions.c src/merge/repetitions.h \
 	src/merge/summary.c src/merge/summary.h \
@@ -66,9 +97,16 @@ libstats_a_SOURCES = \
 	src/read/timeline.c src/read/timeline.h \
 	src/read/trace_profile.c src/read/trace_profile.h \
 	src/read/walk.c src/read/walk.h \
+	src/run/census.c src/run/census.h \
 	src/run/collection.c src/run/collection.h \
+	src/run/fingerprints.c src/run/fingerprints.h \
+	src/run/installed.c src/run/installed.h \
+	src/run/interception.c src/run/interception.h \
+	src/run/machine.c src/run/machine.h \
 	src/run/ocamlparam.c src/run/ocamlparam.h \
 	src/run/process.c src/run/process.h \
+	src/run/progress.c src/run/progress.h \
+	src/run/signals.c src/run/signals.h \
 	src/run/wrap.c src/run/wrap.h \
 	src/tools/options.c src/tools/options.h \
 	src/tools/tool.c src/tools/tool.h \
@@ -100,7 +138,7 @@ tests_unit_scanner_portable_test_SOURCES = tests/unit/scanner_test.c src/base/sc
 tests_unit_scanner_portable_test_CPPFLAGS = $(AM_CPPFLAGS) -DSCANNER_PORTABLE
 tests_unit_scanner_portable_test_LDADD = $(TEST_LDADD)
 
-check-local: $(check_PROGRAMS) $(bin_PROGRAMS)
+check-local: $(check_PROGRAMS) $(bin_PROGRAMS) $(pkglibexec_PROGRAMS)
 	$(AM_V_at)$(top_srcdir)/tests/run $(check_PROGRAMS)
 
 CLEANFILES = tests.tap

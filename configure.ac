@@ -31,6 +31,16 @@ STATS_REQUIRE([jansson], [jansson.h], [jansson], [json_object_seed], [libjansson
 STATS_REQUIRE([PCRE2], [pcre2.h], [pcre2-8], [pcre2_compile_8], [libpcre2-dev], [pcre2-devel])
 AS_IF([test -n "$stats_missing"], [AC_MSG_ERROR([these libraries are missing:$stats_missing])])
 
+AC_CANONICAL_HOST
+AS_CASE([$host_os], [linux*], [stats_preload=yes], [stats_preload=no])
+AM_CONDITIONAL([HAVE_PRELOAD], [test $stats_preload = yes])
+AS_IF([test $stats_preload = yes], [
+    AC_SEARCH_LIBS([dlsym], [dl])
+    AC_CHECK_HEADERS([linux/landlock.h])
+    dnl The launcher and the preloaded libraries start thousands of times, and must load nothing spare.
+    LDFLAGS="-Wl,--as-needed $LDFLAGS"
+], [AC_MSG_WARN([off Linux, compilers are reached only through stats-launch])])
+
 AC_ARG_WITH([libcurl], [AS_HELP_STRING([--without-libcurl], [leave out stats-post and --lnt-submit])])
 stats_curl=no
 AS_IF([test "$with_libcurl" != no],

@@ -63,7 +63,7 @@ void settings_unpack(const json_t *object, const char *settings[SETTING_COUNT], 
         settings[setting] = copy_of(json_object_get(object, setting_names[setting]), arena);
 }
 
-static json_t *pack_strings(const Strings *strings)
+static json_t *pack_strings(const Words *strings)
 {
     json_t *array = memory_check(json_array());
     for (size_t i = 0; i < strings->count; i++)
@@ -97,7 +97,7 @@ bool manifest_write(const char *directory, const Manifest *manifest, Error *erro
     return ok;
 }
 
-static bool unpack_strings(const json_t *array, Strings *strings, Arena *arena)
+static bool unpack_strings(const json_t *array, Words *strings, Arena *arena)
 {
     for (size_t i = 0; i < json_array_size(array); i++) {
         VECTOR_PUSH(*strings, copy_of(json_array_get(array, i), arena));

@@ -3,6 +3,7 @@
 #define MODEL_MANIFEST_H
 
 #include "base/json.h"
+#include "base/words.h"
 #include "model/job.h"
 
 typedef enum {
@@ -24,8 +25,6 @@ typedef struct {
 
 extern const JobMetricInfo job_metrics[JOB_METRIC_COUNT];
 
-typedef VECTOR(const char *) Strings;
-
 /* Strings are NULL where there is none. */
 typedef struct {
     const char *producer;
@@ -37,7 +36,7 @@ typedef struct {
 
     /* The command, with the user's --flags but not our instrumentation, and its NAME=VALUEs. */
     const char *program, *directory;
-    Strings arguments, environment;
+    Words arguments, environment;
 
     int64_t start; /* microseconds since 1970 */
     bool has_ended;

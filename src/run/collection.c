@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/json.h"
 #include "model/run_marker.h"
 #include "model/stored.h"
@@ -36,13 +37,7 @@ static int remove_output(const char *path, const struct stat *status, int type, 
 static int find_output(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     (void)status;
-    return is_build_output(path, type, place);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
+    return is_build_output(path, type, place) && !strstr(path, "/" JOBS_DIRECTORY "/");
 }
 
 bool run_directory_clear(const char *directory, Error *error)
@@ -137,7 +132,7 @@ static bool remove_runs(const Contents *contents, Error *error)
         const char *run = contents->runs.items[i];
         if (!run_directory_clear(run, error))
             return false;
-        if (walk_tree(run, remove_entry) != 0)
+        if (!tree_remove(run))
             return FAIL(error, "%s: cannot delete: %s", run, strerror(errno));
     }
     return true;

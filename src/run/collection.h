@@ -21,7 +21,7 @@ void collection_close(Collection *collection);
 
 /* Deletes the files below a run's directory, except its marker. Directories stay. */
 bool run_directory_clear(const char *directory, Error *error);
-/* Whether it holds any file but its marker. */
+/* Whether the build wrote any file there itself. */
 bool run_directory_has_files(const char *directory);
 
 #endif

@@ -1,39 +1,19 @@
 #include "run/process.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/memory.h"
+#include "run/signals.h"
 
-#if !HAVE_DECL_ENVIRON
-extern char **environ;
-#endif
-
-static const int stop_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-static volatile sig_atomic_t child, received;
-
-static void pass_on(int signal_number, siginfo_t *info, void *unused)
-{
-    (void)unused;
-    int saved_errno = errno;
-    received = signal_number;
-    /* A terminal's Ctrl-C has no sender, and has reached the command already. */
-    if (child > 0 && (info->si_pid || signal_number == SIGHUP))
-        kill(child, signal_number);
-    errno = saved_errno;
-}
-
-static int spawn(char *const *arguments, const sigset_t *mask, pid_t *pid)
+static int spawn(char *const *arguments, char *const *environment, const sigset_t *mask, pid_t *pid)
 {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int failure = posix_spawnp(pid, arguments[0], NULL, &attributes, arguments, environ);
+    int failure = posix_spawnp(pid, arguments[0], NULL, &attributes, arguments, environment);
     posix_spawnattr_destroy(&attributes);
     return failure;
 }
@@ -46,41 +26,22 @@ static Outcome wait_for(pid_t pid)
             return (Outcome){.status = STATUS_TROUBLE};
     if (WIFEXITED(status))
         return (Outcome){.status = WEXITSTATUS(status)};
-    Outcome outcome = {.status = 128 + WTERMSIG(status)};
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
-        if (WTERMSIG(status) == stop_signals[i])
-            outcome.interruption = stop_signals[i];
-    return outcome;
+    return (Outcome){128 + WTERMSIG(status),
+                     signal_asks_to_stop(WTERMSIG(status)) ? WTERMSIG(status) : 0};
 }
 
-bool process_run(char *const *arguments, Outcome *outcome, Error *error)
+bool process_run(char *const *arguments, char *const *environment, Outcome *outcome, Error *error)
 {
-    struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO};
-    struct sigaction saved[COUNT_OF(stop_signals)];
-    sigset_t blocked;
     sigset_t mask;
-    /* Blocked until the handler knows the child, so that none is lost in between. */
-    sigemptyset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
-        sigaddset(&blocked, stop_signals[i]);
-    sigprocmask(SIG_BLOCK, &blocked, &mask);
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
-        sigaction(stop_signals[i], NULL, &saved[i]);
-        if (saved[i].sa_handler != SIG_IGN)
-            sigaction(stop_signals[i], &action, NULL);
-    }
+    signals_hold(&mask);
     /* If our parent ignores it, the command's status would be thrown away. */
     signal(SIGCHLD, SIG_DFL);
-
     pid_t pid = 0;
-    int failure = spawn(arguments, &mask, &pid);
-    child = failure ? 0 : pid;
-    sigprocmask(SIG_SETMASK, &mask, NULL);
+    int failure = spawn(arguments, environment, &mask, &pid);
+    signals_pass_to(failure ? 0 : pid);
     *outcome = failure ? (Outcome){.status = failure == ENOENT ? 127 : 126} : wait_for(pid);
-    child = 0;
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
-        sigaction(stop_signals[i], &saved[i], NULL);
-    if (received)
-        outcome->interruption = received;
+    signals_restore();
+    if (signals_received())
+        outcome->interruption = signals_received();
     return !failure || FAIL(error, "cannot run %s: %s", arguments[0], strerror(failure));
 }

@@ -11,8 +11,8 @@ typedef struct {
     int interruption;
 } Outcome;
 
-/* Runs a command with our streams and environment, and waits for it. A request to stop is passed
+/* Runs a command with our streams, and waits for it. A request to stop is passed
  * on to it. Fails, with the status set, if it cannot be started. */
-bool process_run(char *const *arguments, Outcome *outcome, Error *error);
+bool process_run(char *const *arguments, char *const *environment, Outcome *outcome, Error *error);
 
 #endif

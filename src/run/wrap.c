@@ -2,47 +2,86 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/files.h"
+#include "launch/child.h"
+#include "launch/counter.h"
+#include "launch/protocol.h"
 #include "model/run_marker.h"
+#include "model/stored.h"
+#include "run/census.h"
+#include "run/machine.h"
 #include "run/ocamlparam.h"
 #include "run/process.h"
+#include "run/progress.h"
 
 typedef struct {
     const WrapOptions *options;
-    const char *root;
-    /* The user's own, or NULL. */
-    char *ocamlparam;
-    Buffer run_directory, extended_ocamlparam;
+    const char *root, *machine;
+    Interception interception;
+    Buffer run_directory;
+    /* Builds are the warm-ups and then the repetitions. */
+    unsigned builds_done;
+    Amount began, last_duration;
+    size_t last_count;
     /* Of the step that stopped us. */
     Outcome outcome;
     Error error;
+    Arena arena;
 } Wrap;
-
-static void set_variable(const char *name, const char *value)
-{
-    if ((value ? setenv(name, value, 1) : unsetenv(name)) != 0)
-        memory_check(NULL);
-}
 
 static bool mark(Wrap *wrap, RunState state)
 {
-    RunMarker marker = {.state = state, .exit_status = wrap->outcome.status, .root = wrap->root};
+    RunMarker marker = {.state = state,
+                        .exit_status = wrap->outcome.status,
+                        .root = wrap->root,
+                        .settings = {[SETTING_MACHINE] = wrap->machine}};
     return run_marker_write(wrap->run_directory.bytes, &marker, &wrap->error);
 }
 
 /* `git clean` and `rm -rf build` take the stats along if they lie in the tree. */
-static bool check_survived(Wrap *wrap, const char *culprit)
+static bool check_survived(Wrap *wrap, const char *name)
 {
     return access(wrap->run_directory.bytes, F_OK) == 0 ||
-           FAIL(&wrap->error, "%s deleted %s; collect into a directory that it leaves alone",
-                culprit, wrap->run_directory.bytes);
+           FAIL(&wrap->error, "%s deleted %s; collect into a directory that it leaves alone", name,
+                wrap->run_directory.bytes);
 }
 
-static bool run_step(Wrap *wrap, char *const *command, const char *name)
+static void describe_progress(void *untyped, Buffer *line)
+{
+    const Wrap *wrap = untyped;
+    unsigned warmups = wrap->options->warmups;
+    unsigned repeats = wrap->options->repeats;
+    unsigned done = wrap->builds_done;
+    Words jobs = {0};
+    Arena arena = {0};
+    run_list_jobs(wrap->run_directory.bytes, &jobs, &arena);
+    buffer_format(line, "stats-collect: %s %u of %u, %zu",
+                  done < warmups ? "warm-up" : "repetition",
+                  1 + (done < warmups ? done : done - warmups), done < warmups ? warmups : repeats,
+                  jobs.count);
+    if (wrap->last_count)
+        buffer_format(line, " of %zu", wrap->last_count);
+    buffer_add_string(line, " compiles, ");
+    Amount rest = wrap->last_duration - (clock_now() - wrap->began);
+    if (done)
+        progress_add_time_left(line, (rest > 0 ? rest : 0) +
+                                         wrap->last_duration * (warmups + repeats - done - 1));
+    else
+        buffer_add_string(line, "time left not known yet");
+    free(jobs.items);
+    arena_release(&arena);
+}
+
+static bool run_step(Wrap *wrap, Words *command, Words *environment, const char *name)
 {
     Outcome *outcome = &wrap->outcome;
-    if (!process_run(command, outcome, &wrap->error))
+    Progress progress = {.describe = describe_progress, .context = wrap};
+    progress_show(&progress);
+    bool has_run = process_run(words_terminated(command), words_terminated(environment), outcome,
+                               &wrap->error);
+    progress_hide(&progress);
+    if (!has_run)
         return false;
     if (outcome->interruption)
         return FAIL(&wrap->error,
@@ -53,97 +92,146 @@ static bool run_step(Wrap *wrap, char *const *command, const char *name)
     return check_survived(wrap, name);
 }
 
+/* It runs as it would without us, but for STATS_DIR. */
 static bool prepare(Wrap *wrap)
 {
-    char shell[] = "/bin/sh";
-    char flag[] = "-c";
-    char *script = memory_check(strdup(wrap->options->prepare));
-    set_variable("OCAMLPARAM", wrap->ocamlparam);
-    bool ok = run_step(wrap, (char *const[]){shell, flag, script, NULL}, "the --prepare command");
-    free(script);
+    Words command = {0};
+    Words environment = {0};
+    words_add_all(&command, (const char *[]){"/bin/sh", "-c", wrap->options->prepare, NULL});
+    words_add_all(&environment, (const char *const *)environ);
+    words_set_variable(&environment, VARIABLE_STATS_DIR, wrap->run_directory.bytes, &wrap->arena);
+    bool ok = run_step(wrap, &command, &environment, "the --prepare command");
+    free(command.items);
+    free(environment.items);
     /* Only the build's own status is passed on. */
     wrap->outcome.status = 0;
     return ok;
 }
 
-static bool build(Wrap *wrap)
+/* This reaches a compiler that we do not catch, such as one that runs as bytecode. */
+static bool reach_oxcaml(Wrap *wrap)
 {
-    /* What a warm-up or the preparation compiled is not part of this build. */
-    if ((wrap->options->prepare && !prepare(wrap)) ||
-        !run_directory_clear(wrap->run_directory.bytes, &wrap->error))
-        return false;
-    if (wrap->options->reaches_oxcaml)
-        set_variable("OCAMLPARAM", wrap->extended_ocamlparam.bytes);
-    if (run_step(wrap, wrap->options->command, "the build"))
-        return true;
+    Buffer settings = {0};
+    bool ok =
+        ocamlparam_extend(&settings, getenv("OCAMLPARAM"), wrap->run_directory.bytes, &wrap->error);
+    words_set_variable(&wrap->interception.environment, "OCAMLPARAM", settings.bytes, &wrap->arena);
+    buffer_release(&settings);
+    return ok;
+}
+
+static bool explain_nothing(Wrap *wrap)
+{
+    const WrapOptions *options = wrap->options;
+    const char *chosen = wrap->interception.chosen;
+    const char *cause =
+        chosen && !program_find(chosen, NULL, &wrap->arena)
+            ? arena_format(&wrap->arena, "there is no program %s, and the build did not make it",
+                           chosen)
+        : wrap->last_count ? "the build before this one had compiles, so it was up to date; clean "
+                             "it with --prepare"
+        : options->compiles.measured.count
+            ? arena_format(
+                  &wrap->arena,
+                  "it never compiled with %s; if it was up to date, clean it with --prepare",
+                  chosen)
+        : options->compiles.reaches_oxcaml ? "if it was up to date, clean it with --prepare; only "
+                                             "OxCaml, not stock OCaml, writes CSV profiles"
+        : !wrap->interception.catches
+            ? "compilers cannot be caught here, as stats-catch.so is not installed; put "
+              "stats-launch in front of the compiler, as in CC='stats-launch cc'"
+            : arena_format(&wrap->arena,
+                           "%s. Otherwise: name a compiler that we do not know with --measure "
+                           "PATH; and a build that clears its environment, or compiles in a server "
+                           "or a container, cannot be reached (see stats-collect(1))",
+                           options->prepare
+                               ? "it was probably still up to date after the --prepare command"
+                               : "it was probably up to date; clean it with --prepare");
+    return FAIL(&wrap->error, "the build wrote no stats into %s and compiled nothing: %s",
+                wrap->run_directory.bytes, cause);
+}
+
+static bool check_captured(Wrap *wrap, size_t count)
+{
+    if (!count && !run_directory_has_files(wrap->run_directory.bytes))
+        return explain_nothing(wrap);
+    if (wrap->builds_done > wrap->options->warmups && count != wrap->last_count)
+        message_print("warning: this build had %zu compiles and links, and the one before had %zu; "
+                      "only those in every repetition are counted",
+                      count, wrap->last_count);
+    return true;
+}
+
+/* A failure of the build outranks any that follows it. */
+static bool settle_failure(Wrap *wrap)
+{
     Error failure = wrap->error;
-    if (wrap->outcome.status && !wrap->outcome.interruption && !mark(wrap, RUN_FAILED))
+    size_t count;
+    if (wrap->outcome.status && !wrap->outcome.interruption &&
+        (!mark(wrap, RUN_FAILED) ||
+         !census_take(wrap->run_directory.bytes, wrap->root, &count, &wrap->error)))
         message_print("%s", wrap->error.text);
     wrap->error = failure;
     return false;
 }
 
-static bool check_captured(Wrap *wrap)
+static bool build(Wrap *wrap)
 {
     const WrapOptions *options = wrap->options;
-    const char *advice = options->reaches_oxcaml
-                             ? "only OxCaml, not stock OCaml, writes CSV profiles"
-                             : "have the compiler write into $STATS_DIR, as in: -- sh -c 'swiftc "
-                               "-stats-output-dir \"$STATS_DIR\" ...'";
-    return run_directory_has_files(wrap->run_directory.bytes) ||
-           FAIL(&wrap->error,
-                "the build wrote no stats into %s; if it was up to date, clean it with --prepare; "
-                "%s",
-                wrap->run_directory.bytes, advice);
+    const char *directory = wrap->run_directory.bytes;
+    Interception *interception = &wrap->interception;
+    size_t count;
+    wrap->began = clock_now();
+    /* What a warm-up or the preparation compiled is not part of this build. */
+    if ((options->prepare && !prepare(wrap)) || !run_directory_clear(directory, &wrap->error) ||
+        !interception_begin_run(interception, directory, &wrap->error) ||
+        (options->compiles.reaches_oxcaml && !reach_oxcaml(wrap)))
+        return false;
+    if (!run_step(wrap, &interception->command, &interception->environment, "the build"))
+        return settle_failure(wrap);
+    if (!census_take(directory, wrap->root, &count, &wrap->error) ||
+        (wrap->builds_done >= options->warmups && !check_captured(wrap, count)))
+        return false;
+    wrap->builds_done++;
+    wrap->last_count = count;
+    wrap->last_duration = clock_now() - wrap->began;
+    return true;
 }
 
-static void show_progress(const char *what, unsigned index, unsigned count)
+static bool collect_run(Wrap *wrap, Collection *collection)
 {
-    if (isatty(STDERR_FILENO))
-        message_print("%s %u of %u", what, index + 1, count);
-}
-
-static bool collect_run(Wrap *wrap, Collection *collection, unsigned index)
-{
-    const WrapOptions *options = wrap->options;
     if (!collection_add_run(collection, &wrap->run_directory, &wrap->error) ||
         !mark(wrap, RUN_UNFINISHED))
         return false;
-    if (options->reaches_oxcaml && !ocamlparam_extend(&wrap->extended_ocamlparam, wrap->ocamlparam,
-                                                      wrap->run_directory.bytes, &wrap->error))
-        return false;
-    set_variable("STATS_DIR", wrap->run_directory.bytes);
-    for (unsigned warmup = 0; !index && warmup < options->warmups; warmup++) {
-        show_progress("warm-up", warmup, options->warmups);
+    while (wrap->builds_done < wrap->options->warmups)
         if (!build(wrap))
             return false;
-    }
-    show_progress("repetition", index, options->repeats);
-    return build(wrap) && check_captured(wrap) && mark(wrap, RUN_COMPLETE);
+    return build(wrap) && mark(wrap, RUN_COMPLETE);
 }
 
 int wrap_build(const WrapOptions *options, int *interruption)
 {
-    const char *ocamlparam = getenv("OCAMLPARAM");
     char *working_directory = realpath(".", NULL);
-    Wrap wrap = {
-        .options = options,
-        .root = options->root ? options->root : working_directory,
-        .ocamlparam = ocamlparam ? memory_check(strdup(ocamlparam)) : NULL,
-    };
+    Wrap wrap = {.options = options, .root = options->root ? options->root : working_directory};
+    wrap.machine = machine_describe(&wrap.arena);
     Collection collection = {.lock = -1};
-    bool ok = (wrap.root ||
-               FAIL(&wrap.error, "cannot find the working directory: %s", strerror(errno))) &&
-              collection_open(&collection, options->directory, options->mode, &wrap.error);
+    /* The kernel takes milliseconds to open the first counter, so no compile's must be the first.
+     */
+    int counter = counter_open(COUNTER_INSTRUCTIONS);
+    bool ok =
+        (wrap.root ||
+         FAIL(&wrap.error, "cannot find the working directory: %s", strerror(errno))) &&
+        interception_init(&wrap.interception, &options->compiles, options->command, &wrap.error) &&
+        collection_open(&collection, options->directory, options->mode, &wrap.error);
     for (unsigned index = 0; ok && index < options->repeats; index++)
-        ok = collect_run(&wrap, &collection, index);
+        ok = collect_run(&wrap, &collection);
     if (!ok)
         message_print("%s", wrap.error.text);
 
+    counter_close(counter);
     collection_close(&collection);
+    interception_release(&wrap.interception);
     buffer_release(&wrap.run_directory);
-    buffer_release(&wrap.extended_ocamlparam);
-    free(wrap.ocamlparam);
+    arena_release(&wrap.arena);
     free(working_directory);
     *interruption = wrap.outcome.interruption;
     return ok ? STATUS_OK : wrap.outcome.status ? wrap.outcome.status : STATUS_TROUBLE;

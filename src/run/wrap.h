@@ -3,6 +3,7 @@
 #define RUN_WRAP_H
 
 #include "run/collection.h"
+#include "run/interception.h"
 
 typedef struct {
     char *const *command;
@@ -11,7 +12,7 @@ typedef struct {
     unsigned repeats, warmups;
     /* A shell command to run before every build, or NULL. */
     const char *prepare;
-    bool reaches_oxcaml;
+    CompileOptions compiles;
     /* Canonical, or NULL for the working directory. */
     const char *root;
 } WrapOptions;

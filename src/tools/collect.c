@@ -1,4 +1,5 @@
 /* stats-collect: stats files in, records out; or a build in, a directory of stats out. */
+#include <limits.h>
 #include <signal.h>
 
 #include "base/output.h"
@@ -13,6 +14,11 @@ enum {
     OPTION_REPEAT,
     OPTION_WARMUP,
     OPTION_PREPARE,
+    OPTION_FLAGS,
+    OPTION_COMPILER,
+    OPTION_MEASURE,
+    OPTION_GRANULARITY,
+    OPTION_JOBS_ONLY,
     OPTION_OXCAML,
     OPTION_APPEND,
     OPTION_REPLACE,
@@ -30,6 +36,19 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_PREPARE] = {.name = "prepare",
                         .argument = "CMD",
                         .help = "run this shell command before every build"},
+    [OPTION_FLAGS] = {.name = "flags",
+                      .argument = "FLAGS",
+                      .help = "add these to every compile; or LANGUAGE=FLAGS"},
+    [OPTION_COMPILER] = {.name = "compiler",
+                         .argument = "PATH",
+                         .help = "compile with this in place of the build's own"},
+    [OPTION_MEASURE] = {.name = "measure",
+                        .argument = "PATH",
+                        .help = "measure only this compiler, whatever its name"},
+    [OPTION_GRANULARITY] = {.name = "granularity",
+                            .argument = "US",
+                            .help = "clang drops shorter events (default 500)"},
+    [OPTION_JOBS_ONLY] = {.name = "jobs-only", .help = "measure processes, and turn no reports on"},
     [OPTION_OXCAML] = {.name = "oxcaml", .help = "turn OxCaml's profiles on through OCAMLPARAM"},
     [OPTION_APPEND] = {.name = "append", .help = "add repetitions to those in DIR"},
     [OPTION_REPLACE] = {.name = "replace", .help = "delete the repetitions in DIR first"},
@@ -38,6 +57,11 @@ static const Option options[OPTION_COUNT] = {
 static bool refuse(Invocation *invocation, const Given *given, const char *advice)
 {
     return !option_text(given) || FAIL(&invocation->error, "--%s %s", given->option->name, advice);
+}
+
+static Words values_of(const Given *given)
+{
+    return (Words){.items = given->values.items, .count = given->values.count};
 }
 
 static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
@@ -55,7 +79,15 @@ static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
                            : COLLECT_FRESH,
         .repeats = 1,
         .prepare = option_text(&own[OPTION_PREPARE]),
-        .reaches_oxcaml = option_text(&own[OPTION_OXCAML]),
+        .compiles =
+            {
+                .flags = values_of(&own[OPTION_FLAGS]),
+                .compilers = values_of(&own[OPTION_COMPILER]),
+                .measured = values_of(&own[OPTION_MEASURE]),
+                .granularity = option_text(&own[OPTION_GRANULARITY]),
+                .is_jobs_only = option_text(&own[OPTION_JOBS_ONLY]),
+                .reaches_oxcaml = option_text(&own[OPTION_OXCAML]),
+            },
         .root = invocation->root,
     };
     if (!wrap->command[0])
@@ -70,7 +102,9 @@ static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
     for (int common = COMMON_SELECT_STAT; common <= COMMON_RULES; common++)
         if (!refuse(invocation, &invocation->common[common], advice))
             return false;
+    unsigned microseconds;
     return refuse(invocation, &own[OPTION_RUNS], advice) &&
+           option_number(&own[OPTION_GRANULARITY], 0, INT_MAX, &microseconds, error) &&
            option_number(&own[OPTION_REPEAT], 1, MOST_RUNS, &wrap->repeats, error) &&
            option_number(&own[OPTION_WARMUP], 0, MOST_RUNS, &wrap->warmups, error);
 }
@@ -136,8 +170,8 @@ int main(int argc, char **argv)
         .name = "stats-collect",
         .synopsis = "Usage: stats-collect [OPTION]... INPUT...\n"
                     "       stats-collect -o DIR [OPTION]... -- BUILD...\n"
-                    "Read compilers' stats files and write them as records. Or run a build, with\n"
-                    "STATS_DIR set to DIR/run-1, DIR/run-2, ... for its compilers to write into.\n",
+                    "Read compilers' stats files and write them as records. Or run a build, and\n"
+                    "keep the stats of each of its compiles in DIR/run-1, DIR/run-2, ...\n",
         .statuses = "Exit status: 0 done, 2 trouble; or that of a build that failed.\n",
         .options = options,
         .option_count = OPTION_COUNT,

@@ -1,0 +1,130 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/path.h"
+
+enum { MOST_OPEN_DIRECTORIES = 32, BLOCK_SIZE = 64 * 1024 };
+
+const char *file_read(const char *path, Arena *arena)
+{
+    struct stat status;
+    /* A pipe could be read only once. */
+    FILE *file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    if (!file)
+        return NULL;
+    char *bytes = NULL;
+    if (fstat(fileno(file), &status) == 0) {
+        bytes = arena_alloc(arena, (size_t)status.st_size + 1);
+        if (fread(bytes, 1, (size_t)status.st_size, file) != (size_t)status.st_size)
+            bytes = NULL;
+    }
+    fclose(file);
+    return bytes;
+}
+
+bool descriptor_write(int descriptor, Text text)
+{
+    while (text.length) {
+        ssize_t count = write(descriptor, text.bytes, text.length);
+        if (count >= 0)
+            text = (Text){text.bytes + count, text.length - (size_t)count};
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+static int create(const char *path)
+{
+    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+}
+
+bool file_write(const char *path, Text text)
+{
+    int file = create(path);
+    bool ok = file >= 0 && descriptor_write(file, text);
+    return file >= 0 && close(file) == 0 && ok;
+}
+
+bool file_copy(const char *from, const char *to)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return false;
+    int copy = create(to);
+    char block[BLOCK_SIZE];
+    ssize_t count = -1;
+    while (copy >= 0 && (count = read(source, block, sizeof block)) > 0 &&
+           descriptor_write(copy, (Text){block, (size_t)count})) {
+    }
+    close(source);
+    return copy >= 0 && close(copy) == 0 && count == 0;
+}
+
+bool file_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+void directory_list(const char *directory, const char *patterns, Words *paths, Arena *arena)
+{
+    struct dirent **entries;
+    int count = scandir(directory, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (!word_matches(name, ". ..") && word_matches(name, patterns))
+            VECTOR_PUSH(*paths, arena_format(arena, "%s/%s", directory, name));
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free(entries);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+bool tree_remove(const char *path)
+{
+    return nftw(path, remove_entry, MOST_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 ||
+           errno == ENOENT;
+}
+
+const char *path_absolute(const char *directory, const char *path, Arena *arena)
+{
+    Buffer normal = {0};
+    path_relative(&normal,
+                  text_of(*path == '/' ? path : arena_format(arena, "%s/%s", directory, path)),
+                  NULL);
+    const char *copy = arena_copy(arena, normal.bytes, normal.length);
+    buffer_release(&normal);
+    return copy;
+}
+
+const char *program_find(const char *name, const char *search_path, Arena *arena)
+{
+    if (strchr(name, '/'))
+        return file_is_regular(name) && access(name, X_OK) == 0 ? name : NULL;
+    for (const char *at = search_path ? search_path : "/bin:/usr/bin";; at++) {
+        int length = (int)strcspn(at, ":");
+        const char *path =
+            arena_format(arena, "%.*s/%s", length ? length : 1, length ? at : ".", name);
+        if (program_find(path, NULL, arena))
+            return path;
+        if (!*(at += length))
+            return NULL;
+    }
+}

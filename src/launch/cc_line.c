@@ -1,0 +1,218 @@
+#include "launch/cc_line.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+
+/* Options whose value is the next word. */
+#define WITH_VALUE                                                                                 \
+    "-[oxIDULlTuezBFAG] -M[FTQJ] -X*[a-z0-9] -include -include-pch -imacros -isystem "             \
+    "-isystem-after -iquote "                                                                      \
+    "-idirafter -iprefix -iwithprefix* -isysroot -imultilib -iframework -ivfsoverlay "             \
+    "-cxx-isystem -arch "                                                                          \
+    "-target -mllvm --param --sysroot -specs -wrapper -aux-info -dumpbase -dumpbase-ext -dumpdir " \
+    "-framework -weak_framework -install_name -rpath -undefined -*_version "                       \
+    "-exported_symbols_list "                                                                      \
+    "-bundle_loader -filelist --serialize-diagnostics -index-store-path -index-unit-output-path "  \
+    "-gcc-toolchain -resource-dir -working-directory --config --output --language"
+/* With any of these nothing is compiled, or the build is only asking. */
+#define QUERIES                                                                                  \
+    "-E -M -MM -### --version --help* --target-help -dumpversion -dumpfullversion -dumpmachine " \
+    "-dumpspecs "                                                                                \
+    "-print-* --print-* -cc1* --preprocess --analyze --driver-mode=cl --driver-mode=cpp -"
+#define STOPS_BEFORE_LINK "-c -S -fsyntax-only --compile --precompile -emit-ast"
+#define HEADERS "*.h *.hh *.hpp *.hxx *.h++ *.H"
+#define SOURCES                                                                                \
+    "*.[cCimM] *.cc *.cp *.cpp *.CPP *.cxx *.c++ *.ii *.mm *.mi *.mii *.cu *.cl *.cppm *.ixx " \
+    "*.ll " HEADERS
+#define ASSEMBLY "*.[sS] *.sx *.asm"
+
+typedef struct {
+    const char *language, *output;
+    size_t headers, assembly;
+} Scan;
+
+static void add_input(Compile *compile, Scan *scan, const char *word)
+{
+    const char *language =
+        scan->language && !string_is(scan->language, "none") ? scan->language : NULL;
+    if (language ? string_starts_with(language, "assembler") : word_matches(word, ASSEMBLY)) {
+        scan->assembly++;
+    } else if (language || word_matches(word, SOURCES)) {
+        scan->headers +=
+            language ? string_ends_with(language, "-header") : word_matches(word, HEADERS);
+        VECTOR_PUSH(compile->sources, compile_path(compile, word));
+        return;
+    }
+    VECTOR_PUSH(compile->objects, compile_path(compile, word));
+}
+
+static const char *joined_value(const char *word, const char *short_name, const char *long_name)
+{
+    if (string_starts_with(word, long_name))
+        return word + strlen(long_name);
+    return string_starts_with(word, short_name) && !word_matches(word, "-obj* -openmp*")
+               ? word + strlen(short_name)
+               : NULL;
+}
+
+static void scan_words(Compile *compile, Scan *scan)
+{
+    const Words *words = &compile->words;
+    bool are_inputs = false;
+    for (size_t i = 1; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (are_inputs || *word != '-') {
+            add_input(compile, scan, word);
+        } else if (word_matches(word, WITH_VALUE) && i + 1 < words->count) {
+            const char *value = words->items[++i];
+            scan->output = word_matches(word, "-o --output") ? value : scan->output;
+            scan->language = word_matches(word, "-x --language") ? value : scan->language;
+        } else if (word_matches(word, QUERIES)) {
+            compile->sources.count = compile->objects.count = 0;
+            return;
+        } else {
+            const char *output = joined_value(word, "-o", "--output=");
+            const char *language = joined_value(word, "-x", "--language=");
+            scan->output = output ? output : scan->output;
+            scan->language = language ? language : scan->language;
+            are_inputs = string_is(word, "--");
+        }
+    }
+}
+
+static void add_default_outputs(Compile *compile, const Scan *scan)
+{
+    const char *extension = !compile_find(compile, "-S")
+                                ? compile_find(compile, "-emit-llvm") ? ".bc" : ".o"
+                            : compile_find(compile, "-emit-llvm") ? ".ll"
+                                                                  : ".s";
+    if (compile->links_too)
+        VECTOR_PUSH(compile->outputs, compile_path(compile, "a.out"));
+    for (size_t i = 0; !compile->links_too && i < compile->sources.count; i++) {
+        const char *source = compile->sources.items[i];
+        VECTOR_PUSH(compile->outputs,
+                    scan->headers
+                        ? arena_format(&compile->arena, "%s.gch", source)
+                        : compile_path(compile, compile_with_extension(
+                                                    compile, path_base_name(source), extension)));
+    }
+}
+
+void cc_parse(Compile *compile)
+{
+    Scan scan = {0};
+    compile_expand(compile, false);
+    scan_words(compile, &scan);
+    size_t sources = compile->sources.count;
+    compile->links_too =
+        !compile_find(compile, STOPS_BEFORE_LINK) && (!sources || scan.headers < sources);
+    if (!sources && (!compile->links_too || compile->objects.count == scan.assembly))
+        return;
+    if (!scan.output && !compile_find(compile, "-fsyntax-only"))
+        add_default_outputs(compile, &scan);
+    else if (scan.output && !word_matches(scan.output, "- /dev/*"))
+        VECTOR_PUSH(compile->outputs, compile_path(compile, scan.output));
+    if (compile_is_probe(compile) || (!sources && !compile->outputs.count))
+        return;
+    compile->role = sources ? ROLE_COMPILE : ROLE_LINK;
+    compile->variant = compile->outputs.count ? compile->outputs.items[0] : NULL;
+    /* A program that is built in one step keeps its name when its list of sources changes. */
+    bool is_named_by_output = compile->links_too && sources != 1 && compile->variant;
+    compile->file = is_named_by_output ? compile->variant : compile->sources.items[0];
+}
+
+/* Where the build has the compiler list its headers; NULL if it does not. */
+static const char *own_header_list(Compile *compile)
+{
+    const char *through_preprocessor = compile_find(compile, "-Wp,-MD,* -Wp,-MMD,*");
+    const char *joined = compile_find(compile, "-MF?*");
+    const char *named = compile_value(compile, "-MF");
+    if (through_preprocessor)
+        return strchr(through_preprocessor + strlen("-Wp,"), ',') + 1;
+    if (!compile_find(compile, "-MD -MMD"))
+        return NULL;
+    return named    ? named
+           : joined ? joined + strlen("-MF")
+           : compile->outputs.count
+               ? compile_with_extension(compile, compile->outputs.items[0], ".d")
+               : NULL;
+}
+
+void cc_ask_for_headers(Compile *compile)
+{
+    bool is_preprocessed = compile->sources.count == 1 &&
+                           (word_matches(compile->sources.items[0], "*.i *.ii *.mi *.mii *.ll") ||
+                            compile_find(compile, "*cpp-output ir -xir"));
+    if (compile->sources.count == 1 && !is_preprocessed &&
+        !compile_find(compile, "-M* -Wp,*-M* --write-*dependencies") &&
+        !words_variable(&compile->environment, "DEPENDENCIES_OUTPUT"))
+        compile_prepend(
+            compile,
+            (const char *[]){"-MD", "-MF", compile_in_place(compile, DEPENDENCIES_FILE), NULL});
+}
+
+void cc_gather_headers(Compile *compile)
+{
+    const char *list = compile->sources.count == 1 ? own_header_list(compile) : NULL;
+    if (list && file_is_regular(compile_path(compile, list)))
+        file_copy(compile_path(compile, list), compile_in_place(compile, DEPENDENCIES_FILE));
+}
+
+/* The linker's options that name a file to write, or a cache. */
+#define LINKER_OUTPUTS \
+    "-Map --Map --dependency-file --out-implib --output-def --thinlto-cache-dir -cache_path_lto"
+
+/* Rewrites "-Wl,A,B" and "-Xlinker A" as "-Xlinker A -Xlinker B", less the linker's own outputs. */
+static void drop_linker_outputs(Compile *compile)
+{
+    Words *arguments = &compile->arguments;
+    Words kept = {0};
+    Words parts = {0};
+    bool drops_next = false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        parts.count = 0;
+        if (string_starts_with(arguments->items[i], "-Wl,"))
+            words_split_at(&parts, arguments->items[i] + strlen("-Wl,"), ',', &compile->arena);
+        else if (string_is(arguments->items[i], "-Xlinker") && i + 1 < arguments->count)
+            VECTOR_PUSH(parts, arguments->items[++i]);
+        else
+            VECTOR_PUSH(kept, arguments->items[i]);
+        for (size_t k = 0; k < parts.count; k++) {
+            const char *part = parts.items[k];
+            const char *name = arena_copy(&compile->arena, part, strcspn(part, "="));
+            bool is_output = word_matches(name, LINKER_OUTPUTS) || strstr(part, "cache-dir=");
+            if (!is_output && !drops_next)
+                words_add_all(&kept, (const char *[]){"-Xlinker", part, NULL});
+            drops_next = is_output && !strchr(part, '=');
+        }
+    }
+    free(parts.items);
+    free(arguments->items);
+    *arguments = kept;
+}
+
+const char *cc_redirect(Compile *compile, const char *scratch)
+{
+    if (compile_find(compile, "-fmodules-ts -fmodule-mapper=*"))
+        return "gcc's C++ modules are written into the build tree";
+    if (compile->sources.count > 1 && !compile->links_too)
+        return "it writes an object for each of several sources into the build tree";
+    drop_linker_outputs(compile);
+    compile_drop(
+        compile,
+        "-o[!bp]* -ob[!j]* -op[!e]* --output=* -MD -MMD -MP -MG -M[FTQJ]?* -Wp,-MD,* -Wp,-MMD,* "
+        "-save-temps* --save-temps* "
+        "-save-stats* -ftime-trace* -ftime-report* -fdump-* -fopt-info*=* -fproc-stat-report* "
+        "-foptimization-record-file=* -fmodule-output=* -fprofile-note=* -fdeps-* -Wa,-a*=* "
+        "-fthin-link-bitcode=* -flto-incremental=* -fdiagnostics-*-output=* -time=*",
+        "-o --output -M[FTQJ] -aux-info -dumpdir -dumpbase --serialize-diagnostics "
+        "-index-store-path");
+    const char *name =
+        compile->outputs.count ? path_base_name(compile->outputs.items[0]) : "output";
+    if (!compile_find(compile, "-fsyntax-only"))
+        compile_prepend(
+            compile,
+            (const char *[]){"-o", arena_format(&compile->arena, "%s/%s", scratch, name), NULL});
+    return NULL;
+}

@@ -1,0 +1,162 @@
+#include "launch/compile.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "launch/compilers.h"
+
+/* A response file may name itself. */
+enum { MOST_RESPONSE_FILES = 2000 };
+
+void compile_release(Compile *compile)
+{
+    Words *lists[] = {&compile->arguments,
+                      &compile->environment,
+                      &compile->words,
+                      &compile->sources,
+                      &compile->outputs,
+                      &compile->objects,
+                      &compile->interface_directories,
+                      &compile->strays};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        free(lists[i]->items);
+    for (size_t i = 0; i < compile->locks.count; i++)
+        close(compile->locks.items[i]);
+    free(compile->locks.items);
+    arena_release(&compile->arena);
+    *compile = (Compile){0};
+}
+
+void compile_parse(Compile *compile)
+{
+    compile->words.count = compile->sources.count = compile->outputs.count = 0;
+    compile->objects.count = compile->interface_directories.count = 0;
+    compile->module = compile->file = compile->variant = NULL;
+    compile->role = ROLE_UNTOUCHED;
+    compile->compiler->parse(compile);
+}
+
+void compile_from_manifest(Compile *compile, const Manifest *manifest)
+{
+    *compile = (Compile){.compiler = compiler_of_producer(manifest->producer),
+                         .program = manifest->program ? manifest->program : "",
+                         .directory = manifest->directory ? manifest->directory : "",
+                         .banner = "",
+                         .is_oxcaml = string_is(manifest->producer, PRODUCER_OXCAML)};
+    compile_set_version(compile, manifest->settings[SETTING_COMPILER]);
+    for (size_t i = 0; i < manifest->arguments.count; i++)
+        VECTOR_PUSH(compile->arguments, manifest->arguments.items[i]);
+    for (size_t i = 0; i < manifest->environment.count; i++)
+        VECTOR_PUSH(compile->environment, manifest->environment.items[i]);
+    if (compile->arguments.count)
+        compile_parse(compile);
+}
+
+const char *compile_path(Compile *compile, const char *path)
+{
+    return path_absolute(compile->directory, path, &compile->arena);
+}
+
+const char *compile_in_place(Compile *compile, const char *name)
+{
+    return arena_format(&compile->arena, "%s/%s", compile->place, name);
+}
+
+const char *compile_value(const Compile *compile, const char *option)
+{
+    const Words *words = &compile->words;
+    for (size_t i = words->count; i-- > 1;) {
+        const char *word = words->items[i];
+        if (string_is(word, option) && i + 1 < words->count)
+            return words->items[i + 1];
+        if (string_starts_with(word, option) && word[strlen(option)] == '=')
+            return word + strlen(option) + 1;
+    }
+    return NULL;
+}
+
+const char *compile_find(const Compile *compile, const char *patterns)
+{
+    for (size_t i = compile->words.count; i-- > 1;)
+        if (word_matches(compile->words.items[i], patterns))
+            return compile->words.items[i];
+    return NULL;
+}
+
+static void insert_all(Words *words, size_t position, const char *const *list)
+{
+    for (; *list; list++)
+        words_insert(words, position++, *list);
+}
+
+void compile_prepend(Compile *compile, const char *const *arguments)
+{
+    insert_all(&compile->arguments, 1, arguments);
+}
+
+void compile_append(Compile *compile, const char *const *arguments)
+{
+    size_t end = 1;
+    while (end < compile->arguments.count && !string_is(compile->arguments.items[end], "--"))
+        end++;
+    insert_all(&compile->arguments, end, arguments);
+}
+
+void compile_drop(Compile *compile, const char *alone, const char *with_value)
+{
+    Words *arguments = &compile->arguments;
+    for (size_t i = 1; i < arguments->count;) {
+        if (word_matches(arguments->items[i], with_value) && i + 1 < arguments->count)
+            words_remove(arguments, i, 2);
+        else if (word_matches(arguments->items[i], alone))
+            words_remove(arguments, i, 1);
+        else
+            i++;
+    }
+}
+
+void compile_expand(Compile *compile, bool has_lines)
+{
+    Words *words = &compile->words;
+    Words held = {0};
+    unsigned expanded = 0;
+    words_add_all(words, (const char *const *)words_terminated(&compile->arguments));
+    for (size_t i = 1; i < words->count && expanded < MOST_RESPONSE_FILES; i++) {
+        const char *word = words->items[i];
+        const char *text =
+            *word == '@' ? file_read(compile_path(compile, word + 1), &compile->arena) : NULL;
+        if (!text)
+            continue;
+        held.count = 0;
+        if (has_lines)
+            words_split_at(&held, text, '\n', &compile->arena);
+        else
+            words_split(&held, text, &compile->arena);
+        words_remove(words, i, 1);
+        insert_all(words, i--, (const char *const *)words_terminated(&held));
+        expanded++;
+    }
+    free(held.items);
+}
+
+bool compile_is_probe(const Compile *compile)
+{
+    static const char *const places =
+        "*/conftest */conftest[._0-9]* */CMakeFiles/CMakeScratch/* */CMakeFiles/CMakeTmp "
+        "*/CMakeFiles/CMakeTmp/* */CMakeFiles/*/CompilerId* */meson-private/* "
+        "*/ocaml-configurator*/* */out/flag_check* /dev/null /dev/stdin";
+    for (size_t i = 0; i < compile->sources.count; i++)
+        if (word_matches(compile->sources.items[i], places))
+            return true;
+    return word_matches(compile->directory, places) ||
+           (compile->outputs.count && word_matches(path_base_name(compile->outputs.items[0]),
+                                                   "conftest conftest.* libconftest.* cmTC_*"));
+}
+
+const char *compile_with_extension(Compile *compile, const char *path, const char *extension)
+{
+    const char *dot = strrchr(path_base_name(path), '.');
+    return arena_format(&compile->arena, "%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)),
+                        path, extension);
+}

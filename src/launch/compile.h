@@ -1,0 +1,132 @@
+/* One run of a compiler, and what we must know of a compiler to measure and replay it. */
+#ifndef LAUNCH_COMPILE_H
+#define LAUNCH_COMPILE_H
+
+#include "base/files.h"
+#include "model/manifest.h"
+#include "model/stored.h"
+
+/* A list of what the compiler read, as a makefile's rule, beside the manifest. */
+#define DEPENDENCIES_FILE "dependencies" KEPT_INPUT_SUFFIX
+
+typedef enum {
+    /* A query, a probe of configure's, preprocessing or assembly. */
+    ROLE_UNTOUCHED,
+    /* It only starts other programs, which are caught in their turn. */
+    ROLE_DRIVER,
+    ROLE_COMPILE,
+    ROLE_LINK,
+} Role;
+
+typedef struct Compiler Compiler;
+
+typedef struct {
+    const Compiler *compiler;
+    /* "clang 19.1.7", the first number of that, and all that the compiler said of itself. */
+    const char *version, *banner;
+    unsigned major;
+
+    const char *program, *directory;
+    Words arguments, environment;
+    /* The arguments, with the contents of response files in their place. */
+    Words words;
+
+    /* What the words mean. Paths are absolute. */
+    Role role;
+    Words sources, outputs;
+    /* Objects and libraries that it reads, and directories where it finds interface files. */
+    Words objects, interface_directories;
+    /* As a manifest has them. */
+    const char *module, *file, *variant;
+    bool links_too;
+    /* An unknown compiler has a source in no language of C's family. */
+    bool is_foreign;
+
+    /* The compile's own directory, and clang's granularity in microseconds or NULL. */
+    const char *place, *granularity;
+    /* The user has said that this OCaml is OxCaml. */
+    bool is_oxcaml;
+    /* As a manifest has them. */
+    const char *instrumentation, *clock, *note;
+    bool owes_stats, has_own_stats;
+    /* If set, the lines that `take_line` takes from the output go into this file of the place. */
+    const char *report_name;
+    bool reports_on_standard_output, shows_report;
+    /* Files that the compiler writes elsewhere, and locks on them. */
+    Words strays;
+    VECTOR(int) locks;
+
+    Arena arena;
+} Compile;
+
+typedef enum {
+    LINE_OUTPUT,
+    LINE_REPORT,
+    /* It is whatever the next line is. */
+    LINE_UNDECIDED,
+} LineKind;
+
+/* A compiler may have two programs, such as gcc and g++. */
+enum { PROGRAM_COUNT = 2 };
+
+struct Compiler {
+    const char *producer;
+    const char *names[PROGRAM_COUNT];
+    /* For each name, what --flags and --compiler call its language. */
+    const char *languages[PROGRAM_COUNT];
+    /* Patterns of the variables that affect it, which are all that is kept of its environment. */
+    const char *variables;
+    /* Patterns of the files that it reads from the interface directories. */
+    const char *interface_files;
+    /* Its files work with no other version's, so even its queries go to a swapped compiler. */
+    bool swaps_queries;
+    /* Its passes' clock can be made to read CPU time, since it waits for no thread of its own. */
+    bool takes_cpu_clock;
+    /* It takes -MD and -MF. */
+    bool lists_headers;
+
+    /* The arguments that make it describe itself, each for one run. */
+    const char *queries[2];
+    /* Finds its version number in the answer, in the first group. */
+    const char *version_pattern;
+
+    /* Fills `words` from the arguments, and says what they mean. */
+    void (*parse)(Compile *compile);
+    /* Makes it report into its place. This and the rest may be NULL. */
+    void (*instrument)(Compile *compile);
+    /* Sorts a line of its output, without the newline. `state` is 0 at a stream's start. */
+    LineKind (*take_line)(const char *line, int *state);
+    /* Brings into the place what it wrote elsewhere, however it ended. */
+    void (*gather)(Compile *compile);
+    /* Changes the arguments, which are its words, so that it writes only into `scratch` and
+     * reuses no earlier result. Gives why that cannot be done, or NULL. */
+    const char *(*redirect)(Compile *compile, const char *scratch);
+};
+
+void compile_release(Compile *compile);
+/* Parses the arguments, afresh if they have changed. */
+void compile_parse(Compile *compile);
+/* Begins a compile that is the same as a recorded one, parsed. The manifest must outlive it. */
+void compile_from_manifest(Compile *compile, const Manifest *manifest);
+
+/* The rest is for the compilers' own files. */
+
+const char *compile_path(Compile *compile, const char *path);
+const char *compile_in_place(Compile *compile, const char *name);
+/* The word after the last `option`, or what follows "option=" in it; NULL if there is none. */
+const char *compile_value(const Compile *compile, const char *option);
+/* The last word that matches, as for word_matches; NULL if none does. */
+const char *compile_find(const Compile *compile, const char *patterns);
+/* Adds arguments from a list that ends in NULL: first, or last so that they win. */
+void compile_prepend(Compile *compile, const char *const *arguments);
+void compile_append(Compile *compile, const char *const *arguments);
+/* Removes the arguments that match `alone`, and those that match `with_value` with the next. */
+void compile_drop(Compile *compile, const char *alone, const char *with_value);
+/* Fills `words`. A response file has an argument on each line, or else is quoted. */
+void compile_expand(Compile *compile, bool has_lines);
+/* Whether a build system is trying the compiler out, by where it does so. */
+bool compile_is_probe(const Compile *compile);
+/* `path` with another ending in place of its own. */
+const char *compile_with_extension(Compile *compile, const char *path, const char *extension);
+
+#endif

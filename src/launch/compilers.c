@@ -1,0 +1,146 @@
+#include "launch/compilers.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/pattern.h"
+#include "launch/child.h"
+#include "launch/protocol.h"
+
+/* Among those that share a language, the first whose version is recognised is the one. */
+static const Compiler *const compilers[] = {
+    &clang_compiler, &gcc_compiler,   &swift_compiler,
+    &ocaml_compiler, &rustc_compiler, &other_compiler,
+};
+
+#define FOR_EACH_COMPILER(compiler)                   \
+    for (const Compiler *const *compiler = compilers; \
+         (compiler) < compilers + COUNT_OF(compilers); (compiler)++)
+
+CompilerName compiler_by_name(const char *path)
+{
+    FOR_EACH_COMPILER(compiler)
+    {
+        for (size_t i = 0; i < PROGRAM_COUNT && (*compiler)->names[i]; i++) {
+            const char *name = (*compiler)->names[i];
+            const char *at = program_name_find(path_base_name(path), name, strlen(name));
+            if (at)
+                return (CompilerName){*compiler, i, at};
+        }
+    }
+    return (CompilerName){.compiler = &other_compiler};
+}
+
+const Compiler *compiler_of_producer(const char *producer)
+{
+    FOR_EACH_COMPILER(compiler)
+    if (string_is((*compiler)->producer,
+                  string_is(producer, PRODUCER_OXCAML) ? PRODUCER_OCAML : producer))
+        return *compiler;
+    return &other_compiler;
+}
+
+void compilers_list_names(Buffer *out, char separator)
+{
+    FOR_EACH_COMPILER(compiler)
+    for (size_t i = 0; i < PROGRAM_COUNT && (*compiler)->names[i]; i++)
+        buffer_format(out, "%s%c", (*compiler)->names[i], separator);
+}
+
+const char *compiler_language_of(const char **value)
+{
+    FOR_EACH_COMPILER(compiler)
+    {
+        for (size_t i = 0; i < PROGRAM_COUNT && (*compiler)->names[i]; i++) {
+            const char *language = (*compiler)->languages[i];
+            if (string_starts_with(*value, language) && (*value)[strlen(language)] == '=') {
+                *value += strlen(language) + 1;
+                return language;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* An unknown program may take the query for a file to compile, so it runs out of harm's way. */
+static void ask(Compile *compile, const char *banners, int answer)
+{
+    Words environment = {0};
+    words_add_all(&environment, (const char *const *)words_terminated(&compile->environment));
+    words_set_variable(&environment, VARIABLE_STATS_DIR, banners, &compile->arena);
+    words_set_variable(&environment, "LC_ALL", "C", &compile->arena);
+    words_set_variable(&environment, "OCAMLPARAM", NULL, &compile->arena);
+    const char *const *queries = compile->compiler->queries;
+    for (size_t i = 0; i < COUNT_OF(compile->compiler->queries) && queries[i]; i++) {
+        const char *arguments[] = {compile->arguments.items[0], queries[i], NULL};
+        Child child = {.program = compile_path(compile, compile->program),
+                       .arguments = (char *const *)arguments,
+                       .environment = words_terminated(&environment),
+                       .directory = compiler_by_name(compile->program).at ? NULL : banners,
+                       .has_no_input = true,
+                       .output = answer,
+                       .errors = answer};
+        if (child_start(&child))
+            child_wait(&child);
+    }
+    free(environment.items);
+}
+
+static const char *banner_of(Compile *compile, const char *banners)
+{
+    struct stat status = {0};
+    stat(compile->program, &status);
+    const char *path =
+        arena_format(&compile->arena, "%s/%jx-%jx-%jx-%jx-%.100s", banners,
+                     (uintmax_t)status.st_dev, (uintmax_t)status.st_ino, (uintmax_t)status.st_size,
+                     (uintmax_t)status.st_ctime, path_base_name(compile->arguments.items[0]));
+    const char *banner = file_read(path, &compile->arena);
+    if (banner)
+        return banner;
+    char *draft = arena_format(&compile->arena, "%s.XXXXXX", path);
+    int answer = mkstemp(draft);
+    if (answer < 0)
+        return "";
+    ask(compile, banners, answer);
+    close(answer);
+    rename(draft, path);
+    banner = file_read(path, &compile->arena);
+    return banner ? banner : "";
+}
+
+void compile_set_version(Compile *compile, const char *version)
+{
+    const char *number = version ? strrchr(version, ' ') : NULL;
+    compile->version = version;
+    compile->major = number ? (unsigned)strtoul(number, NULL, 10) : 0;
+}
+
+static bool recognise(Compile *compile, const Compiler *compiler)
+{
+    Pattern *pattern = pattern_new_builtin(compiler->version_pattern);
+    Text number;
+    bool is_known = pattern_capture(pattern, text_of(compile->banner), &number, 1);
+    pattern_free(pattern);
+    if (!is_known)
+        return false;
+    const char *name =
+        compiler == &other_compiler ? path_base_name(compile->program) : compiler->producer;
+    compile->compiler = compiler;
+    compile_set_version(compile,
+                        arena_format(&compile->arena, "%s%s%.*s", name, number.length ? " " : "",
+                                     (int)number.length, number.bytes));
+    return true;
+}
+
+void compile_identify(Compile *compile, const char *banners)
+{
+    const Compiler *named = compile->compiler;
+    compile->banner = banner_of(compile, banners);
+    FOR_EACH_COMPILER(compiler)
+    if (string_is((*compiler)->languages[0], named->languages[0]) && recognise(compile, *compiler))
+        return;
+    compile_set_version(compile, named->producer);
+}

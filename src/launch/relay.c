@@ -1,0 +1,109 @@
+#include "launch/relay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+static bool open_terminal(Relay *relay)
+{
+    struct termios modes;
+    struct winsize size;
+    relay->outlet = posix_openpt(O_RDWR | O_NOCTTY);
+    if (relay->outlet < 0)
+        return false;
+    const char *name =
+        grantpt(relay->outlet) == 0 && unlockpt(relay->outlet) == 0 ? ptsname(relay->outlet) : NULL;
+    relay->inlet = name ? open(name, O_RDWR | O_NOCTTY) : -1;
+    if (relay->inlet < 0 || tcgetattr(relay->inlet, &modes) != 0) {
+        close(relay->outlet);
+        return false;
+    }
+    cfmakeraw(&modes);
+    tcsetattr(relay->inlet, TCSANOW, &modes);
+    if (ioctl(relay->destination, TIOCGWINSZ, &size) == 0)
+        ioctl(relay->inlet, TIOCSWINSZ, &size);
+    return true;
+}
+
+bool relay_open(Relay *relay, int destination)
+{
+    *relay = (Relay){.destination = destination};
+    if (!isatty(destination) || !open_terminal(relay)) {
+        int ends[2];
+        if (pipe(ends) != 0)
+            return false;
+        relay->outlet = ends[0];
+        relay->inlet = ends[1];
+    }
+    fcntl(relay->inlet, F_SETFD, FD_CLOEXEC);
+    fcntl(relay->outlet, F_SETFD, FD_CLOEXEC);
+    return true;
+}
+
+/* What came together leaves together, so that parallel compiles mix no more than they did. */
+static void sort_lines(Relay *relay, const Compile *compile, Buffer *report)
+{
+    Buffer *pending = &relay->pending;
+    Buffer passed = {0};
+    size_t decided = 0;
+    size_t line = relay->undecided;
+    for (char *end; (end = memchr(pending->bytes + line, '\n', pending->length - line));) {
+        *end = '\0';
+        LineKind kind = compile->compiler->take_line(pending->bytes + line, &relay->state);
+        *end = '\n';
+        line = (size_t)(end + 1 - pending->bytes);
+        if (kind == LINE_UNDECIDED)
+            continue;
+        Text lines = {pending->bytes + decided, line - decided};
+        if (kind == LINE_REPORT)
+            buffer_add(report, lines);
+        if (kind == LINE_OUTPUT || compile->shows_report)
+            buffer_add(&passed, lines);
+        decided = line;
+    }
+    descriptor_write(relay->destination, buffer_text(&passed));
+    buffer_release(&passed);
+    memmove(pending->bytes, pending->bytes + decided, pending->length - decided);
+    buffer_truncate(pending, pending->length - decided);
+    relay->undecided = line - decided;
+}
+
+/* False at the end, which a terminal gives as an error. */
+static bool take_some(Relay *relay, const Compile *compile, Buffer *report)
+{
+    char block[16 * 1024];
+    ssize_t count = read(relay->outlet, block, sizeof block);
+    if (count > 0) {
+        buffer_add(&relay->pending, (Text){block, (size_t)count});
+        sort_lines(relay, compile, report);
+    }
+    if (count > 0 || (count < 0 && errno == EINTR))
+        return true;
+    descriptor_write(relay->destination, buffer_text(&relay->pending));
+    buffer_release(&relay->pending);
+    close(relay->outlet);
+    return false;
+}
+
+void relays_run(Relay *relays, size_t count, const Compile *compile, Buffer *report)
+{
+    struct pollfd *watched = memory_zeroed(count, sizeof *watched);
+    for (size_t i = 0; i < count; i++) {
+        close(relays[i].inlet);
+        watched[i] = (struct pollfd){.fd = relays[i].outlet, .events = POLLIN};
+    }
+    for (size_t open = count; open;) {
+        int ready = poll(watched, count, -1);
+        for (size_t i = 0; ready > 0 && i < count; i++) {
+            if (watched[i].revents && !take_some(&relays[i], compile, report)) {
+                watched[i].fd = -1;
+                open--;
+            }
+        }
+    }
+    free(watched);
+}

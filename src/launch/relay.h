@@ -1,0 +1,21 @@
+/* Passing a compiler's output on, line by line, less the report that we asked it for. */
+#ifndef LAUNCH_RELAY_H
+#define LAUNCH_RELAY_H
+
+#include "launch/compile.h"
+
+typedef struct {
+    /* `inlet` is for the compiler. It is a terminal if the destination is, so colours stay. */
+    int inlet, outlet, destination;
+    Buffer pending;
+    /* How much of `pending` is whole lines that wait for the next to say what they are. */
+    size_t undecided;
+    int state;
+} Relay;
+
+/* False, with errno set, on failure. */
+bool relay_open(Relay *relay, int destination);
+/* Once the compiler has its inlets: passes everything on until it ends, and closes the relays. */
+void relays_run(Relay *relays, size_t count, const Compile *compile, Buffer *report);
+
+#endif

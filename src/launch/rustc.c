@@ -1,0 +1,200 @@
+/* rustc prints its passes' times among its diagnostics, where cargo would store and replay them. */
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "launch/compilers.h"
+
+#define QUERIES \
+    "- -V -vV -Vv --version -h --help --print --print=* --explain --explain=* -Zunpretty=*"
+#define WITH_VALUE                                                                        \
+    "-[CZLlAWDFo] --cfg --check-cfg --crate-name --crate-type --edition --emit --extern " \
+    "--out-dir --target --cap-lints --remap-path-prefix --sysroot --error-format --json"
+
+static const char *variable(const Compile *compile, const char *name)
+{
+    return words_variable(&compile->environment, name);
+}
+
+/* The value of "-C NAME=VALUE", or of "-CNAME=VALUE". */
+static const char *codegen_option(Compile *compile, const char *name)
+{
+    const char *value = compile_value(compile, arena_format(&compile->arena, "-C%s", name));
+    return value ? value : compile_value(compile, name);
+}
+
+static const char *output_stem(Compile *compile, const char *prefix, const char *crate)
+{
+    const char *directory = compile_value(compile, "--out-dir");
+    const char *extra = codegen_option(compile, "extra-filename");
+    return compile_path(compile,
+                        arena_format(&compile->arena, "%s/%s%s%s", directory ? directory : ".",
+                                     prefix, crate, extra ? extra : ""));
+}
+
+static void add_output(Compile *compile, const char *crate, const char *type)
+{
+    static const struct {
+        const char *types, *extension;
+    } libraries[] = {{"lib rlib", ".rlib"},
+                     {"staticlib", ".a"},
+                     {"*dylib proc-macro", ".so"},
+                     {"metadata", ".rmeta"}};
+    const char *named = compile_value(compile, "-o");
+    const char *output = named ? compile_path(compile, named) : output_stem(compile, "", crate);
+    for (size_t i = 0; !named && i < COUNT_OF(libraries); i++)
+        if (word_matches(type, libraries[i].types))
+            output = arena_format(&compile->arena, "%s%s", output_stem(compile, "lib", crate),
+                                  libraries[i].extension);
+    VECTOR_PUSH(compile->outputs, output);
+}
+
+static const char *crate_of(Compile *compile)
+{
+    const char *named = compile_value(compile, "--crate-name");
+    return named ? named
+                 : compile_with_extension(compile, path_base_name(compile->sources.items[0]), "");
+}
+
+/* Every build script is the crate build_script_build, and a downloaded package lies in a directory
+ * whose path differs from machine to machine. */
+static void name_job(Compile *compile, const char *crate, const char *type)
+{
+    const char *package = variable(compile, "CARGO_PKG_NAME");
+    const char *top = variable(compile, "CARGO_MANIFEST_DIR");
+    const char *target = compile_value(compile, "--target");
+    const char *source = compile->sources.items[0];
+    const char *rest =
+        package && top && compile_value(compile, "--cap-lints") ? path_below(source, top) : NULL;
+    compile->module = package && string_starts_with(crate, "build_script_")
+                          ? arena_format(&compile->arena, "%s (build script)", package)
+                          : crate;
+    compile->file = rest ? arena_format(&compile->arena, "%s/%s", package, rest) : source;
+    const char *version = variable(compile, "CARGO_PKG_VERSION");
+    compile->variant =
+        arena_format(&compile->arena, "%s%s%s%s%s", type, target ? " " : "", target ? target : "",
+                     version ? " " : "", version ? version : "");
+}
+
+static void parse(Compile *compile)
+{
+    compile_expand(compile, true);
+    const Words *words = &compile->words;
+    for (size_t i = 1; i < words->count; i++) {
+        const char *word = words->items[i];
+        const char *library = string_is(words->items[i - 1], "--extern") ? strchr(word, '=') : NULL;
+        if (library)
+            VECTOR_PUSH(compile->objects, compile_path(compile, library + 1));
+        else if (*word != '-' && !word_matches(words->items[i - 1], WITH_VALUE) &&
+                 string_ends_with(word, ".rs"))
+            VECTOR_PUSH(compile->sources, compile_path(compile, word));
+    }
+    /* Cargo sets this for build scripts alone, which try features out on rustc. */
+    bool is_probe =
+        variable(compile, "CARGO_CFG_TARGET_ARCH") && !variable(compile, "CARGO_CRATE_NAME");
+    if (!compile->sources.count || compile_find(compile, QUERIES) || is_probe ||
+        compile_is_probe(compile))
+        return;
+    const char *emitted = compile_value(compile, "--emit");
+    const char *type = compile_value(compile, "--crate-type");
+    type = emitted && strstr(emitted, "metadata") && !strstr(emitted, "link") ? "metadata"
+           : compile_find(compile, "--test")                                  ? "test"
+           : type                                                             ? type
+                                                                              : "bin";
+    compile->role = ROLE_COMPILE;
+    add_output(compile, crate_of(compile), type);
+    name_job(compile, crate_of(compile), type);
+}
+
+static void instrument(Compile *compile)
+{
+    enum { FIRST_MINOR_WITH_JSON = 70 };
+    const char *minor = strchr(compile->version, '.');
+    compile->owes_stats = true;
+    compile->instrumentation = "-Ztime-passes";
+    compile->clock = "wall";
+    compile->report_name = "time-passes.txt";
+    compile->shows_report = compile->has_own_stats =
+        compile_find(compile, "-Ztime-passes time-passes");
+    if (compile->has_own_stats)
+        return;
+    bool has_json = !minor || strtoul(minor + 1, NULL, 10) >= FIRST_MINOR_WITH_JSON;
+    compile_append(compile, (const char *[]){"-Ztime-passes",
+                                             has_json ? "-Ztime-passes-format=json" : NULL, NULL});
+    const char *own = variable(compile, "RUSTC_BOOTSTRAP");
+    if (strstr(compile->version, "nightly") || strstr(compile->version, "dev") ||
+        (own && string_is(own, "1")))
+        return;
+    /* That lets a stable compiler take -Z, and must not let it take #![feature] too. */
+    if (!own && !compile_find(compile, "*allow-features=*"))
+        compile_append(compile, (const char *[]){"-Zallow-features=", NULL});
+    words_set_variable(&compile->environment, "RUSTC_BOOTSTRAP", "1", &compile->arena);
+}
+
+static LineKind take_line(const char *line, int *state)
+{
+    (void)state;
+    bool is_timing = string_starts_with(line, "time: {\"pass\":") ||
+                     (string_starts_with(line, "time: ") && strstr(line, "; rss: "));
+    return is_timing ? LINE_REPORT : LINE_OUTPUT;
+}
+
+static void gather(Compile *compile)
+{
+    const char *emitted = compile_value(compile, "--emit");
+    const char *rules = emitted && strstr(emitted, "dep-info")
+                            ? file_read(arena_format(&compile->arena, "%s.d",
+                                                     output_stem(compile, "", crate_of(compile))),
+                                        &compile->arena)
+                            : NULL;
+    /* Only the first line: comments at the end give the values of variables that the crate read. */
+    if (rules)
+        file_write(compile_in_place(compile, DEPENDENCIES_FILE),
+                   (Text){rules, strcspn(rules, "\n")});
+}
+
+static const char *redirect(Compile *compile, const char *scratch)
+{
+    const char *emitted = compile_value(compile, "--emit");
+    const char *named = compile_value(compile, "-o");
+    if (emitted && strchr(emitted, '='))
+        return "its --emit names a file in the build tree";
+    Words *arguments = &compile->arguments;
+    for (size_t i = 1; i + 1 < arguments->count; i++)
+        if (word_matches(arguments->items[i], "-[CZ]") &&
+            word_matches(arguments->items[i + 1], "incremental=* time-passes*"))
+            words_remove(arguments, i--, 2);
+    compile_drop(compile, "--out-dir=* -Ztime-passes*", "--out-dir -o");
+    /* A fresh cache keeps the work of filling one, and the number of codegen units, as they were.
+     */
+    bool is_incremental = codegen_option(compile, "incremental");
+    compile_drop(compile, "-Cincremental=*", "");
+    if (is_incremental)
+        compile_append(
+            compile,
+            (const char *[]){arena_format(&compile->arena, "-Cincremental=%s/incremental", scratch),
+                             NULL});
+    compile_append(compile, (const char *[]){named ? "-o" : "--out-dir",
+                                             named ? arena_format(&compile->arena, "%s/%s", scratch,
+                                                                  path_base_name(named))
+                                                   : scratch,
+                                             NULL});
+    return NULL;
+}
+
+const Compiler rustc_compiler = {
+    .producer = PRODUCER_RUSTC,
+    .names = {"rustc"},
+    .languages = {"rust"},
+    .variables =
+        "CARGO CARGO_PKG_* CARGO_MANIFEST_* CARGO_CRATE_NAME CARGO_BIN_* CARGO_PRIMARY_PACKAGE "
+        "CARGO_TARGET_TMPDIR OUT_DIR RUSTC_BOOTSTRAP RUSTUP_HOME RUSTUP_TOOLCHAIN RUST_MIN_STACK "
+        "LIBRARY_PATH",
+    .swaps_queries = true,
+    .queries = {"--version"},
+    .version_pattern = "rustc (\\d\\S*)",
+    .parse = parse,
+    .instrument = instrument,
+    .take_line = take_line,
+    .gather = gather,
+    .redirect = redirect,
+};

@@ -1,0 +1,152 @@
+/* swiftc is a driver. Each frontend that it starts is a job, and writes one stats file. */
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "launch/compilers.h"
+#include "launch/protocol.h"
+
+#define ACTIONS                                                                              \
+    "-c -emit-object -emit-module -typecheck -S -emit-assembly -emit-ir -emit-bc -emit-sil " \
+    "-merge-modules"
+/* SwiftPM compiles manifests and plugins only when its caches lack them. */
+#define NOT_THE_BUILD                                                                             \
+    "-package-description-version -print-target-info -emit-supported-* -version --version -help " \
+    "-interpret -repl"
+#define STATS_OPTION "-stats-output-dir"
+
+static Words lines_of(Compile *compile, const char *option)
+{
+    Words lines = {0};
+    const char *path = compile_value(compile, option);
+    const char *text = path ? file_read(compile_path(compile, path), &compile->arena) : NULL;
+    if (text)
+        words_split_at(&lines, text, '\n', &compile->arena);
+    return lines;
+}
+
+/* The driver deletes its lists of files when it ends, so the words must do without them. */
+static void expand_file_lists(Compile *compile)
+{
+    Words files = lines_of(compile, "-filelist");
+    Words primaries = lines_of(compile, "-primary-filelist");
+    Words outputs = lines_of(compile, "-output-filelist");
+    Words *words = &compile->words;
+    for (size_t i = 1; i + 1 < words->count; i++) {
+        bool is_listed_primary = files.count && string_is(words->items[i], "-primary-file");
+        if (is_listed_primary)
+            VECTOR_PUSH(primaries, words->items[i + 1]);
+        if (is_listed_primary ||
+            word_matches(words->items[i], "-filelist -primary-filelist -output-filelist"))
+            words_remove(words, i--, 2);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        if (words_have(&primaries, files.items[i]))
+            VECTOR_PUSH(*words, "-primary-file");
+        VECTOR_PUSH(*words, files.items[i]);
+    }
+    for (size_t i = 0; i < outputs.count; i++)
+        words_add_all(words, (const char *[]){"-o", outputs.items[i], NULL});
+    free(files.items);
+    free(primaries.items);
+    free(outputs.items);
+}
+
+static void parse_frontend(Compile *compile)
+{
+    expand_file_lists(compile);
+    const Words *words = &compile->words;
+    for (size_t i = 1; i < words->count; i++) {
+        const char *word = words->items[i];
+        const char *option = words->items[i - 1];
+        if (string_is(option, "-o") && !string_is(word, "-"))
+            VECTOR_PUSH(compile->outputs, compile_path(compile, word));
+        else if (string_is(option, "-I"))
+            VECTOR_PUSH(compile->interface_directories, compile_path(compile, word));
+        else if (word_matches(word, "[!-]*.swift"))
+            VECTOR_PUSH(compile->sources, compile_path(compile, word));
+        if (!compile->file && string_is(option, "-primary-file"))
+            compile->file = compile_path(compile, word);
+    }
+    const char *action = compile_find(compile, "-c -emit-object");
+    action = action ? action : compile_find(compile, ACTIONS);
+    if (!action || !compile->sources.count || compile_is_probe(compile))
+        return;
+    const char *module = compile_value(compile, "-module-name");
+    const char *target = compile_value(compile, "-target");
+    compile->role = ROLE_COMPILE;
+    compile->module = module ? module : "main";
+    compile->file = compile->file ? compile->file : "all";
+    compile->variant = arena_format(&compile->arena, "%s %s", action + 1, target ? target : "");
+}
+
+static void parse(Compile *compile)
+{
+    compile_expand(compile, false);
+    const char *own = compile_value(compile, STATS_OPTION);
+    const char *collected = words_variable(&compile->environment, VARIABLE_STATS_DIR);
+    bool collects_itself = own && collected && path_below(compile_path(compile, own), collected);
+    if (collects_itself || compile_find(compile, NOT_THE_BUILD) || compile_is_probe(compile))
+        return;
+    if (compile_find(compile, "-frontend") || compiler_by_name(compile->arguments.items[0]).index)
+        parse_frontend(compile);
+    else if (!compile_find(compile, "-modulewrap"))
+        compile->role = ROLE_DRIVER;
+}
+
+static void instrument(Compile *compile)
+{
+    compile->owes_stats = true;
+    compile->has_own_stats = compile_value(compile, STATS_OPTION);
+    compile->instrumentation = STATS_OPTION;
+    compile_append(compile, (const char *[]){STATS_OPTION, compile->place, NULL});
+}
+
+/* A build that asked for stats itself still gets them. */
+static void gather(Compile *compile)
+{
+    const char *own = compile_value(compile, STATS_OPTION);
+    Words files = {0};
+    if (own)
+        directory_list(compile->place, "stats-[0-9]* trace-*", &files, &compile->arena);
+    for (size_t i = 0; i < files.count; i++)
+        file_copy(files.items[i], arena_format(&compile->arena, "%s/%s", compile_path(compile, own),
+                                               path_base_name(files.items[i])));
+    free(files.items);
+}
+
+/* A new output path also keeps it from finding its object up to date. */
+static const char *redirect(Compile *compile, const char *scratch)
+{
+    compile_drop(
+        compile, "-index-system-modules -index-ignore-*",
+        "-supplementary-output-file-map -index-store-path -index-unit-output-path* " STATS_OPTION);
+    Words *arguments = &compile->arguments;
+    for (size_t i = 1; i + 1 < arguments->count; i++) {
+        if (!word_matches(arguments->items[i],
+                          "-o -emit-*-path -emit-*-dir -serialize-diagnostics-path "
+                          "-save-optimization-record-path"))
+            continue;
+        i++;
+        arguments->items[i] = string_ends_with(arguments->items[i - 1], "-dir")
+                                  ? scratch
+                                  : arena_format(&compile->arena, "%s/%zu-%s", scratch, i,
+                                                 path_base_name(arguments->items[i]));
+    }
+    return NULL;
+}
+
+const Compiler swift_compiler = {
+    .producer = PRODUCER_SWIFT,
+    .names = {"swiftc", "swift-frontend"},
+    .languages = {"swift", "swift"},
+    .variables =
+        "SWIFT_DETERMINISTIC_HASHING SWIFTC_MAXIMUM_DETERMINISM CLANG_MODULE_CACHE_PATH CPATH",
+    .interface_files = "*.swiftmodule",
+    .swaps_queries = true,
+    .queries = {"-version"},
+    .version_pattern = "Swift version (\\d[\\w.-]*)",
+    .parse = parse,
+    .instrument = instrument,
+    .gather = gather,
+    .redirect = redirect,
+};

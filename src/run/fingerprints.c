@@ -1,0 +1,144 @@
+#include "run/fingerprints.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A line for each path: the digest in hexadecimal, a space and the path. */
+#define LIST_FILE "fingerprints" KEPT_INPUT_SUFFIX
+enum { DIGEST_DIGITS = 16 };
+
+/* Collected directories hold these, so the function is fixed. It guards against accidents, and
+ * not against forgery. */
+static uint64_t stir(uint64_t digest, uint64_t word)
+{
+    digest = (digest ^ word) * 0x9e3779b97f4a7c15U;
+    return digest ^ digest >> 29;
+}
+
+/* 0 for a file that cannot be read. */
+static uint64_t digest_of_file(const char *path)
+{
+    FILE *file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    if (!file)
+        return 0;
+    uint64_t block[4096];
+    uint64_t digest = 1;
+    for (size_t size; (size = fread(block, 1, sizeof block, file));) {
+        size_t words = (size + sizeof *block - 1) / sizeof *block;
+        memset((char *)block + size, 0, words * sizeof *block - size);
+        for (size_t i = 0; i < words; i++)
+            digest = stir(digest, block[i]);
+        digest = stir(digest, size);
+    }
+    fclose(file);
+    return digest;
+}
+
+static uint64_t digest_of(Fingerprints *fingerprints, Compile *compile, const char *path)
+{
+    bool is_directory = string_ends_with(path, "/");
+    const char *patterns = is_directory && compile->compiler->interface_files
+                               ? compile->compiler->interface_files
+                               : "";
+    size_t known = fingerprints->by_path.count;
+    uint64_t *digest = map_get(
+        &fingerprints->by_path,
+        text_of(is_directory ? arena_format(&compile->arena, "%s%s", path, patterns) : path),
+        sizeof *digest);
+    if (fingerprints->by_path.count == known)
+        return *digest;
+    Words files = {0};
+    if (is_directory)
+        directory_list(path, patterns, &files, &compile->arena);
+    else
+        *digest = digest_of_file(path);
+    for (size_t i = 0; i < files.count; i++)
+        *digest = stir(*digest, digest_of_file(files.items[i]));
+    free(files.items);
+    return *digest;
+}
+
+/* The prerequisites of a makefile's first rule. */
+static void add_dependencies(Compile *compile, const char *rule, Words *paths)
+{
+    Buffer word = {0};
+    bool is_target = true;
+    for (const char *at = rule;; at++) {
+        bool continues = at[0] == '\\' && at[1] == '\n';
+        if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$')) {
+            buffer_add_char(&word, *++at);
+        } else if (!continues && !strchr(" \t\n", *at)) {
+            buffer_add_char(&word, *at);
+        } else if (word.length) {
+            if (!is_target)
+                VECTOR_PUSH(*paths, *word.bytes == '/'
+                                        ? arena_copy(&compile->arena, word.bytes, word.length)
+                                        : arena_format(&compile->arena, "%s/%s", compile->directory,
+                                                       word.bytes));
+            is_target &= word.bytes[word.length - 1] != ':';
+            buffer_truncate(&word, 0);
+        }
+        if (!*at || *at == '\n')
+            break;
+        at += continues;
+    }
+    buffer_release(&word);
+}
+
+bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, Error *error)
+{
+    const char *dependencies = compile_in_place(compile, DEPENDENCIES_FILE);
+    const char *rule = file_read(dependencies, &compile->arena);
+    Words paths = {0};
+    words_add_all(&paths, (const char *const *)words_terminated(&compile->sources));
+    words_add_all(&paths, (const char *const *)words_terminated(&compile->objects));
+    VECTOR_PUSH(paths, compile_path(compile, compile->program));
+    for (size_t i = 0; i < compile->interface_directories.count; i++)
+        VECTOR_PUSH(paths,
+                    arena_format(&compile->arena, "%s/", compile->interface_directories.items[i]));
+    if (rule)
+        add_dependencies(compile, rule, &paths);
+
+    Buffer list = {0};
+    for (size_t i = 0; i < paths.count; i++)
+        buffer_format(&list, "%0*" PRIx64 " %s\n", DIGEST_DIGITS,
+                      digest_of(fingerprints, compile, paths.items[i]), paths.items[i]);
+    const char *path = compile_in_place(compile, LIST_FILE);
+    bool ok = file_write(path, buffer_text(&list)) ||
+              FAIL(error, "%s: cannot write: %s", path, strerror(errno));
+    unlink(dependencies);
+    buffer_release(&list);
+    free(paths.items);
+    return ok;
+}
+
+void fingerprints_list(Compile *compile, Words *paths)
+{
+    Words lines = {0};
+    const char *list = file_read(compile_in_place(compile, LIST_FILE), &compile->arena);
+    words_split_at(&lines, list ? list : "", '\n', &compile->arena);
+    for (size_t i = 0; i < lines.count; i++)
+        if (strlen(lines.items[i]) > DIGEST_DIGITS + 1)
+            VECTOR_PUSH(*paths, lines.items[i] + DIGEST_DIGITS + 1);
+    free(lines.items);
+}
+
+const char *fingerprints_find_change(Fingerprints *fingerprints, Compile *compile)
+{
+    Words paths = {0};
+    fingerprints_list(compile, &paths);
+    const char *changed = paths.count ? NULL : compile_in_place(compile, LIST_FILE);
+    for (size_t i = 0; !changed && i < paths.count; i++)
+        if (strtoull(paths.items[i] - DIGEST_DIGITS - 1, NULL, 16) !=
+            digest_of(fingerprints, compile, paths.items[i]))
+            changed = paths.items[i];
+    free(paths.items);
+    return changed;
+}
+
+void fingerprints_release(Fingerprints *fingerprints)
+{
+    map_release(&fingerprints->by_path);
+}

@@ -1,0 +1,22 @@
+/* What each compile read, and digests of it, so that a replay can tell when it has changed. */
+#ifndef RUN_FINGERPRINTS_H
+#define RUN_FINGERPRINTS_H
+
+#include "base/map.h"
+#include "launch/compile.h"
+
+/* Remembers each path's digest, since compiles share most of what they read. Zeroed is empty. */
+typedef struct {
+    Map by_path;
+} Fingerprints;
+
+/* Writes the list into the compile's place, in place of the compiler's own. */
+bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, Error *error);
+/* The first path of the list in the compile's place that is no longer as it was, which is the
+ * list's own if that is lacking; NULL if all are. */
+const char *fingerprints_find_change(Fingerprints *fingerprints, Compile *compile);
+/* Adds the paths of that list. Those of directories end in a slash. */
+void fingerprints_list(Compile *compile, Words *paths);
+void fingerprints_release(Fingerprints *fingerprints);
+
+#endif

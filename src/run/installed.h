@@ -1,0 +1,14 @@
+/* Finding the programs and libraries that were built or installed with the running one. */
+#ifndef RUN_INSTALLED_H
+#define RUN_INSTALLED_H
+
+#include "base/files.h"
+
+/* An absolute path, or NULL if it is nowhere. */
+const char *installed_file(const char *name, Arena *arena);
+/* The same for a library, by a path that LD_PRELOAD can hold while this process lives. */
+const char *installed_library(const char *name, Arena *arena);
+/* Adds a library to an environment's LD_PRELOAD. */
+void environment_preload(Words *environment, const char *library, Arena *arena);
+
+#endif

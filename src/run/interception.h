@@ -1,0 +1,34 @@
+/* The environment that makes a build's compilers come to stats-launch. */
+#ifndef RUN_INTERCEPTION_H
+#define RUN_INTERCEPTION_H
+
+#include "base/error.h"
+#include "base/words.h"
+
+/* What the user asked of every compile. Each word may begin with "LANGUAGE=". */
+typedef struct {
+    Words flags, compilers, measured;
+    /* In microseconds; NULL for clang's own. */
+    const char *granularity;
+    /* Turn no compiler's reports on. */
+    bool is_jobs_only;
+    bool reaches_oxcaml;
+} CompileOptions;
+
+typedef struct {
+    Words environment, command;
+    /* Compilers are caught by their names. Otherwise only those that stats-launch is given are. */
+    bool catches;
+    /* The first --compiler or --measure, as an absolute path; or NULL. */
+    const char *chosen;
+    Arena arena;
+} Interception;
+
+/* Makes our environment and `command` into the build's. Release it whether or not this fails. */
+bool interception_init(Interception *interception, const CompileOptions *options,
+                       char *const *command, Error *error);
+/* Sends what follows into a repetition's directory, which must be empty. */
+bool interception_begin_run(Interception *interception, const char *directory, Error *error);
+void interception_release(Interception *interception);
+
+#endif

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.13)
+project(project C CXX)
+include(CheckIncludeFile)
+check_include_file(stddef.h HAVE_STDDEF_H)
+add_library(shared SHARED a/u.c)
+add_executable(program a/u.c b/u.c b/twice.cpp app/main.c)

@@ -1,0 +1,1 @@
+let () = print_int (Shapes.area 3)

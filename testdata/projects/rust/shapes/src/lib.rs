@@ -1,0 +1,2 @@
+mod square;
+pub use square::area;

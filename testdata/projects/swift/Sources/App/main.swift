@@ -1,0 +1,3 @@
+import Shapes
+
+print(area(3))

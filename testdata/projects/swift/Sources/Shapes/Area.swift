@@ -1,0 +1,1 @@
+public func area(_ side: Int) -> Int { square(side) }
