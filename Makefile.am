@@ -20,7 +20,7 @@ stats_catch_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_catch_so_LDFLAGS = -shared
 stats_catch_so_LDADD =
 
-dist_man_MANS = man/stats-collect.1 man/stats-merge.1 man/stats-compare.1 man/compiler-stats.5
+dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-merge.1 man/stats-compare.1 man/compiler-stats.5
 
 noinst_LIBRARIES = libstats.a
 ARFLAGS = cr
@@ -127,10 +127,11 @@ dist_bin_SCRIPTS =
 check_PROGRAMS =
 if HAVE_CMOCKA
 check_PROGRAMS += tests/unit/amount_test tests/unit/text_test tests/unit/scanner_test \
-	tests/unit/scanner_portable_test
+	tests/unit/scanner_portable_test tests/unit/launch_test
 endif
 TEST_LDADD = libstats.a -lcmocka
 tests_unit_amount_test_LDADD = $(TEST_LDADD)
+tests_unit_launch_test_LDADD = $(TEST_LDADD)
 tests_unit_text_test_LDADD = $(TEST_LDADD)
 tests_unit_scanner_test_LDADD = $(TEST_LDADD)
 # The same tests again, on the scanner that a CPU without vector instructions gets.
@@ -143,7 +144,7 @@ check-local: $(check_PROGRAMS) $(bin_PROGRAMS) $(pkglibexec_PROGRAMS)
 
 CLEANFILES = tests.tap
 EXTRA_DIST = LICENSE README.md docs scripts testdata \
-	tests/run tests/laws.py tests/oracle.py tests/tools tests/unit/support.h
+	tests/run tests/laws.py tests/oracle.py tests/terminal.py tests/tools tests/unit/support.h
 
 include mk/compilers.am
 include mk/verdicts.am

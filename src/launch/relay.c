@@ -55,15 +55,15 @@ static void sort_lines(Relay *relay, const Compile *compile, Buffer *report)
         *end = '\0';
         LineKind kind = compile->compiler->take_line(pending->bytes + line, &relay->state);
         *end = '\n';
-        line = (size_t)(end + 1 - pending->bytes);
-        if (kind == LINE_UNDECIDED)
-            continue;
-        Text lines = {pending->bytes + decided, line - decided};
+        size_t next = (size_t)(end + 1 - pending->bytes);
+        /* Only one line waits. */
+        Text lines = {pending->bytes + decided, (kind == LINE_UNDECIDED ? line : next) - decided};
+        line = next;
         if (kind == LINE_REPORT)
             buffer_add(report, lines);
-        if (kind == LINE_OUTPUT || compile->shows_report)
+        if (kind != LINE_REPORT || compile->shows_report)
             buffer_add(&passed, lines);
-        decided = line;
+        decided += lines.length;
     }
     descriptor_write(relay->destination, buffer_text(&passed));
     buffer_release(&passed);

@@ -8,7 +8,7 @@ typedef struct {
     /* `inlet` is for the compiler. It is a terminal if the destination is, so colours stay. */
     int inlet, outlet, destination;
     Buffer pending;
-    /* How much of `pending` is whole lines that wait for the next to say what they are. */
+    /* How much of `pending` is a whole line that waits for the next to say what it is. */
     size_t undecided;
     int state;
 } Relay;

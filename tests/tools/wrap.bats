@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # stats-collect -o DIR -- BUILD...
 # shellcheck disable=SC2016 # The build's own shell expands these.
-# shellcheck source=tests/tools/helpers.bash
-source "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=tests/tools/builds.bash
+source "$BATS_TEST_DIRNAME/builds.bash"
 
 # A build whose one counter is 10 the first time that it runs, then 20, and so on.
 build='echo build >>log; n=$(grep -c build log)
@@ -13,14 +13,6 @@ runs_are() {
     expect 0 stats-merge --by run,pass "$1"
     output=$(awk -F, '$2 == "A.N" { print $1 "," $3 }' <<<"$output")
     output_is "${@:2}"
-}
-
-wait_for() {
-    for _ in {1..200}; do
-        [ ! -e "$1" ] || return 0
-        sleep 0.05
-    done
-    return 1
 }
 
 @test "every build is prepared, and neither warm-ups nor preparation are kept" {
