@@ -222,6 +222,59 @@ END
     built 100 150 100 150
 }
 
+# On top of `begin`: a C file that the head makes bigger if BIG is defined.
+add_c_project() {
+    needs "$1"
+    printf 'int f(int x) { return x * 3; }\nconst char *where = __FILE__;\n' >a.c && commit c
+    printf '#ifdef BIG\nchar table[100000] = {1};\n#endif\n' >>a.c && commit big
+}
+
+@test "each configuration is built with its flags, and gets its own section" {
+    begin
+    add_c_project gcc
+    expect 1 once --base HEAD^ --config 'plain one=' --config 'big=-O1 -DBIG' \
+        --compare-option --format=json --gate 'job\.size' -- sh -c 'gcc -c "$PWD/a.c"'
+    output=$(<"$out/comment.md")
+    # The first is equal to the byte, though the object holds its checkout's path.
+    json_is '[(r["label"], round(r["new"] - r["old"], -3), r["new"] == r["old"]) for r in d["rows"]
+        if (r["pass"], r["metric"]) == ("job", "size")]' "[('plain one', 0, True), ('big', 100000, False)]"
+}
+
+@test "a file that the head breaks is named" {
+    begin
+    add_c_project gcc
+    echo 'int g;' >b.c && commit b
+    echo 'int g = ;' >b.c && commit broken
+    expect 1 stats-pr -o "$out" --base HEAD^ -- sh -c 'gcc -c a.c && gcc -c b.c'
+    comment_has b.c
+    comment_has fail
+}
+
+@test "with --toolchain, each revision is a compiler, and both build the same workload" {
+    begin
+    needs cc
+    # It writes as many kilobytes as its revision's cost, and logs what it was given.
+    cat >tiny <<'END'
+#!/bin/sh
+[ "$1" = -c ] || exit 0
+cost=$(cat "$(dirname "$0")/../cost")
+echo "$cost:$(cat "$2")" >>"$LOG"
+head -c "${cost}000" /dev/zero >"$4"
+END
+    chmod +x tiny && echo base >a.c && commit tiny
+    echo 300 >cost && echo head >a.c && commit slower
+    set -- --base HEAD^ --toolchain 'echo noise && mkdir bin && cp tiny bin && echo bin/tiny' \
+        --compare-option=--format=json
+    expect 1 once "$@" -- cc -c a.c -o a.o
+    built 150:base 300:base
+    output=$(<"$out/comment.md")
+    json_is 'row("job", "size")["old"], row("job", "size")["new"]' '(150000, 300000)'
+    mkdir '../work load' && echo other >'../work load/b.c'
+    expect 1 once "$@" --workload '../work load' -- sh -c '"$STATS_COMPILER" -c b.c -o b.o'
+    built 150:other 300:other
+    [ "$(ls -A '../work load')" = b.c ]
+}
+
 @test "every option of stats-pr and stats-post is in its manual" {
     for tool in stats-pr stats-post; do
         needs $tool
