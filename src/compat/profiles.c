@@ -8,6 +8,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "compat/request.h"
+#include "run/installed.h"
 #include "run/process.h"
 
 #define PROFILE                                                                             \
@@ -92,22 +93,12 @@ static bool find_profiles(Gallery *gallery)
                        gallery->directory));
 }
 
-static const char *flame_tool(Arena *arena)
-{
-    char *self = realpath("/proc/self/exe", NULL);
-    Text place = path_directory(self ? self : "");
-    const char *beside = arena_format(arena, "%.*s/" FLAME_TOOL, (int)place.length, place.bytes);
-    bool is_there = self && access(beside, X_OK) == 0;
-    free(self);
-    return is_there ? beside : FLAME_TOOL;
-}
-
 static bool run(const char *const *command, const char *name, const char *subject, Error *error)
 {
     Outcome outcome;
     char *const *arguments;
     memcpy(&arguments, &command, sizeof arguments);
-    bool ok = process_run(arguments, &outcome, error);
+    bool ok = process_run(arguments, environ, &outcome, error);
     if (outcome.interruption)
         raise(outcome.interruption);
     return ok && (!outcome.status ||
@@ -210,11 +201,11 @@ static bool browse(const char *index, Error *error)
 
 static bool render(Gallery *gallery)
 {
-    const char *tool = flame_tool(&gallery->arena);
+    const char *tool = installed_file(FLAME_TOOL, &gallery->arena);
     const char *index = arena_format(&gallery->arena, "%s/" INDEX_NAME, gallery->directory);
     bool ok = find_profiles(gallery);
     for (size_t i = 0; ok && i < gallery->profiles.count; i++)
-        ok = draw(gallery, &gallery->profiles.items[i], tool);
+        ok = draw(gallery, &gallery->profiles.items[i], tool ? tool : FLAME_TOOL);
     return ok && write_index(gallery, index) &&
            (!gallery->request->browses || browse(index, gallery->error));
 }
