@@ -10,7 +10,7 @@ enum { OPENING_SIZE = 4096 };
 
 /* The first that identifies a file reads it. */
 static const Format *const formats[] = {
-#define FORMAT(name) &name,
+#define FORMAT(name) &(name),
 #include "read/formats.def"
 #undef FORMAT
 };

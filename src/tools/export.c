@@ -7,6 +7,7 @@
 #include "model/stored.h"
 #include "tools/tool.h"
 #include "write/chrome_trace.h"
+#include "write/folded.h"
 #include "write/lnt.h"
 
 enum {
@@ -19,6 +20,7 @@ enum {
     OPTION_FIELD,
     OPTION_MACHINE_INFO,
     OPTION_RUN_INFO,
+    OPTION_METRIC,
     OPTION_COUNT
 };
 
@@ -164,6 +166,20 @@ static bool export_lnt(Export *export)
     return ok && output_commit(&export->output, export->error);
 }
 
+static bool export_folded(Export *export)
+{
+    Tree tree = {0};
+    export->invocation->load.wants_details = true;
+    bool ok = load_and_settle(export) &&
+              tree_build(&tree, &export->repetitions, 1, option_text(&export->own[OPTION_METRIC]),
+                         export->error) &&
+              folded_check(&tree, export->error) && open_output(export);
+    if (ok)
+        folded_write(export->output.stream, &tree);
+    tree_release(&tree);
+    return ok && output_commit(&export->output, export->error);
+}
+
 typedef struct {
     const char *name;
     bool (*run)(Export *export);
@@ -173,7 +189,8 @@ typedef struct {
 
 static const ExportFormat formats[] = {
     {"trace", export_trace, OPTION_COUNT, OPTION_COUNT},
-    {"lnt", export_lnt, OPTION_MACHINE, OPTION_COUNT},
+    {"lnt", export_lnt, OPTION_MACHINE, OPTION_METRIC},
+    {"folded", export_folded, OPTION_METRIC, OPTION_COUNT},
 };
 
 static const Option options[OPTION_COUNT] = {
@@ -203,6 +220,9 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_RUN_INFO] = {.name = "run-info",
                          .argument = "KEY=VALUE",
                          .help = "lnt: a fact about the run"},
+    [OPTION_METRIC] = {.name = "metric",
+                       .argument = "NAME",
+                       .help = "folded: what the stacks cost (default: time, if it is there)"},
 };
 
 static bool check_usage(Export *export, const ExportFormat *chosen)
