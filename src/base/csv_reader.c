@@ -145,7 +145,7 @@ bool csv_read(Source *source, const CsvDialect *dialect, CsvVisitor *visit, void
             last = line.bytes[line.length - 1];
             parse.line += last == '\n' || last == '\r';
         }
-        if (source->at_end)
+        if (source->at_end || parse.stopped)
             break;
         source_drop(source, source->length);
         source_fill(source, 1);
@@ -179,10 +179,10 @@ static bool window_has(const Source *source, const char *expression)
     return found;
 }
 
-/* A whole field whose `mark` cannot be a thousands separator. */
+/* A whole field whose `mark` cannot be a thousands separator. It may end in a unit. */
 #define DECIMAL_FIELD(mark)                                                  \
     "(?m)[;\\t][ \"]*-?(?![1-9]\\d{0,2}" mark "\\d{3}(?!\\d|[eE]))\\d+" mark \
-    "\\d+([eE][-+]?\\d+)?[ \"%]*([;\\t\\r]|$)"
+    "\\d+([eE][-+]?\\d+)?(?: ?(?:[mun]?s|[kKMG]?i?B))?[ \"%]*([;\\t\\r]|$)"
 
 static char decimal_mark(const Source *source, char delimiter)
 {

@@ -30,7 +30,8 @@ typedef bool CsvVisitor(const CsvRow *row, void *context);
 /* Looks in the first lines of the window for a row that `is_header` accepts, with commas,
  * semicolons or tabs between its fields. Consumes nothing. */
 bool csv_find_header(Source *source, bool (*is_header)(const CsvRow *), CsvDialect *dialect);
-/* Reads from the header line to the end. */
+/* Reads from the header line to the end. A visitor that stops within the window has consumed
+ * nothing. */
 bool csv_read(Source *source, const CsvDialect *dialect, CsvVisitor *visit, void *context,
               Error *error);
 

@@ -12,9 +12,10 @@ static bool refill(Lines *lines)
 {
     Source *source = lines->source;
     if (lines->offset == source->length && !source->at_end) {
-        source_drop(source, source->length);
-        source_fill(source, 1);
-        lines->offset = 0;
+        /* A byte is kept, so that only an empty file ever has an empty window. */
+        lines->offset = source->length > 0;
+        source_drop(source, source->length - lines->offset);
+        source_fill(source, lines->offset + 1);
     }
     return lines->offset < source->length;
 }

@@ -63,14 +63,14 @@ static const Entry entries[] = {
     {PRODUCER_SWIFT, "count", "*.NumProcessFailures", {.direction = DIRECTION_NEUTRAL}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverJobsSkipped", {.direction = DIRECTION_HIGHER}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverPipe*", {.direction = DIRECTION_NEUTRAL}},
-    /* The frontend's phases, and the timers that lead to requests and to one another. */
+    /* Of a pass and a small one inside it, the small one is marked, so the large one can be
+     * blamed. That goes for precheck-* here and for rustc's coherence_checking. */
     ENCLOSING(PRODUCER_SWIFT, "swift.perform-sema"),
     ENCLOSING(PRODUCER_SWIFT, "swift.parse-and-resolve-imports"),
-    ENCLOSING(PRODUCER_SWIFT, "swift.Import resolution"),
     ENCLOSING(PRODUCER_SWIFT, "swift.Type checking and Semantic analysis"),
-    ENCLOSING(PRODUCER_SWIFT, "swift.perform-whole-module-type-checking"),
     ENCLOSING(PRODUCER_SWIFT, "swift.typecheck-decl"),
     ENCLOSING(PRODUCER_SWIFT, "swift.typecheck-stmt"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.precheck-*"),
     ENCLOSING(PRODUCER_SWIFT, "swift.SILGen"),
     ENCLOSING(PRODUCER_SWIFT, "swift.SILgen-decl"),
 
@@ -106,7 +106,7 @@ static const Entry entries[] = {
     ENCLOSING(PRODUCER_RUSTC, "macro_expand_crate"),
     ENCLOSING(PRODUCER_RUSTC, "resolve_crate"),
     ENCLOSING(PRODUCER_RUSTC, "misc_checking_[13]"),
-    ENCLOSING(PRODUCER_RUSTC, "type_check_crate"),
+    ENCLOSING(PRODUCER_RUSTC, "coherence_checking"),
     ENCLOSING(PRODUCER_RUSTC, "lint_checking"),
     ENCLOSING(PRODUCER_RUSTC, "codegen_crate"),
     ENCLOSING(PRODUCER_RUSTC, "finish_ongoing_codegen"),

@@ -4,11 +4,13 @@
 
 #include "base/memory.h"
 
-/* The first row of each base unit gives its name. */
-static const struct {
+typedef struct {
     const char *name;
     ScaledUnit unit;
-} units[] = {
+} NamedUnit;
+
+/* The first row of each base unit gives its name. */
+static const NamedUnit units[] = {
     {"s", {UNIT_SECONDS, AMOUNT_ONE}},
     {"B", {UNIT_BYTES, AMOUNT_ONE}},
     {"count", {UNIT_COUNT, AMOUNT_ONE}},
@@ -21,6 +23,18 @@ static const struct {
     {"GiB", {UNIT_BYTES, AMOUNT_ONE << 30}},
 };
 
+static const NamedUnit loose_units[] = {
+    {"sec", {UNIT_SECONDS, AMOUNT_ONE}},
+    {"secs", {UNIT_SECONDS, AMOUNT_ONE}},
+    {"seconds", {UNIT_SECONDS, AMOUNT_ONE}},
+    {"\u00b5s", {UNIT_SECONDS, AMOUNT_ONE / 1000000}},
+    {"\u03bcs", {UNIT_SECONDS, AMOUNT_ONE / 1000000}},
+    {"bytes", {UNIT_BYTES, AMOUNT_ONE}},
+    {"kB", {UNIT_BYTES, AMOUNT_ONE * 1000}},
+    {"MB", {UNIT_BYTES, AMOUNT_ONE * 1000000}},
+    {"GB", {UNIT_BYTES, AMOUNT_ONE * 1000000000}},
+};
+
 const char *unit_name(Unit unit)
 {
     size_t i = 0;
@@ -29,15 +43,25 @@ const char *unit_name(Unit unit)
     return units[i].name;
 }
 
-bool unit_parse(const char *name, ScaledUnit *unit)
+static bool find_unit(const NamedUnit *table, size_t count, const char *name, ScaledUnit *unit)
 {
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (strcasecmp(name, units[i].name) == 0) {
-            *unit = units[i].unit;
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(name, table[i].name) == 0) {
+            *unit = table[i].unit;
             return true;
         }
     }
     return false;
+}
+
+bool unit_parse(const char *name, ScaledUnit *unit)
+{
+    return find_unit(units, COUNT_OF(units), name, unit);
+}
+
+bool unit_parse_loosely(const char *name, ScaledUnit *unit)
+{
+    return unit_parse(name, unit) || find_unit(loose_units, COUNT_OF(loose_units), name, unit);
 }
 
 void unit_list(Buffer *out)

@@ -15,6 +15,9 @@ typedef struct {
 const char *unit_name(Unit unit);
 /* Reads a base unit, or a multiple with one meaning: ms and MiB, but not MB. */
 bool unit_parse(const char *name, ScaledUnit *unit);
+/* As unit_parse, and the names that other programs write too: kB, MB and GB, which are powers of
+ * 1000, and words such as "seconds". */
+bool unit_parse_loosely(const char *name, ScaledUnit *unit);
 /* Adds every name that unit_parse reads, for a message. */
 void unit_list(Buffer *out);
 /* Converts a value to the base unit. False if it is then out of range. */

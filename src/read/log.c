@@ -20,15 +20,31 @@
     "g?make(?:\\[\\d+\\])?: |ninja: |\\[ *\\d+(?:%|/\\d+)\\] | +Compiling \\S+ v|" \
     "\\S*(?:cc|\\+\\+|rustc|ocamlc|ocamlopt|ocamlfind)(?:[-.]\\S+)? (?:\\S+ )?-"
 #define OPENS_AS_LOG FIRST_LINE(DIAGNOSTIC "|" BUILD_OUTPUT)
-#define LOG_NAME "^[^.]*$|\\.(?:log|txt|out|err|stdout|stderr)$"
+#define LOG_NAME "(?i)^[^.]*$|\\.(?:log|txt|out|err|stdout|stderr)$"
+
+/* The result is in `plain` if there were any. */
+static Text without_colours(Text text, Buffer *plain)
+{
+    if (!memchr(text.bytes, '\033', text.length))
+        return text;
+    buffer_truncate(plain, 0);
+    for (const char *at = text.bytes; at < text.bytes + text.length; at++) {
+        size_t length = string_starts_with(at, "\033[") ? 2 + strspn(at + 2, "0123456789;") : 0;
+        if (length && (at[length] == 'm' || at[length] == 'K'))
+            at += length;
+        else
+            buffer_add_char(plain, *at);
+    }
+    return buffer_text(plain);
+}
 
 static bool identify(Reader *reader)
 {
     PatternCache *patterns = reader->state;
-    Text opening = source_window(&reader->source);
-    if (!opening.length || memchr(opening.bytes, '\0', opening.length))
-        return false;
-    return reader->file->is_named || cached_match(patterns, OPENS_WITH_REPORT, opening) ||
+    Text opening = without_colours(source_window(&reader->source), &reader->scratch);
+    bool is_binary = memchr(opening.bytes, '\0', opening.length);
+    return (reader->file->is_named && !is_binary) ||
+           cached_match(patterns, OPENS_WITH_REPORT, opening) ||
            (cached_match(patterns, LOG_NAME, text_of(path_base_name(reader->file->path))) &&
             cached_match(patterns, OPENS_AS_LOG, opening));
 }
@@ -48,15 +64,17 @@ static ReadResult read_file(Reader *reader)
     GccReports gcc = {.reports.producer = PRODUCER_GCC};
     RustcReports rustc = {.reports.producer = PRODUCER_RUSTC};
     OcamlReports ocaml = {.tree.reader = reader};
+    Buffer plain = {0};
     lines_init(&log.lines, &reader->source, &reader->error);
     for (Text line; lines_next(&log.lines, &line);) {
-        line = without_timestamp(&log, line);
+        line = without_timestamp(&log, without_colours(line, &plain));
         if (!text_trimmed(line).length)
             continue;
         gcc_reports_take(&gcc, &log, line);
         rustc_reports_take(&rustc, &log, line);
         ocaml_reports_take(&ocaml, &log, line);
     }
+    buffer_release(&plain);
     bool has_reports = ocaml_reports_finish(&ocaml, &log);
     has_reports |= gcc_reports_finish(&gcc, &log);
     has_reports |= rustc_reports_finish(&rustc, &log);

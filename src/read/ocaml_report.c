@@ -8,10 +8,10 @@
 #define TIME "(-?\\d+(?:\\.\\d+)?s(?: +\\( *\\d+\\))?|-+(?: +\\( *\\d+\\))?)"
 #define SIZE " +(-?\\d[\\d.]*[kMG]?B|-+)(?= )"
 #define COUNTERS "(\\[[^\\]]*\\])"
-#define NAME "(\\S.*?) *$"
+#define NAME "(\\S.*?)(?: \\(\\d+ calls\\))? *$"
 #define TIMED_LINE \
     "^((?:  )*)" TIME "(?:" SIZE "(?:" SIZE SIZE ")?)?(?: +(?:" COUNTERS "|-+))? +" NAME
-/* With -dcounters, a pass that has none is its name after one space. */
+/* OxCaml's -dcounters, and a parent of its that has nothing to show: one space, then the name. */
 #define COUNTED_LINE "^((?:  )*)()()()()" COUNTERS "? " NAME
 #define SOURCE_NAME "^" OCAML_SOURCE_PREFIX "|\\.(?:mli?|ml-gen)$"
 #define KNOWN_PASS \
@@ -23,7 +23,7 @@ enum { USUAL_DECIMALS = 3 };
 
 static bool is_counters_only(const OcamlReports *ocaml)
 {
-    return ocaml->block.count && !ocaml->block.items[0].cells[CELL_TIME];
+    return ocaml->block.count && !ocaml->tree.has_column[CELL_TIME];
 }
 
 static const char *cell_of(OcamlReports *ocaml, Text cell)
@@ -40,8 +40,7 @@ static bool parse_line(OcamlReports *ocaml, Log *log, Text line, ProfileLine *pa
     Text groups[GROUP_COUNT];
     char first = line.bytes[strspn(line.bytes, " ")];
     bool may_be_timed = first == '-' || (first >= '0' && first <= '9');
-    bool may_be_counted = is_counters_only(ocaml) || (!ocaml->block.count && *line.bytes != '\t' &&
-                                                      strstr(line.bytes, " " OCAML_SOURCE_PREFIX));
+    bool may_be_counted = ocaml->is_oxcaml || strstr(line.bytes, " " OCAML_SOURCE_PREFIX);
     if (!(may_be_timed && cached_capture(log->patterns, TIMED_LINE, line, groups, GROUP_COUNT)) &&
         !(may_be_counted && cached_capture(log->patterns, COUNTED_LINE, line, groups, GROUP_COUNT)))
         return false;
@@ -52,7 +51,8 @@ static bool parse_line(OcamlReports *ocaml, Log *log, Text line, ProfileLine *pa
     for (Cell cell = 0; cell < CELL_COUNT; cell++)
         parsed->cells[cell] = cell_of(ocaml, groups[GROUP_CELLS + cell]);
     /* Any indented text could pass for a line without cells. */
-    return parsed->cells[CELL_TIME] || parsed->depth || text_starts_with(name, OCAML_SOURCE_PREFIX);
+    return parsed->cells[CELL_TIME] || (parsed->depth && ocaml->is_oxcaml) ||
+           text_starts_with(name, OCAML_SOURCE_PREFIX);
 }
 
 static bool has_values(const ProfileLine *line)
@@ -75,7 +75,8 @@ static bool shows_profile(Log *log, const ProfileLine *line)
 static void forget_block(OcamlReports *ocaml)
 {
     ocaml->block.count = 0;
-    ocaml->is_profile = false;
+    ocaml->is_profile = ocaml->is_oxcaml = ocaml->has_last_line = false;
+    memset(ocaml->tree.has_column, 0, sizeof ocaml->tree.has_column);
 }
 
 static bool fail_at(Log *log, const ProfileLine *line, const char *problem)
@@ -84,17 +85,25 @@ static bool fail_at(Log *log, const ProfileLine *line, const char *problem)
     return lines_fail(&log->lines, "%s", problem);
 }
 
-static void describe_block(OcamlReports *ocaml)
+static void extend_block(OcamlReports *ocaml, Log *log, const ProfileLine *line)
 {
-    OcamlTree *tree = &ocaml->tree;
-    const Reader *reader = tree->reader;
-    bool is_oxcaml =
-        reader->is_reading_part && string_is(reader->jobs.items->producer, PRODUCER_OXCAML);
-    for (size_t i = 0; i < ocaml->block.count; i++)
-        is_oxcaml |= string_starts_with(ocaml->block.items[i].name, OCAML_SOURCE_PREFIX);
-    tree->producer = is_oxcaml ? PRODUCER_OXCAML : PRODUCER_OCAML;
+    VECTOR_PUSH(ocaml->block, *line);
+    ocaml->is_profile = ocaml->is_profile || shows_profile(log, line);
+    ocaml->is_oxcaml |= string_starts_with(line->name, OCAML_SOURCE_PREFIX);
     for (Cell cell = 0; cell < CELL_COUNT; cell++)
-        tree->has_column[cell] = ocaml->block.items[0].cells[cell];
+        ocaml->tree.has_column[cell] |= line->cells[cell] != NULL;
+    const char *point = line->cells[CELL_TIME] ? strchr(line->cells[CELL_TIME], '.') : NULL;
+    ocaml->has_last_line |=
+        line->cells[CELL_ALLOC] || (point && strcspn(point + 1, "s") >= USUAL_DECIMALS);
+}
+
+/* With no source in it, a profile does not show which compiler wrote it, but a manifest may. */
+static const char *producer_of(const OcamlReports *ocaml, const Reader *reader)
+{
+    bool is_stated =
+        reader->is_reading_part && string_is(reader->jobs.items->producer, PRODUCER_OXCAML);
+    return ocaml->is_oxcaml || (is_stated && ocaml->block.count == 1) ? PRODUCER_OXCAML
+                                                                      : PRODUCER_OCAML;
 }
 
 /* The path of the line before, and where each of its levels ends. */
@@ -142,7 +151,7 @@ static bool add_line(OcamlTree *tree, Log *log, Position *position, const Profil
 static void add_block(OcamlReports *ocaml, Log *log)
 {
     Position position = {0};
-    describe_block(ocaml);
+    ocaml->tree.producer = producer_of(ocaml, log->reader);
     for (size_t i = 0; i < ocaml->block.count; i++)
         if (!add_line(&ocaml->tree, log, &position, &ocaml->block.items[i]))
             break;
@@ -153,19 +162,10 @@ static void add_block(OcamlReports *ocaml, Log *log)
     forget_block(ocaml);
 }
 
-static bool must_have_last_line(const OcamlReports *ocaml)
-{
-    const ProfileLine *first = ocaml->block.items;
-    if (is_counters_only(ocaml))
-        return false;
-    const char *point = strchr(first->cells[CELL_TIME], '.');
-    return first->cells[CELL_ALLOC] || (point && strcspn(point + 1, "s") >= USUAL_DECIMALS);
-}
-
 /* For a block that something other than its own last line has ended. */
 static void break_block(OcamlReports *ocaml, Log *log)
 {
-    if (ocaml->is_profile && (must_have_last_line(ocaml) || !log->lines.has_ended))
+    if (ocaml->is_profile && (ocaml->has_last_line || !log->lines.has_ended))
         lines_fail(&log->lines,
                    "cut short: OCaml's profile on line %zu does not reach its last line, "
                    "'" OCAML_REST "'",
@@ -196,8 +196,7 @@ void ocaml_reports_take(OcamlReports *ocaml, Log *log, Text line)
         forget_block(ocaml);
     if (is_foreign && !parsed.cells[CELL_ALLOC])
         return;
-    VECTOR_PUSH(ocaml->block, parsed);
-    ocaml->is_profile = ocaml->is_profile || shows_profile(log, &parsed);
+    extend_block(ocaml, log, &parsed);
     if (is_last) {
         add_block(ocaml, log);
         break_block(ocaml, log);

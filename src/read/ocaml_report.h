@@ -22,7 +22,9 @@ typedef struct {
     /* One process's lines. They wait for its last, since other programs print times too. */
     VECTOR(ProfileLine) block;
     /* Something in the block shows that it is a profile. */
-    bool is_profile;
+    bool is_profile, is_oxcaml;
+    /* Its columns are such that the process's own line cannot have been left out. */
+    bool has_last_line;
     bool has_reports;
     Arena arena;
 } OcamlReports;

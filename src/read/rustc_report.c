@@ -44,9 +44,6 @@ static void take_row(RustcReports *rustc, Log *log, const Row *row)
 {
     bool is_total = text_is(row->pass, ROOT_PASS);
     bool is_headless = is_total && !rustc->open_count && !log->reader->is_reading_part;
-    /* A query such as --print has a total and nothing else, and is no compile. */
-    if (is_headless && !rustc->reports.pending.count)
-        return;
     /* Only the text leaves short passes out. */
     if (is_headless && row->is_json)
         lines_fail(&log->lines, "rustc's report has no " FIRST_PASS ", so its beginning is lost");
