@@ -8,6 +8,7 @@ import io
 import json
 import pathlib
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -60,11 +61,71 @@ def oxcaml_job(rng, index, run):
     return f"profile.{rng.randrange(16**6):06x}.csv", "\n".join(rows + ["other,0.010s,,,,\n"])
 
 
+def gcc_report(rng):
+    rows = [f" {name:35}:{rng.random():7.2f}{share} {rng.randrange(9999):5}k{share}\n"
+            for name, share in [("phase parsing", " ( 50%)"), ("a/b, c", " (  1%)"),
+                                ("`- expand", " (  1%)"), ("TOTAL", "       ")]]
+    return f"\nTime variable{'wall':>38}{'GGC':>14}\n" + "".join(rows)
+
+
+def rustc_report(rng):
+    rows = [{"pass": name, "time": round(rng.uniform(0.01, 1), 9),
+             "rss_start": rng.randrange(10**9), "rss_end": rng.choice([None, rng.randrange(10**9)])}
+            for name in ["parse_crate", "LLVM_passes", "LLVM_passes", "total"]]
+    return "".join(f"time: {json.dumps(row, separators=',:')}\n" for row in rows)
+
+
+def ocaml_report(rng):
+    return "".join(f"{indent}{rng.random():.3f}s {rng.uniform(1, 9):.2f}MB ----- 1.50MB {name}\n"
+                   for indent, name in [("", "lib/a b,c.ml"), ("  ", "generate"), ("    ", "emit"),
+                                        ("  ", "other"), ("", "other")])
+
+
+def log_job(rng, index, run):
+    reports = [gcc_report, gcc_report, rustc_report, ocaml_report]
+    rng.shuffle(reports)
+    return f"logs/{index}.log", "make: Entering directory\n" + "".join(r(rng) for r in reports)
+
+
+def statistics_job(rng, index, run):
+    lines = [f'{rng.randrange(99)} ccp "{rng.choice(["Max.MaxDepth", "a/b"])}" "f{n}" {n + 1}\n'
+             for n in range(rng.randrange(4))]
+    return f"dir0/u{index}.c.{rng.randrange(300, 400)}t.statistics", "".join(lines)
+
+
+def sarif_job(rng, index, run):
+    report = {"timevars": [{"name": name, "elapsed": {"wall": rng.random(), "ggc_mem": index}}
+                           for name in [*rng.sample(ODD_NAMES, 2), "TOTAL"]]}
+    only_run = {"tool": {"driver": {"name": "GNU C23"}},
+                "invocations": [{"properties": {"gcc/timeReport": report}}]}
+    return f"dir1/u{index}.c.sarif", json.dumps({"$schema": "sarif", "runs": [only_run]})
+
+
+def generic_json_job(rng, index, run):
+    passes = {name: {"time": f"{rng.randrange(999)}us", "nodes": rng.randrange(9)}
+              for name in rng.sample(ODD_NAMES, 3)}
+    return f"own/{index}.json", json.dumps({"file": "src/a.x", "time_ms": rng.random(), **passes})
+
+
+def generic_table_job(rng, index, run):
+    table = io.StringIO()
+    csv.writer(table).writerows(
+        [["file", "pass", "time", "rss"], ["", "", "ms", ""]] +
+        [[f"src/{file}.x", name, rng.randrange(99), f"{rng.randrange(99)}MB"]
+         for name in ["total", *rng.sample(ODD_NAMES, 2)] for file in "ab"])
+    return f"own/{index}.csv", table.getvalue()
+
+
+JOBS = [*[swift_job] * 4, *[trace_job, oxcaml_job] * 4, log_job, log_job, statistics_job, sarif_job,
+        generic_json_job, generic_table_job]
+MARKER = json.dumps({"format": 1, "state": "complete", "root": "/project"})
+
+
 def make_build(rng, runs=None, is_whole=False):
     """Gives {path: text}. Unless it is whole, the first job may be missing, failed or damaged."""
     files = {}
     for run in range(1, (runs or rng.randint(1, 3)) + 1):
-        for index, make_job in enumerate([swift_job] * 4 + [trace_job, oxcaml_job] * 4):
+        for index, make_job in enumerate(JOBS):
             name, text = make_job(rng, index, run)
             if not is_whole and index == 0:
                 text = rng.choice([text, text, None, text[:20],
@@ -80,6 +141,9 @@ def write(top, files):
         path = pathlib.Path(top, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
+        # Only a wrapped build's own files are found by a walk.
+        if "/own/" in name:
+            pathlib.Path(top, name.split("/")[0], "stats-run.json").write_text(MARKER)
 
 
 def tool(name, *arguments, given=None):
@@ -108,16 +172,19 @@ def check_pipe(rng):
 def check_order(rng):
     files = list(make_build(rng).items())
     write("old", make_build(rng).items())
-    results = set()
+    results, walked_only = set(), set()
     for threads in "1", "2", "7":
         rng.shuffle(files)
         write("new", files)
-        named = ["--root", "new", *(f"new/{name}" for name, _ in files)]
+        walked_only.add(tool("collect", "-j", threads, "new"))
+        nameable = [file for file in files if not re.search(r"own/.*csv|statistics$", file[0])]
+        write("new", nameable)
+        named = ["--root", "new", *(f"new/{name}" for name, _ in nameable)]
         for inputs in ["new"], named:
             results.add((tool("collect", "-j", threads, *inputs),
                          tool("merge", "-j", threads, "--spread", *inputs),
                          tool("compare", "-j", threads, "--format", "json", "old", "new")))
-    assert len(results) == 1
+    assert len(results) == 1 and len(walked_only) == 1
 
 
 def check_shards(rng):

@@ -10,8 +10,10 @@ import io
 import json
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from decimal import ROUND_HALF_UP, Decimal
 
 PEAK = re.compile(r"\.(Max[A-Z]|Largest|NegatorMax|ChildrenMaxRSS)|SpeculationsMax$")
@@ -148,6 +150,86 @@ def read_oxcaml(text):
     return totals
 
 
+def add_gcc_row(totals, names, figures):
+    name = "/".join(["details"] * (len(names) - 1) + [escape(name) for name in names])
+    for metric, value in figures.items():
+        add(totals, (name, metric, "B" if metric == "ggc" else "s"), value)
+
+
+def read_gcc_report(text):
+    totals, columns, parent = {}, [], None
+    for line in text.splitlines():
+        if line.startswith("Time variable"):
+            columns = line.replace("usr", "user").split()[2:-1]
+        elif columns and line.startswith(" "):
+            name, cells = (part.strip() for part in line.rsplit(":", 1))
+            *times, memory = re.sub(r"\(.*?\)", "", cells).split()
+            figures = dict(zip(columns, map(Decimal, times)))
+            figures["ggc"] = int(memory.rstrip("kM")) * {"k": 2**10, "M": 2**20}.get(memory[-1], 1)
+            is_detail = name.startswith("`- ")
+            parent = parent if is_detail else name
+            add_gcc_row(totals, [parent, name[3:]] if is_detail else [name], figures)
+            columns = [] if name == "TOTAL" else columns
+    return totals
+
+
+def read_sarif(text):
+    totals = {}
+    invocation = json.loads(text, parse_float=Decimal)["runs"][0]["invocations"][0]
+    for variable in invocation["properties"]["gcc/timeReport"]["timevars"]:
+        rows = [([variable["name"], row["name"]], row) for row in variable.get("children", [])]
+        for names, row in [([variable["name"]], variable), *rows]:
+            add_gcc_row(totals, names, {key.removesuffix("_mem"): round(Decimal(value), 9)
+                                        for key, value in row["elapsed"].items()})
+    return totals
+
+
+def read_gcc_statistics(text):
+    totals = {}
+    for line in text.splitlines():
+        numbered, counter, *_, value = line.split('"')
+        name = numbered.split(" ", 1)[1].strip()
+        add(totals, (f"statistics/{escape(name)}/{escape(counter)}", "count", "count"), int(value))
+    return totals
+
+
+def read_rustc(text):
+    totals = {}
+    for line in re.findall(r"(?m)^time: (.*)", text):
+        if line.startswith("{"):
+            row = json.loads(line, parse_float=Decimal)
+            name, time, peak = row["pass"], row["time"], max(row["rss_start"], row["rss_end"])
+        else:
+            figures, name = line.split("\t")
+            time, before, after, _ = re.findall(r"[\d.]+", figures)
+            peak = max(int(before), int(after)) * 10**6
+        add(totals, (name, "time", "s"), Decimal(time))
+        for measured in name, "total":
+            add(totals, (measured, "rss", "B"), peak, True)
+    return totals
+
+
+OCAML_LINE = r"(?m)^( *)((?:\d+\.\d+s|-+)(?:(?: +(?:[\d.]+[kMG]?B|-+)){3})?) (.+)$"
+
+
+def read_ocaml(text):
+    """Rewrites the profile as OxCaml's CSV."""
+    rows, path = ["pass name,time,alloc,top-heap,absolute-top-heap"], []
+    for indent, cells, name in re.findall(OCAML_LINE, text):
+        path[len(indent) // 2:] = [name if indent or name == "other" else "file=a.ml/"]
+        rows.append(",".join(["/".join(path), *cells.split()]))
+    return read_oxcaml("\n".join(rows))
+
+
+TEXT_READERS = [
+    ("gcc", r"(?m)^Time variable  ", read_gcc_report),
+    ("sarif", r'^{"\$schema"(?s:.*)"gcc/timeReport"', read_sarif),
+    ("statistics", r'^\d+ \w+ "', read_gcc_statistics),
+    ("rustc", r"(?m)^time: .*\btotal\b", read_rustc),
+    ("ocaml", r"(?m)^\d+\.\d+s .*other$", read_ocaml),
+]
+
+
 def choose_reader(path, text):
     if re.match(r"stats-\d+-swift-", path.name):
         return "swift", read_counters
@@ -157,6 +239,9 @@ def choose_reader(path, text):
         return "llvm", read_counters
     if re.match(r"(pass|stage) name,.*\n[^,]", text):
         return "oxcaml", read_oxcaml
+    for kind, pattern, read in TEXT_READERS:
+        if re.search(pattern, text):
+            return kind, read
     return None, None
 
 
@@ -168,6 +253,12 @@ def merged(path):
             if row["pass"] != "job"}
 
 
+def merged_by_walk(path):
+    with tempfile.TemporaryDirectory() as directory:
+        shutil.copy(path, directory)
+        return merged(directory)
+
+
 def main():
     checked = collections.Counter()
     for path in sorted(p for top in sys.argv[1:] for p in pathlib.Path(top).rglob("*")):
@@ -175,7 +266,8 @@ def main():
         kind, read = choose_reader(path, text)
         if not kind:
             continue
-        expected, found = read(text), merged(path)
+        expected = read(text)
+        found = merged_by_walk(path) if kind == "statistics" else merged(path)
         for key in sorted(set(expected) | set(found)):
             if expected.get(key) != found.get(key):
                 sys.exit(f"{path}: {key}: expected {expected.get(key)}, found {found.get(key)}")

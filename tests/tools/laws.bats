@@ -24,6 +24,12 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     output_is "llvm=1 oxcaml=7 swift=$(find "$data/swift" -name '*-swift-*' | wc -l) trace=$(find "$data/clang" -type f | wc -l)"
 }
 
+@test "so has every report of gcc, rustc and OCaml there" {
+    expect 0 python3 "$top/tests/oracle.py" "$data"/{gcc,rustc,ocaml}
+    count() { find "$data/$1" -type f -name "$2" | wc -l; }
+    output_is "gcc=$(($(count gcc words.txt) + 2)) ocaml=$(count ocaml '*') rustc=2 sarif=$(count gcc '*.sarif') statistics=2"
+}
+
 @test "every file in STATS_SAMPLES has the totals that the oracle finds" {
     [ -d "${STATS_SAMPLES:-}" ] || skip "STATS_SAMPLES names no directory of more compiler output"
     expect 0 python3 "$top/tests/oracle.py" "$STATS_SAMPLES"

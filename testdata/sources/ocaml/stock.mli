@@ -1,0 +1,3 @@
+type change = Add of string * int | Remove of string
+
+val total : change list -> int
