@@ -74,7 +74,8 @@ static void match(Changes *changes, Module *module, bool may_be_renamed)
         module->is_dropped = true;
         if (!module->failures[AFTER])
             omit(changes, module->name, "the module is missing on the new side");
-    } else if (module->lacks_jobs[BEFORE] && !module->lacks_jobs[AFTER]) {
+    } else if (module->lacks_jobs[BEFORE] > module->lacks_jobs[AFTER] ||
+               module->reuses_objects[BEFORE] > module->reuses_objects[AFTER]) {
         module->is_dropped = true;
         omit(changes, module->name, "the module is incomplete on the old side");
     } else {

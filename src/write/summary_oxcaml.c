@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "base/csv_writer.h"
 #include "write/summary.h"
 
@@ -8,12 +10,38 @@ static bool is_counter(const char *metric, Unit unit)
     return unit == UNIT_COUNT && !string_is(metric, "clock-reads");
 }
 
+/* What the wrapper measures of a process is not in the compiler's profile. */
+static bool is_shown(const Measure *measure)
+{
+    bool is_wrappers = string_is(measure->pass, JOB_PASS) && !gap_metric_status(measure->metric);
+    return !is_wrappers &&
+           (measure->unit == UNIT_SECONDS || is_counter(measure->metric, measure->unit));
+}
+
 static bool has_counter(const SummaryRow *row)
 {
     for (const Cell *cell = row->cells; cell < row->cells + row->count; cell++)
-        if (is_counter(cell->measure->metric, cell->measure->unit))
+        if (is_shown(cell->measure) && cell->measure->unit == UNIT_COUNT)
             return true;
     return false;
+}
+
+static bool is_column_shown(const Table *table, const SummaryColumn *column)
+{
+    for (size_t i = 0; i < table->cells.count; i++) {
+        const Measure *measure = table->cells.items[i].measure;
+        if (measure->metric == column->metric && measure->unit == column->unit && is_shown(measure))
+            return true;
+    }
+    return false;
+}
+
+/* Times, then counters, each in the order of their bytes. */
+static int column_order(const void *left, const void *right)
+{
+    const SummaryColumn *a = left;
+    const SummaryColumn *b = right;
+    return a->unit == b->unit ? strcmp(a->metric, b->metric) : ORDER(a->unit, b->unit);
 }
 
 /* A pass's total over its functions, which the script has no row for. Its functions come next. */
@@ -39,10 +67,11 @@ bool summary_reduce_for_oxcaml(Summary *summary, Error *error)
     kept = 0;
     for (size_t i = 0; i < summary->columns.count; i++) {
         const SummaryColumn *column = &summary->columns.items[i];
-        if (column->unit == UNIT_SECONDS || is_counter(column->metric, column->unit))
+        if (is_column_shown(summary->table, column))
             summary->columns.items[kept++] = *column;
     }
     summary->columns.count = kept;
+    VECTOR_SORT(summary->columns, column_order);
     return summary->rows.count || FAIL(error, "--format oxcaml lists the rows that have counters, "
                                               "and there are none; --format csv lists every row");
 }
