@@ -3,9 +3,10 @@ AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src \
 AM_CFLAGS = -std=gnu11 -pthread $(SANITIZER_CFLAGS) $(WARNING_CFLAGS)
 LDADD = libstats.a
 
-bin_PROGRAMS = stats-collect stats-launch stats-merge stats-compare
+bin_PROGRAMS = stats-collect stats-launch stats-merge stats-compare stats-replay
 stats_collect_SOURCES = src/tools/collect.c
 stats_launch_SOURCES = src/tools/launch.c
+stats_replay_SOURCES = src/tools/replay.c
 stats_merge_SOURCES = src/tools/merge.c
 stats_compare_SOURCES = src/tools/compare.c
 
@@ -13,12 +14,16 @@ stats_compare_SOURCES = src/tools/compare.c
 # sanitizer. Built as programs, they need no libtool.
 PRELOAD_CFLAGS = -std=gnu11 -fPIC $(WARNING_CFLAGS)
 if HAVE_PRELOAD
-pkglibexec_PROGRAMS = stats-catch.so
+pkglibexec_PROGRAMS = stats-catch.so stats-guest.so
 endif
 stats_catch_so_SOURCES = src/launch/catch.c
 stats_catch_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_catch_so_LDFLAGS = -shared
 stats_catch_so_LDADD =
+stats_guest_so_SOURCES = src/replay/guest.c src/replay/guest.h
+stats_guest_so_CFLAGS = $(PRELOAD_CFLAGS)
+stats_guest_so_LDFLAGS = -shared
+stats_guest_so_LDADD =
 
 dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-merge.1 man/stats-compare.1 man/compiler-stats.5
 
@@ -97,6 +102,16 @@ libstats_a_SOURCES = \
 	src/read/timeline.c src/read/timeline.h \
 	src/read/trace_profile.c src/read/trace_profile.h \
 	src/read/walk.c src/read/walk.h \
+	src/replay/digest.c src/replay/digest.h \
+	src/replay/plan.c src/replay/plan.h \
+	src/replay/recording.c src/replay/recording.h \
+	src/replay/replay.c src/replay/replay.h \
+	src/replay/rerun.c src/replay/rerun.h \
+	src/replay/results.c src/replay/results.h \
+	src/replay/round.c src/replay/round.h \
+	src/replay/settled.c src/replay/settled.h \
+	src/replay/system.c src/replay/system.h \
+	src/replay/toolchain.c src/replay/toolchain.h \
 	src/run/census.c src/run/census.h \
 	src/run/collection.c src/run/collection.h \
 	src/run/fingerprints.c src/run/fingerprints.h \

@@ -163,33 +163,39 @@ void cc_gather_headers(Compile *compile)
 #define LINKER_OUTPUTS \
     "-Map --Map --dependency-file --out-implib --output-def --thinlto-cache-dir -cache_path_lto"
 
-/* Rewrites "-Wl,A,B" and "-Xlinker A" as "-Xlinker A -Xlinker B", less the linker's own outputs. */
+/* `drops_next` carries over from one of the linker's arguments to the next. */
+static bool is_linker_output(Compile *compile, const char *word, bool *drops_next)
+{
+    bool is_value = *drops_next;
+    bool is_option =
+        word_matches(arena_copy(&compile->arena, word, strcspn(word, "=")), LINKER_OUTPUTS) ||
+        strstr(word, "cache-dir=");
+    *drops_next = is_option && !strchr(word, '=');
+    return is_option || is_value;
+}
+
 static void drop_linker_outputs(Compile *compile)
 {
     Words *arguments = &compile->arguments;
-    Words kept = {0};
     Words parts = {0};
     bool drops_next = false;
-    for (size_t i = 0; i < arguments->count; i++) {
-        parts.count = 0;
-        if (string_starts_with(arguments->items[i], "-Wl,"))
-            words_split_at(&parts, arguments->items[i] + strlen("-Wl,"), ',', &compile->arena);
-        else if (string_is(arguments->items[i], "-Xlinker") && i + 1 < arguments->count)
-            VECTOR_PUSH(parts, arguments->items[++i]);
-        else
-            VECTOR_PUSH(kept, arguments->items[i]);
-        for (size_t k = 0; k < parts.count; k++) {
-            const char *part = parts.items[k];
-            const char *name = arena_copy(&compile->arena, part, strcspn(part, "="));
-            bool is_output = word_matches(name, LINKER_OUTPUTS) || strstr(part, "cache-dir=");
-            if (!is_output && !drops_next)
-                words_add_all(&kept, (const char *[]){"-Xlinker", part, NULL});
-            drops_next = is_output && !strchr(part, '=');
+    for (size_t i = 1; i < arguments->count; i++) {
+        if (string_is(arguments->items[i], "-Xlinker") && i + 1 < arguments->count &&
+            is_linker_output(compile, arguments->items[i + 1], &drops_next)) {
+            words_remove(arguments, i--, 2);
+        } else if (string_starts_with(arguments->items[i], "-Wl,")) {
+            const char *kept = "-Wl";
+            parts.count = 0;
+            words_split_at(&parts, arguments->items[i], ',', &compile->arena);
+            for (size_t k = 1; k < parts.count; k++)
+                if (!is_linker_output(compile, parts.items[k], &drops_next))
+                    kept = arena_format(&compile->arena, "%s,%s", kept, parts.items[k]);
+            arguments->items[i] = kept;
+            if (!strchr(kept, ','))
+                words_remove(arguments, i--, 1);
         }
     }
     free(parts.items);
-    free(arguments->items);
-    *arguments = kept;
 }
 
 const char *cc_redirect(Compile *compile, const char *scratch)

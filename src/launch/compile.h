@@ -80,7 +80,7 @@ struct Compiler {
     const char *interface_files;
     /* Its files work with no other version's, so even its queries go to a swapped compiler. */
     bool swaps_queries;
-    /* Its passes' clock can be made to read CPU time, since it waits for no thread of its own. */
+    /* Its passes' clock can be made to read CPU time, since it has no timed waits to upset. */
     bool takes_cpu_clock;
     /* It takes -MD and -MF. */
     bool lists_headers;

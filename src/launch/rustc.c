@@ -190,6 +190,7 @@ const Compiler rustc_compiler = {
         "CARGO_TARGET_TMPDIR OUT_DIR RUSTC_BOOTSTRAP RUSTUP_HOME RUSTUP_TOOLCHAIN RUST_MIN_STACK "
         "LIBRARY_PATH",
     .swaps_queries = true,
+    .takes_cpu_clock = true,
     .queries = {"--version"},
     .version_pattern = "rustc (\\d\\S*)",
     .parse = parse,

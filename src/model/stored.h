@@ -52,6 +52,8 @@ extern const char *const spread_names[SPREAD_COUNT];
 /* A collected directory. The names are visible, because CI artifacts lose hidden files. */
 #define COLLECTION_MARKER "stats-collect.json"
 #define RUN_MARKER "stats-run.json"
+/* Beside the runs of each side of a replay: the name of their pairing. */
+#define REPLAY_MARKER "stats-replay.txt"
 #define RUN_PREFIX "run-"
 /* Below a run, a directory for each compile, which holds this file and what the compiler wrote. */
 #define JOBS_DIRECTORY "stats-jobs"

@@ -82,6 +82,7 @@ static ReadResult read_job(Reader *reader, const Manifest *manifest, Arena *aren
     /* What a compiler leaves when it fails may be cut short. */
     const Job named = *job;
     ReadResult parts = manifest->exit_status ? READ_NOT_STATS : read_parts(reader, arena);
+    job->run = named.run;
     job->variant = named.variant;
     job->start = named.start;
     if (parts == READ_DAMAGED)

@@ -1,0 +1,205 @@
+#include "replay/plan.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "run/fingerprints.h"
+
+static bool goes_by_module(const Recorded *recorded)
+{
+    return catalogue_matches_by_module(recorded->manifest.producer);
+}
+
+/* 0 for compiles of one file, or of one Swift module. */
+static int place_order(const Recorded *a, const Recorded *b)
+{
+    int order = strcmp(a->module, b->module);
+    order = order ? order : ORDER(goes_by_module(a), goes_by_module(b));
+    return order || goes_by_module(a) ? order : strcmp(a->file, b->file);
+}
+
+static int work_order(const Recorded *a, const Recorded *b)
+{
+    int order = place_order(a, b);
+    order = order ? order : strcmp(a->file, b->file);
+    return order ? order : strcmp(a->variant, b->variant);
+}
+
+static int recorded_order(const void *left, const void *right)
+{
+    const Recorded *a = left;
+    const Recorded *b = right;
+    int order = work_order(a, b);
+    return order ? order : ORDER(a->manifest.start, b->manifest.start);
+}
+
+static void add_pair(Plan *plan, Twin old, Twin new)
+{
+    Pair pair = {.twins = {old, new}};
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < pair.twins[side].count; i++)
+            pair.cost = merge_values(MERGE_SUM, pair.cost,
+                                     pair.twins[side].first[i].manifest.metrics[JOB_METRIC_CPU]);
+    VECTOR_PUSH(plan->pairs, pair);
+}
+
+static Twin take(Twin *group, size_t count)
+{
+    Twin taken = {group->first, count};
+    *group = (Twin){group->first + count, group->count - count};
+    return taken;
+}
+
+/* Outputs may be named differently on the two sides, so a compile goes without a twin only while
+ * its side has more of them left. */
+static void pair_group(Plan *plan, Twin old, Twin new)
+{
+    bool is_same_work = old.count == new.count;
+    for (size_t i = 0; is_same_work && i < old.count; i++)
+        is_same_work = work_order(&old.first[i], &new.first[i]) == 0;
+    if (old.count && new.count && goes_by_module(old.first) && !is_same_work) {
+        add_pair(plan, old, new);
+        return;
+    }
+    while (old.count || new.count) {
+        bool are_twins = old.count && new.count &&
+                         (old.count == new.count || work_order(old.first, new.first) == 0);
+        size_t from_old = are_twins || old.count > new.count;
+        size_t from_new = are_twins || new.count > old.count;
+        add_pair(plan, take(&old, from_old), take(&new, from_new));
+    }
+}
+
+static Twin take_group(Twin *rest, const Recorded *example)
+{
+    size_t count = 0;
+    while (count < rest->count && place_order(&rest->first[count], example) == 0)
+        count++;
+    return take(rest, count);
+}
+
+static void pair_all(Plan *plan)
+{
+    Twin rest[SIDE_COUNT];
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        VECTOR_SORT(plan->recordings[side].compiles, recorded_order);
+        rest[side] =
+            (Twin){plan->recordings[side].compiles.items, plan->recordings[side].compiles.count};
+    }
+    while (rest[OLD].count || rest[NEW].count) {
+        bool old_leads = !rest[NEW].count ||
+                         (rest[OLD].count && place_order(rest[OLD].first, rest[NEW].first) <= 0);
+        const Recorded *example = rest[old_leads ? OLD : NEW].first;
+        pair_group(plan, take_group(&rest[OLD], example), take_group(&rest[NEW], example));
+    }
+}
+
+const Recorded *pair_example(const Pair *pair)
+{
+    return pair->twins[pair->twins[NEW].count ? NEW : OLD].first;
+}
+
+static bool keep_only(Plan *plan, const Pattern *only, Error *error)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->pairs.count; i++) {
+        const Recorded *example = pair_example(&plan->pairs.items[i]);
+        bool found = false;
+        if (!pattern_search(only, text_of(example->file), &found, error) ||
+            (!found && !pattern_search(only, text_of(example->module), &found, error)))
+            return false;
+        if (found)
+            plan->pairs.items[kept++] = plan->pairs.items[i];
+    }
+    plan->pairs.count = kept;
+    return kept || FAIL(error, "--only matches nothing; it is searched in each file and module");
+}
+
+void plan_leave_out(Plan *plan, Pair *pair, Side side, const char *reason)
+{
+    if (!pair->left_out)
+        pair->left_out = arena_format(&plan->arena, "not replayed: on the %s side, %s",
+                                      side_names[side], reason);
+}
+
+static const char *describe_change(Compile *compile, const char *path, const char *root)
+{
+    Buffer name = {0};
+    manifest_relative(&name, path, root);
+    const char *reason =
+        arena_format(&compile->arena,
+                     string_ends_with(path, "/")
+                         ? "the interface files in ./%s have changed since it was collected"
+                     : access(path, F_OK) == 0 ? "%s has changed since it was collected"
+                                               : "%s is gone",
+                     name.bytes);
+    buffer_release(&name);
+    return reason;
+}
+
+static const char *find_obstacle(const Recorded *recorded, Compile *compile, const char *root,
+                                 Fingerprints *fingerprints)
+{
+    if (!recorded->manifest.has_ended)
+        return "it never ended when it was collected";
+    if (recorded->manifest.exit_status)
+        return "it failed when it was collected";
+    if (access(compile->directory, X_OK) != 0)
+        return describe_change(compile, compile->directory, NULL);
+    const char *changed = fingerprints_find_change(fingerprints, compile);
+    if (changed)
+        return describe_change(compile, changed, root);
+    if (compile->role != ROLE_COMPILE && compile->role != ROLE_LINK)
+        return "its command is not understood";
+    return compile->compiler->redirect(compile, "/");
+}
+
+static void check_pairs(Plan *plan)
+{
+    Fingerprints fingerprints = {0};
+    for (Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++) {
+        for (Side side = OLD; side < SIDE_COUNT; side++) {
+            for (size_t i = 0; i < pair->twins[side].count; i++) {
+                Compile compile;
+                recorded_compile(&pair->twins[side].first[i], &compile);
+                const char *obstacle = find_obstacle(&pair->twins[side].first[i], &compile,
+                                                     plan->recordings[side].root, &fingerprints);
+                if (obstacle)
+                    plan_leave_out(plan, pair, side, obstacle);
+                compile_release(&compile);
+            }
+        }
+    }
+    fingerprints_release(&fingerprints);
+}
+
+static int pair_order(const void *left, const void *right)
+{
+    const Pair *a = left;
+    const Pair *b = right;
+    return a->cost == b->cost ? recorded_order(pair_example(a), pair_example(b))
+                              : ORDER(b->cost, a->cost);
+}
+
+bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Pattern *only,
+               Error *error)
+{
+    *plan = (Plan){0};
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        if (!recording_read(&plan->recordings[side], directories[side], error))
+            return false;
+    pair_all(plan);
+    if (only && !keep_only(plan, only, error))
+        return false;
+    check_pairs(plan);
+    VECTOR_SORT(plan->pairs, pair_order);
+    return true;
+}
+
+void plan_release(Plan *plan)
+{
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        recording_release(&plan->recordings[side]);
+    free(plan->pairs.items);
+    arena_release(&plan->arena);
+}

@@ -1,0 +1,116 @@
+#include "replay/rerun.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "launch/measure.h"
+#include "replay/guest.h"
+#include "replay/system.h"
+#include "run/installed.h"
+
+static void set(Compile *compile, const char *name, const char *value)
+{
+    words_set_variable(&compile->environment, name, value, &compile->arena);
+}
+
+static void prepare(Compile *compile, const Rerun *how)
+{
+    compile->compiler->redirect(compile, how->scratch);
+    compile_parse(compile);
+    compile->place = how->place;
+    compile->granularity = "0";
+    set(compile, "TMPDIR", how->scratch);
+    /* These say where the caches of imported modules are. */
+    set(compile, "HOME", getenv("HOME"));
+    set(compile, "XDG_CACHE_HOME", getenv("XDG_CACHE_HOME"));
+    set(compile, "CCACHE_DISABLE", "1");
+    if (!how->is_jobs_only)
+        compile->compiler->instrument(compile);
+    bool reads_cpu =
+        how->hosts_guest && compile->instrumentation && compile->compiler->takes_cpu_clock;
+    if (reads_cpu)
+        compile->clock = "cpu";
+    set(compile, VARIABLE_CPU_CLOCK, reads_cpu ? "1" : NULL);
+    set(compile, VARIABLE_MAPS, how->maps);
+    if (how->guest && (reads_cpu || how->maps))
+        environment_preload(&compile->environment, how->guest, &compile->arena);
+}
+
+/* A compiler locks and touches the imported modules in its cache, which stays valid. */
+static Words writable_paths(Compile *compile, const Rerun *how)
+{
+    const char *home = getenv("HOME");
+    const char *caches = getenv("XDG_CACHE_HOME");
+    caches = caches ? caches : arena_format(&compile->arena, "%s/.cache", home ? home : "");
+    const char *paths[] = {how->place,
+                           how->scratch,
+                           arena_format(&compile->arena, "%s/clang", caches),
+                           compile_value(compile, "-module-cache-path"),
+                           compile_value(compile, "-fmodules-cache-path"),
+                           words_variable(&compile->environment, "CLANG_MODULE_CACHE_PATH")};
+    Words writable = {0};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i])
+            VECTOR_PUSH(writable, paths[i]);
+    return writable;
+}
+
+static void confine(const void *paths)
+{
+    system_confine_writes(paths);
+}
+
+static bool explain_failure(Compile *compile, int status, const char *log, Error *error)
+{
+    const char *said = file_read(log, &compile->arena);
+    said = said ? said : "";
+    const char *line = strcasestr(said, "error");
+    line = line ? line : said;
+    while (line > said && line[-1] != '\n')
+        line--;
+    /* rustc's JSON begins with the words for people. */
+    const char *message = *line == '{' ? strstr(line, "\"message\":\"") : NULL;
+    line = message ? message + strlen("\"message\":\"") : line;
+    size_t length = strcspn(line, message ? "\"\n" : "\n");
+    return FAIL(error, "it failed with exit status %d%s%.*s", status, length ? ": " : "",
+                (int)(length < 200 ? length : 200), line);
+}
+
+static bool run(Compile *compile, const Rerun *how, Manifest *manifest, Error *error)
+{
+    const char *log = arena_format(&compile->arena, "%s/stats-replay.log", how->scratch);
+    int said = mkdir(how->scratch, 0777) == 0 && mkdir(how->place, 0777) == 0
+                   ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0666)
+                   : -1;
+    if (said < 0)
+        return FAIL(error, "cannot write into %s: %s", how->scratch, strerror(errno));
+    prepare(compile, how);
+    Words writable = writable_paths(compile, how);
+    Child child = {.directory = compile->directory,
+                   .has_no_input = true,
+                   .output = said,
+                   .errors = said,
+                   .prepare = confine,
+                   .context = &writable};
+    bool ok = measure_run(compile, &child, manifest, error) &&
+              (!child.status || explain_failure(compile, child.status, log, error));
+    close(said);
+    free(writable.items);
+    return ok;
+}
+
+bool rerun(const Recorded *recorded, const Rerun *how, Amount *cpu, Error *error)
+{
+    Compile compile;
+    Manifest manifest = recorded->manifest;
+    recorded_compile(recorded, &compile);
+    bool ok = run(&compile, how, &manifest, error);
+    if (how->is_paired)
+        manifest.metrics[JOB_METRIC_WALL] = AMOUNT_ABSENT;
+    *cpu = manifest.metrics[JOB_METRIC_CPU];
+    ok = ok && manifest_write(how->place, &manifest, error);
+    compile_release(&compile);
+    return ok;
+}

@@ -1,0 +1,162 @@
+#include "replay/results.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "launch/child.h"
+#include "model/run_marker.h"
+#include "replay/round.h"
+#include "run/machine.h"
+
+#define SCRATCH "stats-scratch"
+
+static bool check_ours(const char *path, Arena *arena, Error *error)
+{
+    Words entries = {0};
+    bool is_ours =
+        file_is_regular(arena_format(arena, "%s/%s/" COLLECTION_MARKER, path, side_names[OLD]));
+    directory_list(path, "*", &entries, arena);
+    /* A user's own collections may well be called old and new. */
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        is_ours &=
+            file_is_regular(arena_format(arena, "%s/%s/" REPLAY_MARKER, path, side_names[side]));
+    bool ok =
+        !entries.count || is_ours ||
+        FAIL(error,
+             "%s is not empty, and stats-replay did not make it; name a new or empty directory",
+             path);
+    free(entries.items);
+    return ok;
+}
+
+/* Rounds that are added keep the name that pairs the earlier ones. */
+static bool name_pairing(Results *results, CollectMode mode, Error *error)
+{
+    Arena *arena = &results->arena;
+    const char *earlier =
+        mode == COLLECT_APPEND
+            ? file_read(arena_format(arena, "%s/" REPLAY_MARKER, results->sides[OLD].path), arena)
+            : NULL;
+    results->pairing =
+        earlier ? earlier : arena_format(arena, "replay-%jd", (intmax_t)microseconds_since_1970());
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        const char *path = arena_format(arena, "%s/" REPLAY_MARKER, results->sides[side].path);
+        if (!file_write(path, text_of(results->pairing)))
+            return FAIL(error, "%s: cannot write: %s", path, strerror(errno));
+    }
+    return true;
+}
+
+bool results_open(Results *results, const char *path, CollectMode mode, bool is_paired,
+                  Error *error)
+{
+    *results = (Results){.sides = {{.lock = -1}, {.lock = -1}}};
+    Arena *arena = &results->arena;
+    Collection *sides = results->sides;
+    results->machine = machine_describe(arena);
+    if (!check_ours(path, arena, error))
+        return false;
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        if (!collection_open(&sides[side], arena_format(arena, "%s/%s", path, side_names[side]),
+                             mode, error))
+            return false;
+    if (sides[OLD].next_run != sides[NEW].next_run)
+        return FAIL(error, "%s: its two sides have different rounds, so none can be added", path);
+    if (!name_pairing(results, mode, error))
+        return false;
+    results->pairing = is_paired ? results->pairing : NULL;
+    results->scratch = path_absolute(sides[OLD].path, "../" SCRATCH, arena);
+    return (tree_remove(results->scratch) && mkdir(results->scratch, 0777) == 0) ||
+           FAIL(error, "%s: cannot make the directory: %s", results->scratch, strerror(errno));
+}
+
+static const char *last_run(const Results *results, Side side)
+{
+    return results->runs[side].items[results->runs[side].count - 1];
+}
+
+static bool mark(const Results *results, const Plan *plan, Side side, RunState state,
+                 const char *control, Error *error)
+{
+    RunMarker marker = {.state = state,
+                        .root = plan->recordings[side].root,
+                        .settings = {[SETTING_MACHINE] = results->machine,
+                                     [SETTING_PAIRING] = results->pairing,
+                                     [SETTING_CONTROL] = control}};
+    return run_marker_write(last_run(results, side), &marker, error);
+}
+
+bool results_begin_round(Results *results, const Plan *plan, Error *error)
+{
+    Buffer run = {0};
+    bool ok = true;
+    for (Side side = OLD; ok && side < SIDE_COUNT; side++) {
+        ok = collection_add_run(&results->sides[side], &run, error);
+        VECTOR_PUSH(results->runs[side], arena_copy(&results->arena, run.bytes, run.length));
+        buffer_add_string(&run, "/" JOBS_DIRECTORY);
+        ok = ok && mark(results, plan, side, RUN_UNFINISHED, NULL, error) &&
+             (mkdir(run.bytes, 0777) == 0 ||
+              FAIL(error, "%s: cannot make the directory: %s", run.bytes, strerror(errno)));
+    }
+    buffer_release(&run);
+    return ok;
+}
+
+/* A compile that failed when it was collected stays a failure, which may be a regression. */
+static bool write_left_out(const Recorded *recorded, const char *reason, const char *place,
+                           Error *error)
+{
+    Manifest manifest = recorded->manifest;
+    manifest.left_out = manifest.has_ended && manifest.exit_status ? NULL : reason;
+    for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++)
+        manifest.metrics[metric] = AMOUNT_ABSENT;
+    manifest.settings[SETTING_CLOCK] = manifest.settings[SETTING_INSTRUMENTATION] = NULL;
+    return (tree_remove(place) && mkdir(place, 0777) == 0
+                ? true
+                : FAIL(error, "%s: cannot make the directory: %s", place, strerror(errno))) &&
+           manifest_write(place, &manifest, error);
+}
+
+static bool record_left_out(const Results *results, const Plan *plan, const Pair *pair, Side side,
+                            Error *error)
+{
+    Arena arena = {0};
+    bool ok = true;
+    for (size_t run = 0; run < results->runs[side].count; run++)
+        for (size_t i = 0; ok && i < pair->twins[side].count; i++)
+            ok = write_left_out(&pair->twins[side].first[i], pair->left_out,
+                                round_place(plan, pair, results->runs[side].items[run], i, &arena),
+                                error);
+    arena_release(&arena);
+    return ok;
+}
+
+bool results_end_round(Results *results, const Plan *plan, const char *control, Error *error)
+{
+    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
+        for (Side side = OLD; pair->left_out && side < SIDE_COUNT; side++)
+            if (!record_left_out(results, plan, pair, side, error))
+                return false;
+    return mark(results, plan, OLD, RUN_COMPLETE, control, error) &&
+           mark(results, plan, NEW, RUN_COMPLETE, control, error);
+}
+
+void results_drop_round(Results *results)
+{
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        tree_remove(last_run(results, side));
+        results->runs[side].count--;
+    }
+}
+
+void results_close(Results *results)
+{
+    if (results->scratch)
+        tree_remove(results->scratch);
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        collection_close(&results->sides[side]);
+        free(results->runs[side].items);
+    }
+    arena_release(&results->arena);
+}

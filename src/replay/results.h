@@ -1,0 +1,33 @@
+/* The directory that a replay writes: two collected directories, with a repetition for each round.
+ */
+#ifndef REPLAY_RESULTS_H
+#define REPLAY_RESULTS_H
+
+#include "replay/plan.h"
+#include "run/collection.h"
+
+typedef struct {
+    Collection sides[SIDE_COUNT];
+    /* For the compilers' outputs. It is gone once the results are closed. */
+    const char *scratch;
+    /* NULL if the twins do not run at the same time. */
+    const char *pairing;
+    const char *machine;
+    /* The rounds that this replay has begun. */
+    Words runs[SIDE_COUNT];
+    Arena arena;
+} Results;
+
+/* Close them whether or not this fails. */
+bool results_open(Results *results, const char *path, CollectMode mode, bool is_paired,
+                  Error *error);
+/* Makes the next run-N on each side, marked as unfinished. */
+bool results_begin_round(Results *results, const Plan *plan, Error *error);
+/* Records in every round the pairs that are left out, and marks the last round as complete.
+ * `control` is its change in per cent, or NULL. */
+bool results_end_round(Results *results, const Plan *plan, const char *control, Error *error);
+/* Deletes the last round, on both sides. */
+void results_drop_round(Results *results);
+void results_close(Results *results);
+
+#endif

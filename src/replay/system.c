@@ -1,0 +1,107 @@
+#include "replay/system.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#endif
+#if defined HAVE_LINUX_LANDLOCK_H && defined SYS_landlock_create_ruleset
+#include <linux/landlock.h>
+#define HAVE_LANDLOCK
+#endif
+
+#ifdef __linux__
+void system_list_cores(Cores *cores)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
+        sched_setaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    for (unsigned core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &allowed))
+            VECTOR_PUSH(*cores, (int)core);
+}
+
+bool system_pin(int core)
+{
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET((unsigned)core, &only);
+    return sched_setaffinity(0, sizeof only, &only) == 0;
+}
+
+void system_adopt_orphans(void)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void system_die_with_parent(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+#else
+void system_list_cores(Cores *cores)
+{
+    (void)cores;
+}
+
+bool system_pin(int core)
+{
+    (void)core;
+    return false;
+}
+
+void system_adopt_orphans(void)
+{
+}
+
+void system_die_with_parent(void)
+{
+}
+#endif
+
+#ifdef HAVE_LANDLOCK
+/* Older headers lack these two, which came with versions 2 and 3. */
+enum { ACCESS_REFER = 1 << 13, ACCESS_TRUNCATE = 1 << 14 };
+
+static void allow(int ruleset, const char *path, uint64_t access)
+{
+    struct landlock_path_beneath_attr rule = {.allowed_access = access,
+                                              .parent_fd = open(path, O_PATH | O_CLOEXEC)};
+    if (rule.parent_fd < 0)
+        return;
+    syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+    close(rule.parent_fd);
+}
+
+void system_confine_writes(const Words *paths)
+{
+    long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    /* The first forbids all renaming between directories, which compilers do. */
+    if (version < 2)
+        return;
+    uint64_t on_files = LANDLOCK_ACCESS_FS_WRITE_FILE | (version >= 3 ? ACCESS_TRUNCATE : 0);
+    struct landlock_ruleset_attr rules = {
+        .handled_access_fs = on_files | ACCESS_REFER | LANDLOCK_ACCESS_FS_REMOVE_DIR |
+                             LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_MAKE_DIR |
+                             LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_SYM};
+    int ruleset = (int)syscall(SYS_landlock_create_ruleset, &rules, sizeof rules, 0);
+    if (ruleset < 0)
+        return;
+    allow(ruleset, "/dev", on_files);
+    for (size_t i = 0; i < paths->count; i++)
+        allow(ruleset, paths->items[i], rules.handled_access_fs);
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    syscall(SYS_landlock_restrict_self, ruleset, 0);
+    close(ruleset);
+}
+#else
+void system_confine_writes(const Words *paths)
+{
+    (void)paths;
+}
+#endif

@@ -1,0 +1,20 @@
+/* What a replay needs of Linux. Elsewhere these do nothing. */
+#ifndef REPLAY_SYSTEM_H
+#define REPLAY_SYSTEM_H
+
+#include "base/words.h"
+
+typedef VECTOR(int) Cores;
+
+/* Adds the cores that this process may use. None where a process cannot be pinned. */
+void system_list_cores(Cores *cores);
+/* Keeps this process, and all that it starts, on one core. */
+bool system_pin(int core);
+/* Lets this process, and all that it starts, write only below these paths, if the kernel has
+ * Landlock. A compile with an output that we know nothing of then fails, and harms nothing. */
+void system_confine_writes(const Words *paths);
+/* Makes this process the one to reap its children's orphans, so that it can wait for them. */
+void system_adopt_orphans(void);
+void system_die_with_parent(void);
+
+#endif

@@ -1,0 +1,160 @@
+#include "replay/toolchain.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "replay/rerun.h"
+#include "run/signals.h"
+
+/* One program, for compiling or for linking, on one side. */
+typedef struct {
+    bool is_surveyed, hosts_guest;
+    /* The file of it that changed last, and when, in microseconds. */
+    const char *newest;
+    int64_t changed;
+} Program;
+
+typedef struct {
+    bool is_used[SIDE_COUNT];
+} Usage;
+
+typedef struct {
+    Toolchains *toolchains;
+    const char *guest, *scratch;
+    Map usages; /* by path */
+    Words paths;
+} Survey;
+
+static void program_key(const Recorded *recorded, Side side, Buffer *key)
+{
+    buffer_format(key, "%d %d %s", side, recorded->manifest.is_link, recorded->manifest.program);
+}
+
+/* A line of /proc/PID/maps ends in the path, and has no slash before it. */
+static void note_mapping(Survey *survey, Program *program, Side side, const char *line)
+{
+    const char *path = strchr(line, '/');
+    struct stat status;
+    if (!path || string_starts_with(path, survey->scratch) || stat(path, &status) != 0 ||
+        !S_ISREG(status.st_mode))
+        return;
+    Usage *usage = map_get(&survey->usages, text_of(path), sizeof *usage);
+    if (!usage->is_used[OLD] && !usage->is_used[NEW])
+        VECTOR_PUSH(survey->paths, path);
+    usage->is_used[side] = true;
+    int64_t changed = (int64_t)status.st_mtime * 1000000;
+    if (strstr(line, " r-xp ") && !string_ends_with(path, "/stats-guest.so") &&
+        changed > program->changed) {
+        program->changed = changed;
+        program->newest = path;
+    }
+}
+
+static void survey_program(Survey *survey, Program *program, const Recorded *recorded, Side side)
+{
+    Arena *arena = &survey->toolchains->arena;
+    Rerun how = {.place = arena_format(arena, "%s/survey-stats", survey->scratch),
+                 .scratch = arena_format(arena, "%s/survey", survey->scratch),
+                 .guest = survey->guest,
+                 .is_jobs_only = true};
+    how.maps = arena_format(arena, "%s/maps", how.place);
+    Amount cpu;
+    Error error;
+    /* A compile that fails has mapped its compiler all the same, and the rounds will report it. */
+    rerun(recorded, &how, &cpu, &error);
+    const char *maps = file_read(how.maps, arena);
+    Words lines = {0};
+    words_split_at(&lines, maps ? maps : "", '\n', arena);
+    char *resolved = realpath(recorded->manifest.program, NULL);
+    /* A static compiler may start a dynamic assembler. A script is never mapped itself. */
+    const char *text =
+        resolved && maps && !strstr(maps, resolved) ? file_read(resolved, arena) : NULL;
+    program->hosts_guest = maps && (!text || *text == '#');
+    program->is_surveyed = true;
+    for (size_t i = 0; i < lines.count; i++)
+        note_mapping(survey, program, side, lines.items[i]);
+    if (resolved)
+        note_mapping(survey, program, side, arena_format(arena, "%s", resolved));
+    tree_remove(how.place);
+    tree_remove(how.scratch);
+    free(resolved);
+    free(lines.items);
+}
+
+static void survey_twin(Survey *survey, Plan *plan, Pair *pair, Side side)
+{
+    for (size_t i = 0; !pair->left_out && !signals_received() && i < pair->twins[side].count; i++) {
+        const Recorded *recorded = &pair->twins[side].first[i];
+        Buffer key = {0};
+        program_key(recorded, side, &key);
+        Program *program =
+            map_get(&survey->toolchains->programs, buffer_text(&key), sizeof *program);
+        buffer_release(&key);
+        if (!program->is_surveyed)
+            survey_program(survey, program, recorded, side);
+        if (program->changed > recorded->manifest.start)
+            plan_leave_out(plan, pair, side,
+                           arena_format(&plan->arena,
+                                        "the compiler's %s has changed since it was collected",
+                                        program->newest));
+    }
+}
+
+void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *guest, const char *scratch)
+{
+    Survey survey = {.toolchains = toolchains, .guest = guest, .scratch = scratch};
+    for (size_t i = plan->pairs.count; i--;)
+        for (Side side = OLD; side < SIDE_COUNT; side++)
+            survey_twin(&survey, plan, &plan->pairs.items[i], side);
+    for (size_t i = 0; i < survey.paths.count; i++) {
+        const Usage *usage = map_get(&survey.usages, text_of(survey.paths.items[i]), sizeof *usage);
+        if (usage->is_used[OLD] != usage->is_used[NEW])
+            VECTOR_PUSH(toolchains->files, survey.paths.items[i]);
+    }
+    map_release(&survey.usages);
+    free(survey.paths.items);
+}
+
+bool toolchains_host_guest(const Toolchains *toolchains, const Recorded *recorded)
+{
+    bool hosts_guest = false;
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        Buffer key = {0};
+        program_key(recorded, side, &key);
+        const Program *program = map_find(&toolchains->programs, buffer_text(&key));
+        hosts_guest |= program && program->hosts_guest;
+        buffer_release(&key);
+    }
+    return hosts_guest;
+}
+
+void toolchains_level(const Toolchains *toolchains)
+{
+#ifdef POSIX_FADV_DONTNEED
+    enum { BLOCK_SIZE = 1 << 20 };
+    char *block = memory_zeroed(BLOCK_SIZE, 1);
+    for (size_t i = 0; i < toolchains->files.count; i++) {
+        int file = open(toolchains->files.items[i], O_RDONLY | O_CLOEXEC);
+        if (file < 0)
+            continue;
+        /* Pages that are still to be written cannot be dropped. */
+        fdatasync(file);
+        posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+        while (read(file, block, BLOCK_SIZE) > 0) {
+        }
+        close(file);
+    }
+    free(block);
+#else
+    (void)toolchains;
+#endif
+}
+
+void toolchains_release(Toolchains *toolchains)
+{
+    free(toolchains->files.items);
+    map_release(&toolchains->programs);
+    arena_release(&toolchains->arena);
+}

@@ -1,0 +1,278 @@
+#!/usr/bin/env bats
+# stats-replay: what it runs and leaves out. How well it measures is scripts/benchmark-replay's job.
+# shellcheck disable=SC2016 # The build's own shell expands these.
+# shellcheck source=tests/tools/builds.bash
+source "$BATS_TEST_DIRNAME/builds.bash"
+
+# Every file below here, with its digest and the time that it was written.
+state() {
+    snapshot
+    find . -printf '%p %T@\n' | LC_ALL=C sort
+}
+
+# two_trees PROJECT BUILD...: builds it in ./one and ./two, collected as ./old and ./new.
+two_trees() {
+    cp -R "$data/projects/$1" one
+    cp -R "$data/projects/$1" two
+    [ -z "${change:-}" ] || (cd two && eval "$change")
+    (cd one && stats-collect -o ../old -- "${@:2}") >/dev/null 2>&1
+    (cd two && stats-collect -o ../new -- "${@:2}") >/dev/null 2>&1
+}
+
+# replays_whole PASS: every job runs again and gives the same size, and no tree is touched.
+replays_whole() {
+    before=$(cd one && state && cd ../two && state)
+    expect 0 stats-replay -o out --rounds "${rounds:-1}" old new
+    [ -z "$stderr" ]
+    diff <(echo "$before") <(cd one && state && cd ../two && state)
+    [ "$(echo out/*)" = "out/new out/old" ]
+    for side in old new; do
+        jobs_of $side 'm["file"], m["variant"], m["exit_status"]'
+        collected=$output
+        jobs_of out/$side 'm["file"], m["variant"], m["exit_status"]'
+        [ "$output" = "$collected" ]
+        jobs_of out/$side 'm["cpu_ns"] > 0 and m["size_bytes"] > 0 and "wall_ns" not in m'
+        [ "$(uniq <<<"$output")" = True ]
+    done
+    expect 0 stats-merge --by pass out/new
+    printed $'\n'"$1,"
+}
+
+# A compiler that runs the shell code in its source, after it has made its output.
+fake_compiler() {
+    program mycc '[ "$1" != --version ] || exit' 'while [ $# -gt 0 ]; do
+        case $1 in -o) out=$2; shift ;; *.c) source=$1 ;; esac; shift; done' \
+        'echo object >"$out"' 'case $out in *scratch*) replayed=yes ;; esac' '. "./$source"'
+}
+
+# collect DIRECTORY SOURCE...
+collect() {
+    stats-collect -o "$1" --measure ./mycc -- sh -c 'for source; do ./mycc -c $source -o $source.o || true; done' sh "${@:2}"
+}
+
+@test "gcc under make: the rounds are paired, and a changed source is what grew" {
+    needs g++
+    change='echo "int more(int x) { return x * x * x; }" >>b/u.c' two_trees c make -f plain.mk CFLAGS='-O2 -MMD -save-temps'
+    rounds=2 replays_whole TOTAL
+    expect 0 stats-merge --by file --select-stat job.size out/new
+    has_line "b/u.c,$(wc -c <two/b/u.o)"
+    run stats-compare out/old out/new
+    printed "2 paired rounds"
+    diff <(echo "$output") <(stats-compare <(stats-collect out/old) <(stats-collect out/new))
+}
+
+@test "clang under Ninja: every backend pass is there, timed by the CPU" {
+    needs cmake
+    needs ninja
+    needs clang++
+    export CC=clang CXX=clang++ CFLAGS=-O2 LDFLAGS=-Wl,-Map,program.map CMAKE_NINJA_FORCE_RESPONSE_FILE=1
+    two_trees c sh -c 'cmake -G Ninja -B build && ninja -C build'
+    replays_whole 'RunPass/Live Variable Analysis'
+    jobs_of out/new 'm["kind"], m.get("clock")'
+    [ "$(uniq <<<"$output" | xargs)" = "compile cpu link None" ]
+    [ -z "$(find out -name 'trace*')" ]
+}
+
+@test "clang's clock stands still while it waits" {
+    needs clang
+    mkfifo slow.h
+    printf '#include "slow.h"\n' >a.c
+    (exec 3>&- 4>slow.h) &
+    stats-collect -o old -- clang -c a.c
+    # The survey and the two twins each wait for a writer.
+    (exec 3>&-; while sleep 0.7; do : 4<>slow.h; done) &
+    writer=$!
+    run stats-replay -o out --rounds 1 old old
+    kill $writer
+    [ "$status" -eq 0 ]
+    expect 0 stats-merge --by file --format json out/new
+    json_is 'd["rows"][0]["time"] <= d["rows"][0]["cpu"]' True
+}
+
+@test "dune: each side reads its own interfaces" {
+    needs dune
+    change='sed -i s/area/surface/ lib/shapes.ml* bin/main.ml' two_trees ocaml dune build --root .
+    replays_whole typing
+}
+
+@test "cargo: each side reads its own crates, and no incremental cache" {
+    needs cargo
+    unset CARGO_TARGET_DIR
+    change='sed -i s/area/surface/ ./*/src/*.rs' two_trees rust env CARGO_INCREMENTAL=1 cargo build --offline
+    replays_whole total
+}
+
+@test "Swift: no object is found up to date, and batches that differ go as one module" {
+    needs swiftc
+    build='swiftc -c -module-name Shapes -parse-as-library -enable-batch-mode -driver-filelist-threshold=0 Sources/Shapes/*.swift'
+    change='echo "func cube() {}" >Sources/Shapes/Added.swift' two_trees swift sh -c "$build"
+    replays_whole LLVM.NumLLVMBytesOutput
+    lacks reused-jobs
+    expect 1 stats-compare --format json out/old out/new
+    json_is '[row("Parse.NumFunctionsParsed", "count")[side] for side in ("old", "new")], d["excluded"]' \
+        "$(stats-compare --format json old new | python3 -c '
+import json, sys
+(r,) = [r for r in json.load(sys.stdin)["rows"] if r["pass"] == "Parse.NumFunctionsParsed"]
+print(([r["old"], r["new"]], []))')"
+}
+
+@test "twins run at the same time on one core, the longest first" {
+    fake_compiler
+    meet='[ -z "$replayed" ] || case $out in *survey*) ;; *)
+        touch "$out.here"; n=0
+        until [ "$(ls "${out%-*}"-old/*.here "${out%-*}"-new/*.here 2>/dev/null | grep -c "$source")" = 2 ]; do
+            sleep 0.05; [ $((n += 1)) -lt 200 ] || exit 1
+        done
+        echo "{\"cores\": $(nproc)}" >"$STATS_DIR/s.json" ;; esac'
+    echo "$meet" >a.c
+    printf '%s\n' 'n=0; while [ $((n += 1)) -lt 100000 ]; do :; done' "$meet" >z.c
+    collect old a.c z.c
+    expect 0 stats-replay -o out -j 1 --rounds 1 old old
+    [ -z "$stderr" ]
+    jobs_of out/new 'm["start"], short(m["file"])'
+    [ "$(cut -d ' ' -f 2 <<<"$output" | xargs)" = "z.c a.c" ]
+    expect 0 stats-merge --by file,pass --select-stat cores out/new
+    has_line a.c,cores,1
+}
+
+@test "in one tree, what has changed since it was collected is left out on both sides" {
+    needs cc
+    echo 'int a;' >a.c
+    echo 'int touched;' >touched.c
+    echo '#include "my header.h"' >b.c
+    echo 'int b;' >"my header.h"
+    echo 'int gone;' >gone.c
+    build='for source in *.c; do cc -c $source; done'
+    stats-collect -o old -- sh -c "$build"
+    echo 'int A;' >a.c
+    echo 'int B;' >"my header.h"
+    echo 'int touched;' >touched.c
+    stats-collect -o new -- sh -c "$build"
+    rm gone.c
+    expect 0 stats-replay -o out --rounds 2 old new
+    said "a.c: not replayed: on the old side, a.c has changed since it was collected"
+    said "b.c: not replayed: on the old side, my header.h has changed"
+    said "gone.c: not replayed: on the old side, gone.c is gone"
+    expect 0 stats-compare --format json out/old out/new
+    json_is 'sorted({e["file"] for e in d["excluded"]}), d["verdict"]' "(['a.c', 'b.c', 'gone.c'], 'inconclusive')"
+    has_pass out/old TOTAL touched.c
+    has_pass out/new TOTAL touched.c
+}
+
+@test "a compiler, or a library of it, that was rebuilt in place is not taken for the old one" {
+    needs cc
+    echo 'int answer(void) { return 0; }' >library.c
+    echo 'int answer(void); int main(void) { return answer(); }' >main.c
+    cc -shared -fPIC library.c -o libanswer.so
+    cc main.c -o mycc -L. -lanswer -Wl,-rpath,"$PWD"
+    collect old main.c
+    stats-replay -o out --rounds 1 old old
+    touch -d '1 minute' libanswer.so
+    refuses "libanswer.so has changed since it was collected" stats-replay -o again old old
+    echo >>mycc
+    refuses "mycc has changed since it was collected" stats-replay -o again old old
+    said "no pair of compiles can be replayed"
+}
+
+@test "a compile that fails in any round is left out of all; one that newly failed is a regression" {
+    fake_compiler
+    touch fine.c broken.c
+    echo '[ ! -d "$PWD/out/new/run-2" ] || { echo "flaky.c: error: it broke" >&2; exit 4; }' >flaky.c
+    collect old fine.c flaky.c broken.c
+    cp -R old same
+    expect 0 stats-replay -o out --rounds 3 old same
+    said "flaky.c: not replayed: on the old side, it failed with exit status 4: flaky.c: error: it broke"
+    expect 0 stats-merge --by run,file --select-stat job.size out/new
+    has_line 1,flaky.c,,1
+    has_line 1,fine.c,7,
+    rm -r out
+    echo 'exit 1' >broken.c
+    collect newer fine.c broken.c
+    stats-replay -o out --rounds 1 old newer 2>/dev/null
+    expect 1 stats-compare out/old out/new
+    printed "fails to compile"
+}
+
+@test "a compile cannot write into the tree by a way that we do not know" {
+    python3 -c 'import ctypes, sys; sys.exit(ctypes.CDLL(None).syscall(444, 0, 0, 1) < 2)' || skip "the kernel has no Landlock"
+    fake_compiler
+    touch fine.c
+    echo 'echo "by $replayed" >listing' >messy.c
+    collect old fine.c messy.c
+    expect 0 stats-replay -o out --rounds 1 old old
+    said "messy.c: not replayed"
+    said "Permission denied"
+    [ "$(cat listing)" = "by " ]
+}
+
+@test "work on one side only is run, and shown with its cost" {
+    fake_compiler
+    touch both.c added.c removed.c
+    collect old both.c removed.c
+    collect new both.c added.c
+    stats-replay -o out --rounds 2 old new
+    has_pass out/old job both.c removed.c
+    has_pass out/new job added.c both.c
+    run stats-compare out/old out/new
+    [[ $(grep added.c <<<"$output") == *' ms'* || $(grep added.c <<<"$output") == *' µs'* ]]
+}
+
+@test "--only, --control, --append and --replace" {
+    fake_compiler
+    touch a.c b.c
+    collect old a.c b.c
+    stats-replay -o out --rounds 2 --only '^b' --control old old
+    has_pass out/new job b.c
+    stats-replay -o out --rounds 1 --only '^b' --control --append old old
+    run stats-compare out/old out/new
+    printed "3 paired rounds"
+    printed "control"
+    refuses "--append adds" stats-replay -o out old old
+    stats-replay -o out --rounds 1 --replace old old
+    [ ! -e out/old/run-2 ]
+    refuses "--only matches nothing" stats-replay -o other --only absent old old
+    refuses "is a replay already" stats-replay -o other out/old out/new
+    refuses "not a directory that" stats-replay -o other . old
+    refuses "holds no commands to replay" stats-replay -o other "$data/stored/1/collected" old
+    cp -R old new
+    refuses "stats-replay did not make it" stats-replay -o . --replace old new
+    has_pass old job a.c b.c
+}
+
+@test "--budget stops when the verdict is settled, or the time is spent" {
+    fake_compiler
+    echo 'echo "{\"steps\": $(wc -c <"$source")}" >"$STATS_DIR/s.json"' >a.c
+    cp a.c b.c
+    echo '# a longer file' >>b.c
+    mkdir two
+    cp mycc two
+    mv b.c two/a.c
+    collect old a.c
+    (cd two && collect ../new a.c)
+    expect 0 stats-replay -o out --budget 10min old new
+    said "stopped after 3 rounds: the verdict is settled"
+    echo '[ ! -d "$PWD/cut/new/run-2" ] || sleep 60' >slow.c
+    collect slow slow.c
+    expect 0 stats-replay -o cut --budget 3s slow slow
+    said "stopped after 1 round: the budget"
+    [ "$(echo cut/*/run-*)" = "cut/new/run-1 cut/old/run-1" ]
+}
+
+@test "Ctrl-C ends every compiler, and keeps the whole rounds and the tree" {
+    fake_compiler
+    echo '[ ! -d "$PWD/out/new/run-2" ] || { sleep 60 & echo $! >"$out.pid"; wait; }' >a.c
+    collect old a.c
+    (
+        exec 3>&-
+        until cat out/*/*-old/*.pid out/*/*-new/*.pid >sleepers 2>/dev/null; do sleep 0.05; done
+        sleep 0.5
+        touch ready
+    ) &
+    run on_terminal stats-replay -o out old old
+    printed "round 2 of 5, 0 of 1 pairs, about"
+    printed "interrupted; 1 whole round is kept"
+    has_line "status -2"
+    while read -r pid; do [ ! -e "/proc/$pid" ]; done <sleepers
+    [ "$(echo out/* out/*/run-*)" = "out/new out/old out/new/run-1 out/old/run-1" ]
+    [ "$(cat a.c.o)" = object ]
+}
