@@ -173,7 +173,7 @@ static bool export_folded(Export *export)
     bool ok = load_and_settle(export) &&
               tree_build(&tree, &export->repetitions, 1, option_text(&export->own[OPTION_METRIC]),
                          export->error) &&
-              folded_check(&tree, export->error) && open_output(export);
+              folded_check(&tree, &export->repetitions, export->error) && open_output(export);
     if (ok)
         folded_write(export->output.stream, &tree);
     tree_release(&tree);

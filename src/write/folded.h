@@ -5,7 +5,7 @@
 #include "merge/tree.h"
 
 /* Warns of what the stacks leave out or other tools will, and fails if there are none. */
-bool folded_check(const Tree *tree, Error *error);
+bool folded_check(const Tree *tree, const Repetitions *source, Error *error);
 void folded_write(FILE *out, const Tree *tree);
 
 #endif

@@ -122,6 +122,8 @@ static LntRole role_of(const Cell *cell)
 
 bool lnt_check(const LntRun *run, const Table *table, Error *error)
 {
+    if (!table->cells.count)
+        return FAIL(error, "no data: the input has no values for those keys; try --by module,pass");
     size_t counts[LNT_ROLE_COUNT] = {0};
     for (size_t i = 0; i < table->cells.count; i++)
         counts[role_of(&table->cells.items[i])] += table->cells.items[i].mean != AMOUNT_ABSENT;

@@ -61,6 +61,10 @@ END
     has_line "M;a 1500000"
     said "b: missing from 1 of 2 repetitions"
     said "stand as their module and file"
+    timed_job mixed M a 1
+    trace mixed/c.json "$(event ExecuteCompiler 0 5)"
+    expect 0 folded mixed --metric time
+    said "left out 1 of 2 jobs, which give no time"
     refuses wall folded in --metric typo
     timed_job tiny M a 0.0000001
     refuses "rounds to zero" folded tiny

@@ -80,6 +80,7 @@ two_runs() {
     refuses "give --machine NAME and --order" stats-export --format lnt --machine m --order '' in.csv
     refuses "--order is for --format lnt" stats-export --format trace --order 1 in.csv
     refuses "run cannot be a key" report in.csv --by run,pass
+    refuses "no values for those keys" report in.csv --by entity
     refuses "'os' is not KEY=VALUE" report in.csv --machine-info os
     refuses "has a 'name' already" report in.csv --machine-info name=other
     refuses "has a 'llvm_project_revision' already" report in.csv --run-info llvm_project_revision=1

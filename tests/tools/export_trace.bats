@@ -57,6 +57,18 @@ row() { printf '%s,%s,"%s","%s","Sema.N",1,1,"%s",""' "$1" "$2" "$3" "$4" "${5:-
     done
 }
 
+@test "a real wrapped build has clang's passes inside its job, and gcc's job alone" {
+    needs clang-19
+    needs gcc
+    cp "$data/sources/c/tiny.c" .
+    stats-collect -o out --repeat 2 -- sh -c 'clang-19 -c tiny.c -o a.o & gcc -c tiny.c -o b.o; wait'
+    expect 0 listing out
+    [ "$(grep -cE '^  [0-9]+ \+[0-9.]+ tiny.c$' <<<"$output")" -eq 4 ]
+    [ "$(grep -cE '^    [0-9]+ \+[0-9]+ ExecuteCompiler$' <<<"$output")" -eq 2 ]
+    [ "$(grep -c '^memory: peak RSS of running jobs [0-9]*=[1-9].*=0$' <<<"$output")" -eq 2 ]
+    said "left out the passes of 2 jobs"
+}
+
 @test "passes are placed by their trace's clock, and includes that cross them go beside" {
     wrapped in/j src/a.c 1000 100 '"exit_status":0,"rss_bytes":7'
     placed_trace in/j/a.json 1010 \
