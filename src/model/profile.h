@@ -9,15 +9,20 @@
 #define PRODUCER_PERF_STAT "perf-stat"
 #define PRODUCER_FOLDED "folded"
 #define PRODUCER_SWIFT_PROFILE "swift-profile"
-/* Folded stacks that stats-export wrote. The job's variant is their unit. */
+/* Folded stacks that stats-export wrote. */
 #define PRODUCER_REFERENCE "reference"
 
 /* The pass that stands for a whole profile. It is in no stack. */
 #define PROFILE_ROOT "(all)"
+#define PERF_STAT_PASS "(perf stat)"
 /* The module of a profile, which may cover any number of the build's own. */
 #define PROFILE_MODULE "(profile)"
 /* A metric of a reference's root: how many jobs one repetition had. */
 #define REFERENCE_JOBS "jobs"
+
+/* What `stats-collect --perf` keeps in a repetition. scripts/stats-annotate knows these too. */
+#define PERF_DIRECTORY "perf"
+#define PERF_SCRIPT_FILE "perf-script.txt"
 
 bool producer_is_profiler(const char *producer);
 /* The metric that holds a metric's self cost: "self" for "time", and otherwise METRIC-self. */

@@ -8,7 +8,7 @@ typedef struct {
 
 typedef struct Symbol {
     const char *pass;
-    Text in_stack;
+    Text name, in_stack;
     Cost total, self;
     size_t last_stack; /* so that recursion counts once */
     bool is_leaf;
@@ -24,6 +24,7 @@ Job *profile_begin_job(Reader *reader, const char *producer)
 
 static void name_symbol(Profile *profile, Symbol *symbol, Text name)
 {
+    symbol->name = (Text){arena_copy(&profile->arena, name.bytes, name.length), name.length};
     Buffer *text = &profile->text;
     buffer_truncate(text, 0);
     buffer_add_escaped(text, name.length ? name : text_of("[unknown]"), '/');
@@ -107,7 +108,7 @@ void profile_end_stack(Profile *profile, Reader *reader, Amount cost, Amount sam
     Symbol *leaf = profile->frames.items[profile->frames.count - 1];
     add_cost(&leaf->self, cost, samples);
     leaf->is_leaf = true;
-    if (reader->wants_details)
+    if (reader->wants_details && !profile->passes)
         add_stack_row(profile, reader, leaf, cost);
     profile->frames.count = 0;
 }
@@ -162,6 +163,34 @@ void profile_report(Profile *profile, Reader *reader)
                                      .metric = rows[row].metric,
                                      .unit = rows[row].unit},
                         rows[row].value);
+    }
+}
+
+/* Passes have spaces too, so the longest that a name begins with is taken. */
+static const Symbol *pass_before_entity(const Profile *passes, Text name)
+{
+    const Symbol *pass = map_find(&passes->index, name);
+    for (const char *space; !pass && (space = memrchr(name.bytes, ' ', name.length));) {
+        name.length = (size_t)(space - name.bytes);
+        pass = map_find(&passes->index, name);
+    }
+    return pass;
+}
+
+void profile_report_entities(Profile *profile, Reader *reader)
+{
+    for (size_t i = 0; i < profile->symbols.count; i++) {
+        const Symbol *symbol = profile->symbols.items[i];
+        const Symbol *pass = pass_before_entity(profile->passes, symbol->name);
+        if (!pass || pass->name.length + 1 >= symbol->name.length)
+            continue;
+        SeriesName name = {.pass = pass->pass,
+                           .metric = profile->metric,
+                           .entity = symbol->name.bytes + pass->name.length + 1,
+                           .unit = profile->unit};
+        add_row(profile, reader, name, symbol->total.cost);
+        name.metric = self_metric(profile);
+        add_row(profile, reader, name, symbol->self.cost);
     }
 }
 

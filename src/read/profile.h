@@ -5,12 +5,14 @@
 #include "model/profile.h"
 #include "read/reader.h"
 
-/* The stacks of one metric. Set the first four fields, and zero the rest. */
-typedef struct {
+/* The stacks of one metric. Set the fields before the gap, and zero the rest. */
+typedef struct Profile {
     const char *producer, *metric;
     Unit unit;
     /* Something else gives the total of this work. */
     bool omits_root;
+    /* If set, each frame is one of these passes, a space and an entity. */
+    const struct Profile *passes;
 
     /* The frames of the stack that is being read, from the outermost unless it is reversed. */
     VECTOR(struct Symbol *) frames;
@@ -38,6 +40,8 @@ void profile_add_figure(const Profile *profile, Reader *reader, const char *metr
                         const char *entity, Amount value);
 /* Adds the passes to the reader. */
 void profile_report(Profile *profile, Reader *reader);
+/* The same, for a profile that has `passes`. */
+void profile_report_entities(Profile *profile, Reader *reader);
 void profile_release(Profile *profile);
 
 #endif

@@ -9,6 +9,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "model/stored.h"
+#include "read/swift_profile.h"
 
 typedef struct {
     Walk *walk;
@@ -157,12 +158,14 @@ static bool walk_directory(Walker *walker, InputRun *run)
     for (int i = 0; i < count; i++)
         is_job |= string_is(entries[i]->d_name, JOB_MANIFEST);
     bool ok = true;
+    size_t profile_parts = 0;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         unsigned number;
         walker->is_beside_runs =
             was_beside_runs || (is_collection && !run_number(text_of(name), &number));
         bool is_part = is_job && entries[i]->d_type != DT_DIR && !string_is(name, JOB_MANIFEST);
+        is_part |= swift_profile_has_part(name) && profile_parts++;
         if (ok && !is_part && !string_is(name, ".") && !string_is(name, "..")) {
             path_append(&walker->path, name);
             ok = visit(walker, run, name, entries[i]->d_type);
