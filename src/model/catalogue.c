@@ -109,6 +109,8 @@ static const Entry entries[] = {
     ENCLOSING(PRODUCER_RUSTC, "coherence_checking"),
     ENCLOSING(PRODUCER_RUSTC, "lint_checking"),
     ENCLOSING(PRODUCER_RUSTC, "codegen_crate"),
+    ENCLOSING(PRODUCER_RUSTC, "incr_comp_*_result_cache"),
+    ENCLOSING(PRODUCER_RUSTC, "encode_query_results"),
     ENCLOSING(PRODUCER_RUSTC, "finish_ongoing_codegen"),
     ENCLOSING(PRODUCER_RUSTC, "join_worker_thread"),
     ENCLOSING(PRODUCER_RUSTC, "link"),

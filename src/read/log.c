@@ -42,6 +42,9 @@ static bool identify(Reader *reader)
 {
     PatternCache *patterns = reader->state;
     Text opening = without_colours(source_window(&reader->source), &reader->scratch);
+    /* cargo keeps a copy of each compile's output there, which may be from any earlier build. */
+    if (!reader->file->is_named && strstr(reader->file->path, "/.fingerprint/"))
+        return false;
     bool is_binary = memchr(opening.bytes, '\0', opening.length);
     return (reader->file->is_named && !is_binary) ||
            cached_match(patterns, OPENS_WITH_REPORT, opening) ||

@@ -17,7 +17,12 @@
 #define KNOWN_PASS \
     "^(?:parsing|typing|transl|generate|compile_phrases|regalloc|assemble|c-linker|other)$"
 
-enum { GROUP_INDENT, GROUP_CELLS, GROUP_NAME = GROUP_CELLS + CELL_COUNT, GROUP_COUNT };
+enum {
+    GROUP_INDENT = 0,
+    GROUP_CELLS = 1,
+    GROUP_NAME = 1 + CELL_COUNT,
+    GROUP_COUNT = 2 + CELL_COUNT
+};
 /* With fewer, the process's own time can print as zero, and its line is then left out. */
 enum { USUAL_DECIMALS = 3 };
 

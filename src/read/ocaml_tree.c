@@ -144,8 +144,9 @@ bool ocaml_tree_add_row(OcamlTree *tree, const char *path, bool is_outside,
                         const char *const cells[CELL_COUNT], Error *problem)
 {
     OcamlRow *row = &tree->row;
-    const char *below = row->path.length ? path_below(path, row->path.bytes) : path;
-    flush_row(tree, is_outside != row->is_outside || !below || !*below);
+    const char *below = path_below(path, buffer_string(&row->path));
+    bool is_child = row->path.length ? below && *below : *path != '\0';
+    flush_row(tree, is_outside != row->is_outside || !is_child);
     buffer_truncate(&row->path, 0);
     buffer_add_string(&row->path, is_outside && string_is(path, OCAML_REST) ? PROCESS_PASS : path);
     row->is_outside = is_outside;

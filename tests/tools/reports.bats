@@ -221,6 +221,7 @@ print(*{row["clock"] for row in csv.DictReader(sys.stdin)} - {""})'; }
     echo '200 GET "/index.html" 512' >d/access.log
     echo "{\"\$schema\":\"sarif\",\"runs\":[{\"tool\":{\"driver\":{\"name\":\"GNU C17\"}}}]}" >d/a.c.sarif
     touch d/profile.abc123.dump
+    mkdir d/.fingerprint && cp "$data/rustc/text.txt" d/.fingerprint/output-bin-tally
     expect 0 stats-merge --by file --select-stat 'wall|time|count' d
     output_is file,wall ,s a.err,1 build.log,2
     [ -z "$stderr" ]
