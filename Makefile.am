@@ -25,7 +25,7 @@ stats_guest_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_guest_so_LDFLAGS = -shared
 stats_guest_so_LDADD =
 
-dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-merge.1 man/stats-compare.1 man/compiler-stats.5
+dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-replay.1 man/stats-merge.1 man/stats-compare.1 man/compiler-stats.5
 
 noinst_LIBRARIES = libstats.a
 ARFLAGS = cr

@@ -8,7 +8,6 @@ import io
 import json
 import pathlib
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -172,19 +171,16 @@ def check_pipe(rng):
 def check_order(rng):
     files = list(make_build(rng).items())
     write("old", make_build(rng).items())
-    results, walked_only = set(), set()
+    results = set()
     for threads in "1", "2", "7":
         rng.shuffle(files)
         write("new", files)
-        walked_only.add(tool("collect", "-j", threads, "new"))
-        nameable = [file for file in files if not re.search(r"own/.*csv|statistics$", file[0])]
-        write("new", nameable)
-        named = ["--root", "new", *(f"new/{name}" for name, _ in nameable)]
+        named = ["--root", "new", *(f"new/{name}" for name, _ in files)]
         for inputs in ["new"], named:
             results.add((tool("collect", "-j", threads, *inputs),
                          tool("merge", "-j", threads, "--spread", *inputs),
                          tool("compare", "-j", threads, "--format", "json", "old", "new")))
-    assert len(results) == 1 and len(walked_only) == 1
+    assert len(results) == 1
 
 
 def check_shards(rng):

@@ -10,10 +10,8 @@ import io
 import json
 import pathlib
 import re
-import shutil
 import subprocess
 import sys
-import tempfile
 from decimal import ROUND_HALF_UP, Decimal
 
 PEAK = re.compile(r"\.(Max[A-Z]|Largest|NegatorMax|ChildrenMaxRSS)|SpeculationsMax$")
@@ -253,12 +251,6 @@ def merged(path):
             if row["pass"] != "job"}
 
 
-def merged_by_walk(path):
-    with tempfile.TemporaryDirectory() as directory:
-        shutil.copy(path, directory)
-        return merged(directory)
-
-
 def main():
     checked = collections.Counter()
     for path in sorted(p for top in sys.argv[1:] for p in pathlib.Path(top).rglob("*")):
@@ -266,8 +258,7 @@ def main():
         kind, read = choose_reader(path, text)
         if not kind:
             continue
-        expected = read(text)
-        found = merged_by_walk(path) if kind == "statistics" else merged(path)
+        expected, found = read(text), merged(path)
         for key in sorted(set(expected) | set(found)):
             if expected.get(key) != found.get(key):
                 sys.exit(f"{path}: {key}: expected {expected.get(key)}, found {found.get(key)}")

@@ -87,7 +87,10 @@ bool unit_parse_duration(const char *text, Amount *seconds)
         return false;
     if (!*suffix)
         return *seconds == 0;
-    ScaledUnit unit;
-    return unit_parse(suffix + strspn(suffix, " "), &unit) && unit.base == UNIT_SECONDS &&
+    static const char *const long_units[] = {"m", "min", "h"};
+    suffix += strspn(suffix, " ");
+    int index = string_index(suffix, long_units, COUNT_OF(long_units));
+    ScaledUnit unit = {UNIT_SECONDS, (*suffix == 'h' || *suffix == 'H' ? 3600 : 60) * AMOUNT_ONE};
+    return (index >= 0 || unit_parse(suffix, &unit)) && unit.base == UNIT_SECONDS &&
            unit_convert(unit, seconds);
 }

@@ -22,7 +22,7 @@ bool unit_parse_loosely(const char *name, ScaledUnit *unit);
 void unit_list(Buffer *out);
 /* Converts a value to the base unit. False if it is then out of range. */
 bool unit_convert(ScaledUnit unit, Amount *value);
-/* Reads a time with its unit, such as "100ms" or "1.5 s". Zero needs none. */
+/* Reads a time with its unit, such as "100ms", "1.5 s" or "10min". Zero needs none. */
 bool unit_parse_duration(const char *text, Amount *seconds);
 
 #endif

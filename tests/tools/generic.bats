@@ -109,6 +109,15 @@ broken() {
     said "passed over d/merged.csv: it looks like a summary"
 }
 
+@test "named tables are read, and added, unless they could be summaries" {
+    printf '%s\n' pass,time total,12ms >a.csv
+    printf '%s\n' pass,rss ,MB total,3.5 >b.csv
+    expect 0 stats-merge --by module a.csv b.csv
+    output_is module,time,rss ,s,B .,0.012,3500000
+    printf '%s\n' pass,time ,ms total,12 >c.csv
+    refuses "c.csv: a summary is averaged already" stats-merge a.csv c.csv
+}
+
 @test "an ordinary walk reads none of these" {
     written a.json '{"parse": "1s"}'
     printf '%s\n' pass,time parse,1s >d/a.csv

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# stats-replay: what it runs and leaves out. How well it measures is scripts/benchmark-replay's job.
+# stats-replay: what it runs and leaves out. How well it measures is for scripts/benchmark to show.
 # shellcheck disable=SC2016 # The build's own shell expands these.
 # shellcheck source=tests/tools/builds.bash
 source "$BATS_TEST_DIRNAME/builds.bash"
@@ -85,8 +85,8 @@ collect() {
     run stats-replay -o out --rounds 1 old old
     kill $writer
     [ "$status" -eq 0 ]
-    expect 0 stats-merge --by file --format json out/new
-    json_is 'd["rows"][0]["time"] <= d["rows"][0]["cpu"]' True
+    expect 0 stats-merge --by file --select-stat 'job.cpu|ExecuteCompiler.time' out/new
+    awk -F, 'NR == 3 { exit !($3 > 0 && $3 <= $2) }' <<<"$output"
 }
 
 @test "dune: each side reads its own interfaces" {

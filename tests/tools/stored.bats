@@ -83,7 +83,7 @@ reads_as_clean() {
     records r.csv '1,m,f,a"b,time,s,1'
     refuses "r.csv:2: a stray double quote" stats-merge r.csv
     printf 'module,pass,time\nlib,emit,1\n' >s.csv
-    refuses "s.csv:2: expected a summary's units row" stats-merge s.csv
+    refuses "s.csv:2: a time in the column 'time' has no unit; expected a summary's units row" stats-merge s.csv
     printf '%s\n' "${clean[@]}" lib,emit,2, >s.csv
     refuses "s.csv:5: the same key as line 3" stats-merge s.csv
 }

@@ -93,6 +93,8 @@ TEST(durations_need_their_unit)
     assert_true(unit_parse_duration("100ms", &seconds) && seconds == 100000000);
     assert_true(unit_parse_duration("1.5 s", &seconds) && seconds == 1500000000);
     assert_true(unit_parse_duration("0", &seconds) && seconds == 0);
+    assert_true(unit_parse_duration("10min", &seconds) && seconds == 600 * AMOUNT_ONE);
+    assert_true(unit_parse_duration("0.5h", &seconds) && seconds == 1800 * AMOUNT_ONE);
     assert_false(unit_parse_duration("100", &seconds));
     assert_false(unit_parse_duration("-1s", &seconds));
     assert_false(unit_parse_duration("1MiB", &seconds));
