@@ -1,94 +1,195 @@
 #include "judge/attribute.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "base/map.h"
+#include "base/demangle.h"
 #include "judge/pairing.h"
-#include "merge/group.h"
+#include "model/profile.h"
+
+enum { MOST_ATTRIBUTED = 30, MOST_SHARES = 5 };
 
 typedef struct {
-    Finding *finding;
-    Amount total;
-    Amount largest[MOST_SHARES];
+    const char *name;
+    double moved;
+} Part;
+
+/* A row that gets blame, with the parts of the kind that is being found. */
+typedef struct {
+    const Finding *row;
+    Blame *blame;
+    VECTOR(Part) parts;
+    /* Entities nest, so where they have a self cost, that is what adds up. */
+    bool is_by_self;
 } Change;
 
 typedef struct {
-    uintptr_t parts[3];
-} ChangeKey;
+    const Judging *judging;
+    Arena *arena;
+    VECTOR(Change *) changes;
+    Map by_row;
+} Attribution;
 
-static ChangeKey key_of(const Measure *measure)
+/* The whole build's rows have no pass. */
+static Change *find_change(const Attribution *attribution, const char *pass, Text metric, Unit unit)
 {
-    return (ChangeKey){{(uintptr_t)measure->pass, (uintptr_t)measure->metric, measure->unit}};
+    const char *name = registry_name(attribution->judging->sides->build->registry, metric);
+    const uintptr_t key[] = {(uintptr_t)pass, (uintptr_t)name, unit};
+    return map_find(&attribution->by_row, MAP_KEY(key));
 }
 
-static bool is_attributed(const Series *series, const void *changes)
+static void choose(Attribution *attribution, Finding *row)
 {
-    ChangeKey key = key_of(series->measure);
-    return map_find(changes, MAP_KEY(key)) != NULL;
-}
-
-static void add_place(Change *change, const Finding *place)
-{
-    Amount moved =
-        finding_delta(change->finding) > 0 ? finding_delta(place) : -finding_delta(place);
-    const char *name = place->names[KEY_FILE] ? place->names[KEY_FILE] : place->names[KEY_MODULE];
-    if (moved <= 0)
+    if (row->omits_doubtful || row->measure->traits.merge != MERGE_SUM)
         return;
-    change->total += moved;
-    Share *shares = change->finding->shares;
-    for (size_t i = 0; name && i < MOST_SHARES; i++) {
-        if (moved > change->largest[i]) {
-            size_t following = MOST_SHARES - 1 - i;
-            memmove(&change->largest[i + 1], &change->largest[i], following * sizeof(Amount));
-            memmove(&shares[i + 1], &shares[i], following * sizeof *shares);
-            change->largest[i] = moved;
-            shares[i].name = name;
-            break;
-        }
+    const uintptr_t key[] = {(uintptr_t)row->names[KEY_PASS], (uintptr_t)row->measure->metric,
+                             row->measure->unit};
+    Change *change = map_get(&attribution->by_row, MAP_KEY(key), sizeof *change);
+    if (!change->row) {
+        *change = (Change){.row = row, .blame = arena_alloc(attribution->arena, sizeof(Blame))};
+        VECTOR_PUSH(attribution->changes, change);
     }
-    for (size_t i = 0; i < MOST_SHARES; i++)
-        shares[i].percent = 100 * (double)change->largest[i] / (double)change->total;
+    row->blame = change->blame;
 }
 
-static void choose_changes(Comparison *comparison, Map *changes)
+static void choose_changes(Attribution *attribution, Comparison *comparison)
 {
+    for (size_t i = 0; i < comparison->causes.count; i++)
+        choose(attribution, &comparison->causes.items[i].row);
     size_t chosen[ROW_VERDICT_COUNT] = {0};
-    for (size_t i = 0; i < comparison->findings.count; i++) {
-        Finding *finding = &comparison->findings.items[i];
-        if (finding->verdict > ROW_IMPROVED || finding->is_whole || finding->repeats_whole ||
-            chosen[finding->verdict]++ >= MOST_ATTRIBUTED || finding->omits_doubtful ||
-            finding->measure->traits.merge != MERGE_SUM)
-            continue;
-        ChangeKey key = key_of(finding->measure);
-        Change *change = map_get(changes, MAP_KEY(key), sizeof *change);
-        change->finding = finding;
+    bool is_by_pass = comparison->keys.count == 1 && comparison->keys.items[0] == KEY_PASS;
+    for (size_t i = 0; is_by_pass && i < comparison->findings.count; i++) {
+        Finding *row = &comparison->findings.items[i];
+        if (finding_has_moved(row) && !row->repeats_whole && !row->is_echo &&
+            chosen[row->verdict]++ < MOST_ATTRIBUTED)
+            choose(attribution, row);
     }
 }
 
-bool attribute_changes(const Repetitions sides[SIDE_COUNT], const Keys *places,
-                       Comparison *comparison, Error *error)
+/* The change that a pass's row, or its self cost, is a part of. */
+static Change *change_for(const Attribution *attribution, const Measure *measure, const char *pass,
+                          bool is_entity)
 {
-    Map changes = {0};
-    choose_changes(comparison, &changes);
-    Query query = {.keys = *places,
-                   .hides_batch_files =
-                       !comparison->is_summary[OLD] && !comparison->is_summary[NEW],
-                   .accepts = is_attributed,
-                   .context = &changes};
-    keys_add(&query.keys, KEY_PASS);
-    Table tables[SIDE_COUNT] = {0};
-    bool ok = !changes.count || (group_jobs(&sides[OLD], &query, &tables[OLD], error) &&
-                                 group_jobs(&sides[NEW], &query, &tables[NEW], error));
+    Change *change = find_change(attribution, pass, text_of(measure->metric), measure->unit);
+    Text total = metric_of_total(measure->metric);
+    return change || !is_entity || !total.length
+               ? change
+               : find_change(attribution, pass, total, measure->unit);
+}
 
-    Findings found = {0};
-    pair_tables(tables, (const Coverage[SIDE_COUNT]){COVERS_UNKNOWN, COVERS_UNKNOWN}, &found, NULL);
-    for (size_t i = 0; i < found.count; i++) {
-        ChangeKey key = key_of(found.items[i].measure);
-        add_place(map_find(&changes, MAP_KEY(key)), &found.items[i]);
+static bool is_wanted(const Series *series, const void *attribution)
+{
+    return change_for(attribution, series->measure, series->measure->pass, *series->entity) != NULL;
+}
+
+static bool is_wanted_root(const Series *series, const void *attribution)
+{
+    return change_for(attribution, series->measure, NULL, false) != NULL;
+}
+
+static void add_part(Change *change, const Finding *part, const char *name)
+{
+    bool is_self = metric_of_total(part->measure->metric).length;
+    if (is_self && !change->is_by_self)
+        change->parts.count = 0;
+    change->is_by_self |= is_self;
+    double drift = change->row->drift;
+    double moved =
+        finding_increase(part, drift) * copysign(1, finding_increase(change->row, drift));
+    if (moved > 0 && is_self == change->is_by_self)
+        VECTOR_PUSH(change->parts, (Part){name, moved});
+}
+
+static int part_order(const void *left, const void *right)
+{
+    const Part *a = left;
+    const Part *b = right;
+    return a->moved == b->moved ? string_order(a->name, b->name) : ORDER(b->moved, a->moved);
+}
+
+static Shares shares_of(Change *change, BlameKind kind, Arena *arena)
+{
+    VECTOR_SORT(change->parts, part_order);
+    double total = 0;
+    for (size_t i = 0; i < change->parts.count; i++)
+        total += change->parts.items[i].moved;
+    /* Only the longer events have entities, so those may cover little of the change. */
+    total = fmax(total, fabs(finding_increase(change->row, change->row->drift)));
+
+    Share *shares = arena_alloc(arena, (MOST_SHARES + 1) * sizeof *shares);
+    size_t count = 0;
+    double rest = 100;
+    for (size_t i = 0; i < change->parts.count && count < MOST_SHARES; i++) {
+        const Part *part = &change->parts.items[i];
+        if (!part->name)
+            continue;
+        shares[count] = (Share){kind == BLAME_ENTITIES ? demangle(arena, part->name) : part->name,
+                                100 * part->moved / total};
+        rest -= shares[count++].percent;
     }
-    free(found.items);
+    if (count && rest > 1e-6)
+        shares[count++] = (Share){NULL, rest};
+    change->parts.count = change->is_by_self = 0;
+    return (Shares){shares, count};
+}
+
+static bool find_parts(const Attribution *attribution, Query query, BlameKind kind, Error *error)
+{
+    const Repetitions *sides = attribution->judging->sides;
+    query.hides_batch_files = !attribution->judging->has_summary;
+    query.context = attribution;
+    Table tables[SIDE_COUNT] = {0};
+    bool ok = group_jobs(&sides[OLD], &query, &tables[OLD], error) &&
+              group_jobs(&sides[NEW], &query, &tables[NEW], error);
+    Findings parts = {0};
+    pair_tables(tables, (const Coverage[SIDE_COUNT]){COVERS_UNKNOWN, COVERS_UNKNOWN}, &parts, NULL);
+    for (size_t i = 0; i < parts.count; i++) {
+        static const Key keys[BLAME_COUNT] = {KEY_MODULE, KEY_FILE, KEY_ENTITY};
+        const Finding *part = &parts.items[i];
+        Change *change =
+            change_for(attribution, part->measure, part->names[KEY_PASS], kind == BLAME_ENTITIES);
+        if (change)
+            add_part(change, part, part->names[keys[kind]]);
+    }
+    free(parts.items);
     table_release(&tables[OLD]);
     table_release(&tables[NEW]);
-    map_release(&changes);
+    return ok;
+}
+
+static bool find_shares(const Attribution *attribution, BlameKind kind, Keys keys, Error *error)
+{
+    bool has_roots = kind != BLAME_ENTITIES && !attribution->judging->has_summary;
+    bool ok =
+        !has_roots ||
+        find_parts(attribution, (Query){.keys = keys, .accepts = is_wanted_root}, kind, error);
+    keys_add(&keys, KEY_PASS);
+    ok = ok && find_parts(attribution, (Query){.keys = keys, .accepts = is_wanted}, kind, error);
+    for (size_t i = 0; i < attribution->changes.count; i++) {
+        Change *change = attribution->changes.items[i];
+        change->blame->by[kind] = shares_of(change, kind, attribution->arena);
+    }
+    return ok;
+}
+
+bool attribute_changes(const Judging *judging, bool has_details, Comparison *comparison,
+                       Error *error)
+{
+    Attribution attribution = {.judging = judging, .arena = &comparison->arena};
+    choose_changes(&attribution, comparison);
+    bool ok = true;
+    if (attribution.changes.count) {
+        const Keys *places = &judging->places;
+        ok = (!keys_have(places, KEY_MODULE) ||
+              find_shares(&attribution, BLAME_MODULES, (Keys){{KEY_MODULE}, 1}, error)) &&
+             (!keys_have(places, KEY_FILE) ||
+              find_shares(&attribution, BLAME_FILES, *places, error)) &&
+             (!has_details ||
+              find_shares(&attribution, BLAME_ENTITIES, (Keys){{KEY_ENTITY}, 1}, error));
+    }
+    for (size_t i = 0; i < attribution.changes.count; i++)
+        free(attribution.changes.items[i]->parts.items);
+    free(attribution.changes.items);
+    map_release(&attribution.by_row);
     return ok;
 }

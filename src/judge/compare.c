@@ -1,9 +1,11 @@
 #include "judge/compare.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "judge/attribute.h"
-#include "judge/rows.h"
+#include "judge/cause.h"
+#include "judge/overall.h"
+#include "judge/verdict.h"
 
 static bool side_has_key(const Build *build, Key key)
 {
@@ -64,14 +66,6 @@ static void mark_whole_build(const Comparison *comparison, Finding *finding, boo
     finding->repeats_whole = is_pass_total && traits->root_rank && has_whole_rows;
 }
 
-/* Time leads, then instructions, then memory and size, then the other counters. */
-static int importance(const Measure *measure)
-{
-    if (measure->unit == UNIT_SECONDS)
-        return 0;
-    return string_is(measure->metric, "instructions") ? 1 : measure->unit == UNIT_BYTES ? 2 : 3;
-}
-
 static int finding_order(const void *left, const void *right)
 {
     const Finding *a = left;
@@ -79,43 +73,12 @@ static int finding_order(const void *left, const void *right)
     int order = ORDER(b->is_whole, a->is_whole);
     if (!order && !a->is_whole)
         order = ORDER(a->verdict, b->verdict);
-    order = order ? order : ORDER(importance(a->measure), importance(b->measure));
+    order = order ? order : ORDER(measure_importance(a->measure), measure_importance(b->measure));
     if (!order && !a->is_whole)
-        order = ORDER(amount_magnitude(finding_delta(b)), amount_magnitude(finding_delta(a)));
+        order = ORDER(fabs(finding_increase(b, b->drift)), fabs(finding_increase(a, a->drift)));
     for (Key key = 0; !order && key < KEY_COUNT; key++)
         order = string_order(a->names[key], b->names[key]);
-    order = order ? order : catalogue_metric_order(a->measure->metric, b->measure->metric);
-    return order ? order : ORDER(a->measure->unit, b->measure->unit);
-}
-
-static Verdict verdict_of(const Comparison *comparison, bool only_gated)
-{
-    static const Verdict by_row[ROW_VERDICT_COUNT] = {
-        [ROW_REGRESSED] = VERDICT_REGRESSION,
-        [ROW_IMPROVED] = VERDICT_IMPROVEMENT,
-        [ROW_INCONCLUSIVE] = VERDICT_INCONCLUSIVE,
-    };
-    bool is_partial = comparison->is_partial || comparison->warnings.count;
-    Verdict verdict = comparison->has_new_failure ? VERDICT_REGRESSION
-                      : is_partial                ? VERDICT_INCONCLUSIVE
-                                                  : VERDICT_NO_CHANGE;
-    bool has_total_time = false;
-    bool has_added_time = false;
-    for (size_t i = 0; i < comparison->findings.count; i++) {
-        const Finding *finding = &comparison->findings.items[i];
-        const Measure *measure = finding->measure;
-        bool counts =
-            measure->traits.direction != DIRECTION_NEUTRAL && (!only_gated || measure->gates);
-        if (counts && by_row[finding->verdict] > verdict)
-            verdict = by_row[finding->verdict];
-        has_total_time |= measure->unit == UNIT_SECONDS && measure->traits.root_rank &&
-                          finding->verdict != ROW_ADDED;
-        has_added_time |= measure->unit == UNIT_SECONDS && counts && finding->verdict == ROW_ADDED;
-    }
-    /* Only a total can tell a new pass from one that was renamed. */
-    return has_added_time && !has_total_time && verdict < VERDICT_INCONCLUSIVE
-               ? VERDICT_INCONCLUSIVE
-               : verdict;
+    return order ? order : measure_order(a->measure, b->measure);
 }
 
 static bool has_shared_value(const Comparison *comparison)
@@ -139,38 +102,49 @@ static bool explain_nothing(const Comparison *comparison, Error *error)
                 comparison->matched_units ? "metric" : "complete module or file");
 }
 
-static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const Thresholds *thresholds,
-                  Comparison *comparison, Error *error)
+static bool judge_matched(const Judging *judging, Comparison *comparison, Error *error)
 {
     const Keys *keys = &comparison->keys;
+    Findings *findings = &comparison->findings;
+    bool has_roots = !judging->has_summary || !keys_have(keys, KEY_PASS);
+    bool ok = !has_roots || judge_whole(judging, findings, &comparison->resolution, error);
+    bool has_whole_rows = findings->count;
+    ok = ok && (!keys->count || judge_rows(judging, keys, findings, error)) &&
+         (comparison->has_new_failure || has_shared_value(comparison) ||
+          explain_nothing(comparison, error));
+    for (size_t i = 0; i < findings->count; i++)
+        mark_whole_build(comparison, &findings->items[i], has_whole_rows);
+    VECTOR_SORT(*findings, finding_order);
+    return ok;
+}
+
+static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const CompareOptions *options,
+                  Comparison *comparison, Error *error)
+{
+    Design design;
+    design_init(&design, sides, options->thresholds_only, comparison);
+    comparison->method = design.method;
     Judging judging = {.sides = sides,
                        .places = places_of(shared),
-                       .thresholds = thresholds,
+                       .design = &design,
+                       .thresholds = &options->thresholds,
                        .arena = &comparison->arena,
                        .has_summary = comparison->is_summary[OLD] || comparison->is_summary[NEW]};
     match_builds(sides, &judging.places, comparison, judging.shortfalls);
+    bool has_lone = judging.shortfalls[OLD].lone_count || judging.shortfalls[NEW].lone_count;
+    /* The overall total repeats the whole build's tests, which have half of the budget. */
+    judging.budget = 1 / fmax(1, (double)options->comparison_count) / (has_lone ? 1.5 : 1);
 
-    bool has_roots = !judging.has_summary || !keys_have(keys, KEY_PASS);
-    bool ok = judging_begin(&judging, error) &&
-              (!has_roots || judge_rows(&judging, &(Keys){0}, &comparison->findings, error));
-    size_t whole_count = comparison->findings.count;
-    ok = ok && (!keys->count || judge_rows(&judging, keys, &comparison->findings, error)) &&
-         (comparison->has_new_failure || has_shared_value(comparison) ||
-          explain_nothing(comparison, error));
-    judging_release(&judging);
-    if (!ok)
-        return false;
-
-    for (size_t i = 0; i < comparison->findings.count; i++) {
-        comparison->findings.items[i].is_whole = i < whole_count;
-        mark_whole_build(comparison, &comparison->findings.items[i], whole_count > 0);
-    }
-    VECTOR_SORT(comparison->findings, finding_order);
+    bool ok = judging_begin(&judging, error) && judge_matched(&judging, comparison, error) &&
+              (!has_lone || judge_overall(&judging, comparison, error));
+    compare_settings(sides, comparison);
+    comparison_sort_caveats(comparison);
     comparison->verdict = verdict_of(comparison, false);
     comparison->gated_verdict = verdict_of(comparison, true);
-    bool is_by_pass = keys->count == 1 && keys->items[0] == KEY_PASS;
-    return !is_by_pass || comparison->matched_units < 2 ||
-           attribute_changes(sides, &judging.places, comparison, error);
+    ok = ok && explain_changes(&judging, options->has_details, comparison, error);
+    judging_release(&judging);
+    design_release(&design);
+    return ok;
 }
 
 /* Two files that were named are meant to be compared, whatever they are called. */
@@ -192,12 +166,13 @@ bool compare_builds(Build builds[SIDE_COUNT], const CompareOptions *options, Com
     bool ok = choose_keys(builds, &options->keys, &shared, &comparison->keys, error);
     for (Side side = OLD; ok && side < SIDE_COUNT; side++) {
         ok = repetitions_settle(&sides[side], &builds[side], options->divide_by, error);
-        comparison->repetitions[side] = repetitions_count(&sides[side]);
-        comparison->sample_counts[side] = sides[side].runs.count;
         comparison->is_summary[side] = builds[side].is_summary;
     }
-    ok = ok && judge(sides, &shared, &options->thresholds, comparison, error);
-    repetitions_release(&sides[OLD]);
-    repetitions_release(&sides[NEW]);
+    ok = ok && judge(sides, &shared, options, comparison, error);
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        comparison->repetitions[side] = repetitions_count(&sides[side]);
+        comparison->sample_counts[side] = sides[side].runs.count;
+        repetitions_release(&sides[side]);
+    }
     return ok;
 }

@@ -10,7 +10,16 @@ typedef struct {
     Keys keys;
     Thresholds thresholds;
     unsigned divide_by;
+    bool thresholds_only;
+    /* How many comparisons share the report's budget of false alarms; 0 is the same as 1. */
+    size_t comparison_count;
+    /* The builds were read with their stacks and entities. */
+    bool has_details;
 } CompareOptions;
+
+/* What stats-compare uses when it is given no option. */
+#define COMPARE_DEFAULTS \
+    ((CompareOptions){.thresholds = {AMOUNT_ONE, AMOUNT_ABSENT}, .divide_by = 1})
 
 /* Fills a zeroed comparison, which outlives the builds but not their registry. Fails if there is
  * nothing to compare, unless that is because new work fails. */

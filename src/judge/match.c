@@ -12,7 +12,7 @@ typedef struct Work {
     struct Work *next;
     size_t jobs[SIDE_COUNT];
     Failing failing[SIDE_COUNT];
-    bool has_gap[SIDE_COUNT];
+    bool has_gap[SIDE_COUNT], lacks_passes[SIDE_COUNT];
     bool is_dropped;
 } Work;
 
@@ -22,7 +22,7 @@ typedef struct {
     Work *first, *last;
     size_t jobs[SIDE_COUNT];
     bool has_failed[SIDE_COUNT], has_gap[SIDE_COUNT];
-    bool is_dropped, is_doubtful;
+    bool is_dropped, is_doubtful, is_lone;
 } Piece;
 
 typedef struct {
@@ -30,7 +30,9 @@ typedef struct {
     Comparison *comparison;
     Shortfall *shortfalls;
     bool by_module, by_file, has_summary, all_are_doubtful;
-    Map piece_index, work_index;
+    /* A damaged file of the old side may have held what looks like added work. */
+    bool may_hide_old_work;
+    Map piece_index, work_index, listings;
     VECTOR(Piece *) pieces;
 } Matching;
 
@@ -93,6 +95,9 @@ static void count_gaps(Matching *matching, Side side)
             /* With whole directories, the file that it held shows as missing by itself. */
             matching->shortfalls[side].lacks_jobs |= matching->has_summary;
             matching->all_are_doubtful |= matching->has_summary;
+            matching->may_hide_old_work |= side == OLD;
+        } else if (gap->kind == GAP_NO_STATS) {
+            work_of(matching, gap->job)->lacks_passes[side] = true;
         } else if (gap->kind == GAP_FAILED) {
             piece_of(matching, gap->job)->has_failed[side] = true;
             work_of(matching, gap->job)->failing[side] =
@@ -138,28 +143,62 @@ static bool is_new_failure(Matching *matching, const Gap *gap)
     return work->failing[NEW] > work->failing[OLD];
 }
 
-static void list_gaps(Matching *matching, Side side)
+/* Its job metrics are sound, and so are the passes where neither side has any for it. */
+static void note_lack_of_passes(Matching *matching, Side side, const Job *job)
+{
+    const Work *work = work_of(matching, job);
+    Piece *piece = piece_of(matching, job);
+    if (work->lacks_passes[other_side(side)] || !piece->jobs[other_side(side)])
+        return;
+    matching->shortfalls[side].lacks_passes = piece->is_doubtful = true;
+}
+
+/* Stands for a gap that is the same in every repetition, and perhaps on both sides. */
+typedef struct {
+    size_t index;
+    bool is_on[SIDE_COUNT];
+} Listing;
+
+/* Gives the gap's new entry in `list`, or NULL if it has one already. */
+static Exclusion *list_once(Matching *matching, Exclusions *list, Side side, const Gap *gap)
+{
+    const Job *job = gap->job;
+    Arena *arena = &matching->comparison->arena;
+    bool can_be_shared = gap->kind == GAP_SKIPPED || gap->kind == GAP_NO_STATS;
+    const void *key[] = {job->module, job->file, job->note, gap->reason,
+                         can_be_shared ? NULL : gap};
+    Listing *listing = map_get(&matching->listings, MAP_KEY(key), sizeof *listing);
+    bool is_known = listing->is_on[OLD] || listing->is_on[NEW];
+    listing->is_on[side] = true;
+    if (is_known && listing->is_on[other_side(side)])
+        list->items[listing->index].reason = arena_format(arena, "both builds: %s", gap->reason);
+    if (is_known)
+        return NULL;
+    listing->index = list->count;
+    VECTOR_PUSH(*list, (Exclusion){.module = or_null(job->module),
+                                   .file = or_null(job->file),
+                                   .reason = arena_format(arena, "%s build: %s", side_names[side],
+                                                          gap->reason),
+                                   .detail = or_null(job->note),
+                                   .is_harmless = gap->kind == GAP_NO_STATS});
+    return &list->items[listing->index];
+}
+
+static void list_gap(Matching *matching, Side side, const Gap *gap)
 {
     Comparison *comparison = matching->comparison;
-    const Repetitions *repetitions = &matching->sides[side];
-    for (size_t i = 0; i < repetitions->gaps.count; i++) {
-        const Gap *gap = &repetitions->gaps.items[i];
-        const Job *job = gap->job;
-        Exclusion entry = {
-            or_null(job->module), or_null(job->file),
-            arena_format(&comparison->arena, "%s build: %s", side_names[side], gap->reason),
-            or_null(job->note), false};
-        if (gap->kind == GAP_REUSED || gap->kind == GAP_NO_STATS) {
-            matching->shortfalls[side].skipped_code_generation |= gap->kind == GAP_REUSED;
-            matching->shortfalls[side].lacks_jobs |= gap->kind == GAP_NO_STATS;
-            piece_of(matching, job)->is_doubtful = true;
-            VECTOR_PUSH(comparison->warnings, entry);
-            continue;
-        }
-        entry.is_new_failure = side == NEW && is_new_failure(matching, gap);
-        comparison->has_new_failure |= entry.is_new_failure;
+    if (gap->kind == GAP_NO_STATS) {
+        note_lack_of_passes(matching, side, gap->job);
+        list_once(matching, &comparison->warnings, side, gap);
+    } else if (gap->kind == GAP_REUSED) {
+        matching->shortfalls[side].skipped_code_generation = true;
+        piece_of(matching, gap->job)->is_doubtful = true;
+        list_once(matching, &comparison->warnings, side, gap);
+    } else {
+        Exclusion *entry = list_once(matching, &comparison->exclusions, side, gap);
+        if (entry && side == NEW && is_new_failure(matching, gap))
+            entry->is_new_failure = comparison->has_new_failure = true;
         comparison->is_partial |= gap->kind != GAP_RUN_DROPPED;
-        VECTOR_PUSH(comparison->exclusions, entry);
     }
 }
 
@@ -169,6 +208,24 @@ static void exclude(Matching *matching, Piece *piece, const char *reason)
     if (reason)
         VECTOR_PUSH(matching->comparison->exclusions,
                     (Exclusion){.module = piece->module, .file = piece->file, .reason = reason});
+}
+
+/* Added work leaves nothing unknown, as long as it is counted in the overall total. */
+static void set_aside(Matching *matching, Piece *piece, Side side)
+{
+    Comparison *comparison = matching->comparison;
+    bool has_other = matching->sides[other_side(side)].runs.count;
+    bool was_partial = comparison->is_partial;
+    exclude(matching, piece,
+            side == NEW ? "only in the new build"
+            : has_other ? "missing from the new build"
+                        : NULL);
+    piece->is_lone =
+        has_other && comparison->method != METHOD_THRESHOLDS && !matching->may_hide_old_work;
+    if (piece->is_lone) {
+        comparison->exclusions.items[comparison->exclusions.count - 1].is_one_sided = true;
+        comparison->is_partial = was_partial || side == OLD;
+    }
 }
 
 /* Leaves out, on both sides, the jobs that one side lost. That is sound only if the rest are the
@@ -222,26 +279,12 @@ static void match_piece(Matching *matching, Piece *piece)
         exclude(matching, piece, NULL);
     else if (has_gap)
         match_around_gaps(matching, piece);
-    else if (!piece->jobs[NEW])
-        exclude(matching, piece,
-                matching->sides[NEW].runs.count ? "missing from the new build" : NULL);
-    else if (!piece->jobs[OLD])
-        exclude(matching, piece, "only in the new build");
+    else if (!piece->jobs[NEW] || !piece->jobs[OLD])
+        set_aside(matching, piece, piece->jobs[NEW] ? NEW : OLD);
     else if (has_fewer && piece->file)
         exclude(matching, piece, "compiled fewer times in the new build");
     else if (has_fewer)
         warn_of_fewer_jobs(matching, piece);
-}
-
-static int exclusion_order(const void *left, const void *right)
-{
-    const Exclusion *a = left;
-    const Exclusion *b = right;
-    int order = ORDER(b->is_new_failure, a->is_new_failure);
-    order = order ? order : string_order(a->module, b->module);
-    order = order ? order : string_order(a->file, b->file);
-    order = order ? order : string_order(a->reason, b->reason);
-    return order ? order : string_order(a->detail, b->detail);
 }
 
 static void match_pieces(Matching *matching)
@@ -259,8 +302,21 @@ static void match_pieces(Matching *matching)
                             : files                    ? "part"
                             : matching->by_module      ? "module"
                                                        : NULL;
-    VECTOR_SORT(comparison->exclusions, exclusion_order);
-    VECTOR_SORT(comparison->warnings, exclusion_order);
+}
+
+static void mark_jobs(Matching *matching, Side side)
+{
+    Jobs *jobs = &matching->sides[side].build->jobs;
+    Shortfall *shortfall = &matching->shortfalls[side];
+    shortfall->lone_jobs =
+        arena_alloc(&matching->comparison->arena, (jobs->count + 1) * sizeof(Job *));
+    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+        const Piece *piece = job->is_counted ? piece_of(matching, job) : NULL;
+        job->is_counted = piece && !piece->is_dropped && !work_of(matching, job)->is_dropped;
+        job->is_doubtful = piece && (piece->is_doubtful || matching->all_are_doubtful);
+        if (piece && piece->is_lone)
+            shortfall->lone_jobs[shortfall->lone_count++] = job;
+    }
 }
 
 void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *comparison,
@@ -288,17 +344,13 @@ void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *c
         }
     }
     for (Side side = OLD; side < SIDE_COUNT; side++)
-        list_gaps(&matching, side);
+        for (size_t i = 0; i < sides[side].gaps.count; i++)
+            list_gap(&matching, side, &sides[side].gaps.items[i]);
     match_pieces(&matching);
-
-    for (Side side = OLD; side < SIDE_COUNT; side++) {
-        Jobs *jobs = &sides[side].build->jobs;
-        for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
-            const Piece *piece = job->is_counted ? piece_of(&matching, job) : NULL;
-            job->is_counted = piece && !piece->is_dropped && !work_of(&matching, job)->is_dropped;
-            job->is_doubtful = piece && (piece->is_doubtful || matching.all_are_doubtful);
-        }
-    }
+    comparison_sort_caveats(comparison);
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        mark_jobs(&matching, side);
+    map_release(&matching.listings);
     map_release(&matching.piece_index);
     map_release(&matching.work_index);
     free(matching.pieces.items);

@@ -8,7 +8,12 @@
 /* Why one side's figures may be too low for the work that was matched. */
 typedef struct {
     bool lacks_jobs;
+    bool lacks_passes;
     bool skipped_code_generation;
+    /* The sound jobs that only this side has, unless the method has no use for them. They are
+     * in the comparison's arena. */
+    Job **lone_jobs;
+    size_t lone_count;
 } Shortfall;
 
 /* Stops counting the jobs that have no match, lists them in the comparison, and marks those that a

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "judge/pairing.h"
-#include "judge/threshold.h"
-#include "merge/group.h"
+#include "judge/readings.h"
+#include "judge/significance.h"
 
 typedef struct {
     uintptr_t parts[KEY_COUNT + 2];
@@ -25,10 +25,46 @@ static RowKey leading_key(const Cell *cell, size_t count)
     return key_of(names, cell->measure);
 }
 
+static bool counts_samples(const Measure *measure)
+{
+    return measure->traits.flags & TRAIT_DERIVED &&
+           string_ends_with(measure->metric, SAMPLES_SUFFIX);
+}
+
 static bool is_compared(const Series *series, const void *unused)
 {
     (void)unused;
-    return !(series->measure->traits.flags & TRAIT_DERIVED);
+    return !(series->measure->traits.flags & TRAIT_DERIVED) || counts_samples(series->measure);
+}
+
+static bool has_same_names(const Finding *a, const Finding *b)
+{
+    return memcmp(a->names, b->names, sizeof a->names) == 0;
+}
+
+/* Gives a count of samples to the estimate that was made from them, among the rows of its key. */
+static void give_period(const Finding *count, Finding *first, const Finding *end)
+{
+    size_t length = strlen(count->measure->metric) - strlen(SAMPLES_SUFFIX);
+    double samples = finding_value(count, OLD) + finding_value(count, NEW);
+    for (Finding *row = first; samples > 0 && row < end && has_same_names(row, count); row++)
+        if (text_is((Text){count->measure->metric, length}, row->measure->metric))
+            row->period = (finding_value(row, OLD) + finding_value(row, NEW)) / samples;
+}
+
+static void absorb_sample_counts(Findings *findings, size_t first)
+{
+    Finding *rows = findings->items;
+    for (size_t i = first, key = first; i < findings->count; i++) {
+        key = has_same_names(&rows[key], &rows[i]) ? key : i;
+        if (counts_samples(rows[i].measure))
+            give_period(&rows[i], &rows[key], rows + findings->count);
+    }
+    size_t kept = first;
+    for (size_t i = first; i < findings->count; i++)
+        if (!counts_samples(rows[i].measure))
+            rows[kept++] = rows[i];
+    findings->count = kept;
 }
 
 /* A summary may have been cut down by --top or a selection. In an old one that can show a rise
@@ -66,7 +102,7 @@ static void drop_what_summary_lacks(Table tables[SIDE_COUNT], size_t kept)
 
 /* Beside a summary, the other side is first averaged as the summary was, so that a build equals
  * its own summary to the last digit. */
-static bool find_rows(const Judging *judging, Query query, Findings *findings, Error *error)
+bool find_rows(const Judging *judging, Query query, Findings *findings, Error *error)
 {
     const Keys keys = query.keys;
     query.hides_batch_files = !judging->has_summary;
@@ -83,28 +119,28 @@ static bool find_rows(const Judging *judging, Query query, Findings *findings, E
         table_roll_up(&tables[NEW], &keys);
     }
     const Coverage coverage[SIDE_COUNT] = {coverage_of(judging, OLD), coverage_of(judging, NEW)};
+    size_t first = findings->count;
     if (ok)
         pair_tables(tables, coverage, findings, query.adds_passes ? NULL : judging->arena);
+    absorb_sample_counts(findings, first);
     table_release(&tables[OLD]);
     table_release(&tables[NEW]);
     return ok;
 }
 
-static bool is_cost(const Measure *measure)
+bool judging_has_place(const Judging *judging, const Map *places, const Job *job)
 {
-    return measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");
+    const char *module =
+        keys_have(&judging->places, KEY_MODULE) && *job->module ? job->module : NULL;
+    const char *as_file[] = {module, job->file};
+    const char *as_module[] = {module, NULL};
+    return map_find(places, MAP_KEY(as_file)) || map_find(places, MAP_KEY(as_module));
 }
 
 static void mark_doubtful(const Judging *judging, const Map *places, Jobs *jobs)
 {
-    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
-        const char *module =
-            keys_have(&judging->places, KEY_MODULE) && *job->module ? job->module : NULL;
-        const char *as_file[] = {module, job->file};
-        const char *as_module[] = {module, NULL};
-        job->is_doubtful |=
-            map_find(places, MAP_KEY(as_file)) || map_find(places, MAP_KEY(as_module));
-    }
+    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++)
+        job->is_doubtful |= judging_has_place(judging, places, job);
 }
 
 bool judging_begin(Judging *judging, Error *error)
@@ -116,7 +152,7 @@ bool judging_begin(Judging *judging, Error *error)
     for (const Finding *total = totals.items; ok && total < totals.items + totals.count; total++) {
         for (Side side = OLD; side < SIDE_COUNT; side++) {
             if (total->values[side] != AMOUNT_ABSENT || !finding_delta(total) ||
-                !is_cost(total->measure))
+                !measure_is_cost(total->measure))
                 continue;
             RowKey metric = key_of(NULL, total->measure);
             const char *place[] = {total->names[KEY_MODULE], total->names[KEY_FILE]};
@@ -147,18 +183,19 @@ static bool may_fall_short(const Judging *judging, const Finding *finding, Side 
     const Shortfall *shortfall = &judging->shortfalls[side];
     RowKey metric = key_of(NULL, finding->measure);
     const bool *is_lacked = map_find(&judging->lacked, MAP_KEY(metric));
+    bool is_measured_outside = string_is(finding->measure->pass, JOB_PASS);
     return shortfall->lacks_jobs || (is_lacked && is_lacked[side]) ||
+           (shortfall->lacks_passes && !is_measured_outside) ||
            (shortfall->skipped_code_generation && includes_code_generation(finding->measure));
 }
 
 /* `sound` is the same row without the doubtful modules, or NULL if that leaves nothing. */
-static void judge_row(const Judging *judging, Finding *finding, const Finding *sound)
+static void allow_for_doubt(const Judging *judging, Finding *finding, const Finding *sound)
 {
-    RowVerdict sound_verdict =
-        sound ? threshold_verdict(sound, judging->thresholds) : ROW_UNCHANGED;
-    finding->verdict = threshold_verdict(finding, judging->thresholds);
-    bool is_in_doubt = finding->verdict <= ROW_IMPROVED &&
-                       may_fall_short(judging, finding, finding_delta(finding) < 0 ? NEW : OLD);
+    RowVerdict sound_verdict = sound ? sound->verdict : ROW_UNCHANGED;
+    bool is_in_doubt =
+        finding_has_moved(finding) &&
+        may_fall_short(judging, finding, finding_increase(finding, finding->drift) < 0 ? NEW : OLD);
     bool is_confirmed = is_in_doubt && sound_verdict == finding->verdict;
     bool is_hidden =
         sound_verdict == ROW_REGRESSED && finding->verdict != ROW_REGRESSED &&
@@ -168,23 +205,33 @@ static void judge_row(const Judging *judging, Finding *finding, const Finding *s
                        sound->values[NEW] != finding->values[NEW];
         *finding = *sound;
         finding->omits_doubtful = differs;
-        finding->verdict = sound_verdict;
     } else if (is_in_doubt) {
         finding->verdict = ROW_INCONCLUSIVE;
     }
 }
 
-bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Error *error)
+static bool has_shortfall(const Judging *judging)
 {
-    bool has_shortfall = judging->lacked.count;
-    for (Side side = OLD; side < SIDE_COUNT; side++)
-        has_shortfall |= judging->shortfalls[side].lacks_jobs ||
-                         judging->shortfalls[side].skipped_code_generation;
+    for (const Shortfall *own = judging->shortfalls; own < judging->shortfalls + SIDE_COUNT; own++)
+        if (own->lacks_jobs || own->lacks_passes || own->skipped_code_generation)
+            return true;
+    return judging->lacked.count;
+}
+
+static bool add_rows(const Judging *judging, const Keys *keys, Findings *findings,
+                     Resolution *resolution, Error *error)
+{
     size_t first = findings->count;
     Findings sound = {0};
     bool ok = find_rows(judging, (Query){.keys = *keys}, findings, error) &&
-              (!has_shortfall ||
+              (!has_shortfall(judging) ||
                find_rows(judging, (Query){.keys = *keys, .skips_doubtful = true}, &sound, error));
+    Trial trial = {
+        judging->design, judging->thresholds, judging->budget, keys, findings->items, first};
+    if (findings->count > first)
+        judge_findings(&trial, findings->items + first, findings->count - first, resolution);
+    if (sound.count)
+        judge_findings(&trial, sound.items, sound.count, NULL);
 
     Map sound_by_key = {0};
     for (size_t i = 0; i < sound.count; i++) {
@@ -193,11 +240,22 @@ bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Er
     }
     for (size_t i = first; i < findings->count; i++) {
         RowKey key = key_of(findings->items[i].names, findings->items[i].measure);
-        judge_row(judging, &findings->items[i], map_find(&sound_by_key, MAP_KEY(key)));
+        allow_for_doubt(judging, &findings->items[i], map_find(&sound_by_key, MAP_KEY(key)));
+        findings->items[i].is_whole = !keys->count;
     }
     map_release(&sound_by_key);
     free(sound.items);
     return ok;
+}
+
+bool judge_whole(const Judging *judging, Findings *findings, Resolution *resolution, Error *error)
+{
+    return add_rows(judging, &(Keys){0}, findings, resolution, error);
+}
+
+bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Error *error)
+{
+    return add_rows(judging, keys, findings, NULL, error);
 }
 
 void judging_release(Judging *judging)

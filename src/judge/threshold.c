@@ -14,6 +14,18 @@ static bool is_past_percent(Amount delta, Amount old, Amount percent)
            amount_to_real(percent) * amount_to_real(amount_magnitude(old));
 }
 
+Amount threshold_percent(const Measure *measure, const Thresholds *thresholds)
+{
+    return measure->threshold == AMOUNT_ABSENT ? thresholds->percent : measure->threshold;
+}
+
+RowVerdict verdict_of_move(const Measure *measure, bool is_rise)
+{
+    if (measure->traits.direction == DIRECTION_NEUTRAL)
+        return ROW_CHANGED;
+    return is_rise == (measure->traits.direction == DIRECTION_LOWER) ? ROW_REGRESSED : ROW_IMPROVED;
+}
+
 RowVerdict threshold_verdict(const Finding *finding, const Thresholds *thresholds)
 {
     const Measure *measure = finding->measure;
@@ -22,20 +34,15 @@ RowVerdict threshold_verdict(const Finding *finding, const Thresholds *threshold
     bool is_time = measure->unit == UNIT_SECONDS;
     bool is_approximate = measure->traits.flags & TRAIT_APPROXIMATE || finding->names[KEY_ENTITY];
 
-    if (!delta || (is_time && amount_magnitude(delta) <= thresholds->min_time))
+    if (!delta || (is_time && amount_magnitude(delta) <= thresholds_min_time(thresholds)))
         return ROW_UNCHANGED;
     if (old == AMOUNT_ABSENT || finding->values[NEW] == AMOUNT_ABSENT)
         return is_approximate ? ROW_INCONCLUSIVE : old == AMOUNT_ABSENT ? ROW_ADDED : ROW_REMOVED;
-    if (!is_past_percent(delta, old,
-                         measure->threshold == AMOUNT_ABSENT ? thresholds->percent
-                                                             : measure->threshold))
+    if (!is_past_percent(delta, old, threshold_percent(measure, thresholds)))
         return ROW_UNCHANGED;
     /* Such a count is of the events that happened to be long enough to be written. */
     if (is_approximate && measure->unit == UNIT_COUNT &&
         measure->traits.direction == DIRECTION_NEUTRAL)
         return ROW_INCONCLUSIVE;
-    if (measure->traits.direction == DIRECTION_NEUTRAL)
-        return ROW_CHANGED;
-    return (delta > 0) == (measure->traits.direction == DIRECTION_LOWER) ? ROW_REGRESSED
-                                                                         : ROW_IMPROVED;
+    return verdict_of_move(measure, delta > 0);
 }

@@ -31,7 +31,15 @@ static int run_order(const void *left, const void *right)
     return ORDER((*(Run *const *)left)->number, (*(Run *const *)right)->number);
 }
 
-static void settle_run(Repetitions *repetitions, Run *run)
+bool repetitions_have(const Repetitions *repetitions, unsigned run)
+{
+    for (size_t i = 0; i < repetitions->runs.count; i++)
+        if (repetitions->runs.items[i] == run)
+            return true;
+    return false;
+}
+
+static void settle_run(Repetitions *repetitions, Run *run, const Repetitions *twin)
 {
     JobStatus status = run->notice ? run->notice->status : JOB_OK;
     Arena *arena = &repetitions->arena;
@@ -44,6 +52,8 @@ static void settle_run(Repetitions *repetitions, Run *run)
     } else if (status == JOB_RUN_UNFINISHED) {
         add_gap(repetitions, GAP_RUN_DROPPED, run->notice, 0,
                 arena_format(arena, "repetition %u did not finish, and is left out", run->number));
+    } else if (run->has_jobs && twin && !repetitions_have(twin, run->number)) {
+        return;
     } else if (run->has_jobs) {
         run->is_complete = true;
         run->sample = (unsigned)repetitions->runs.count;
@@ -54,8 +64,9 @@ static void settle_run(Repetitions *repetitions, Run *run)
     }
 }
 
-/* Finds the complete repetitions, and counts their jobs. Gives how many there were in all. */
-static size_t settle_runs(Repetitions *repetitions)
+/* Finds the complete repetitions, and counts their jobs. Gives how many there were in all.
+ * With a twin, only those that it has too can be complete. */
+static size_t settle_runs(Repetitions *repetitions, const Repetitions *twin)
 {
     Jobs *jobs = &repetitions->build->jobs;
     Map by_number = {0};
@@ -73,7 +84,7 @@ static size_t settle_runs(Repetitions *repetitions)
     }
     VECTOR_SORT(runs, run_order);
     for (size_t i = 0; i < runs.count; i++)
-        settle_run(repetitions, runs.items[i]);
+        settle_run(repetitions, runs.items[i], twin);
 
     for (size_t i = 0; i < jobs->count; i++) {
         Job *job = &jobs->items[i];
@@ -212,24 +223,37 @@ static int gap_order(const void *left, const void *right)
     return a->job == b->job ? ORDER(a->kind, b->kind) : ORDER(a->job, b->job);
 }
 
+static void settle_jobs(Repetitions *repetitions)
+{
+    Outcomes *outcomes = memory_zeroed(repetitions->runs.count, sizeof *outcomes);
+    FOR_EACH_OCCURRENCES (same, &repetitions->build->jobs)
+        if (same.counted)
+            settle_occurrences(repetitions, same, outcomes);
+    free(outcomes);
+    VECTOR_SORT(repetitions->gaps, gap_order);
+}
+
 bool repetitions_settle(Repetitions *repetitions, Build *build, unsigned divide_by, Error *error)
 {
     *repetitions = (Repetitions){.build = build, .divisor = 1};
-    size_t all_runs = settle_runs(repetitions);
-    if (divide_by > 1 && !build->is_summary && all_runs > 1)
+    size_t all_runs = settle_runs(repetitions, NULL);
+    bool divides = divide_by > 1 && !build->is_summary;
+    if (divides && all_runs > 1)
         return FAIL(error, "the input holds %zu repetitions already; leave out --divide-by",
                     all_runs);
-    if (repetitions->runs.count) {
-        if (divide_by > 1 && !build->is_summary)
-            divide(repetitions, divide_by);
-        Outcomes *outcomes = memory_zeroed(repetitions->runs.count, sizeof *outcomes);
-        FOR_EACH_OCCURRENCES (same, &build->jobs)
-            if (same.counted)
-                settle_occurrences(repetitions, same, outcomes);
-        free(outcomes);
-    }
-    VECTOR_SORT(repetitions->gaps, gap_order);
+    if (divides && repetitions->runs.count)
+        divide(repetitions, divide_by);
+    settle_jobs(repetitions);
     return true;
+}
+
+void repetitions_keep_shared(Repetitions *repetitions, const Repetitions *other)
+{
+    Build *build = repetitions->build;
+    repetitions_release(repetitions);
+    *repetitions = (Repetitions){.build = build, .divisor = 1};
+    settle_runs(repetitions, other);
+    settle_jobs(repetitions);
 }
 
 void repetitions_release(Repetitions *repetitions)

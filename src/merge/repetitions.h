@@ -39,6 +39,9 @@ typedef struct {
 /* Sets each job's `is_counted` and `sample`. `divide_by` is 1 unless the user gave it. There may
  * be no complete repetition. Release the result whether or not this fails. */
 bool repetitions_settle(Repetitions *repetitions, Build *build, unsigned divide_by, Error *error);
+/* Settles again, without the repetitions whose numbers `other` lacks. */
+void repetitions_keep_shared(Repetitions *repetitions, const Repetitions *other);
+bool repetitions_have(const Repetitions *repetitions, unsigned run);
 void repetitions_release(Repetitions *repetitions);
 
 static inline size_t repetitions_count(const Repetitions *repetitions)

@@ -1,7 +1,9 @@
 /* stats-compare: two builds in, a verdict and regression tables out. */
 #include "judge/compare.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/output.h"
 #include "model/stored.h"
@@ -10,7 +12,7 @@
 
 typedef struct {
     const char *name;
-    void (*write)(FILE *out, const Report *report);
+    bool (*write)(FILE *out, const Report *report);
 } ReportFormat;
 
 static const ReportFormat formats[] = {
@@ -31,6 +33,7 @@ static const FailureLevel failure_levels[] = {{"regression", VERDICT_REGRESSION}
 enum {
     OPTION_FORMAT,
     OPTION_LABEL,
+    OPTION_BASELINE,
     OPTION_BY,
     OPTION_THRESHOLD,
     OPTION_MIN_TIME,
@@ -38,6 +41,8 @@ enum {
     OPTION_GATE,
     OPTION_FAIL_ON,
     OPTION_DIVIDE_BY,
+    OPTION_MAX_BYTES,
+    OPTION_LINK,
     OPTION_COUNT
 };
 
@@ -49,6 +54,9 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_LABEL] = {.name = "label",
                       .argument = "NAME",
                       .help = "name a pair; give one for each, in order"},
+    [OPTION_BASELINE] = {.name = "baseline",
+                         .argument = "FILE",
+                         .help = "compare NEW with this too; give one for each pair"},
     [OPTION_BY] = {.name = "by",
                    .argument = "KEYS",
                    .help = "of module,file,pass,entity (default pass)"},
@@ -57,9 +65,9 @@ static const Option options[OPTION_COUNT] = {
                           .help = "report changes over PCT per cent (default 1)"},
     [OPTION_MIN_TIME] = {.name = "min-time",
                          .argument = "DURATION",
-                         .help = "and, for a time, over DURATION (default 100ms)"},
+                         .help = "and, for a time, over DURATION"},
     [OPTION_THRESHOLDS_ONLY] = {.name = "thresholds-only",
-                                .help = "judge by those two alone (the only method yet)"},
+                                .help = "judge by those two alone, whatever the noise"},
     [OPTION_GATE] = {.name = "gate",
                      .argument = "RE",
                      .help = "let only matching rows decide the exit status"},
@@ -70,71 +78,187 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_DIVIDE_BY] = {.name = "divide-by",
                           .argument = "N",
                           .help = "N repetitions were written into each directory"},
+    [OPTION_MAX_BYTES] = {.name = "max-bytes",
+                          .argument = "N",
+                          .help = "keep the comment within N bytes (default 65536)"},
+    [OPTION_LINK] = {.name = "link",
+                     .argument = "TEXT=URL",
+                     .help = "put a link under the verdict"},
 };
 
 static bool read_thresholds(const Given *own, Thresholds *thresholds, Error *error)
 {
     const char *percent = option_text(&own[OPTION_THRESHOLD]);
-    const char *min_time = option_text(&own[OPTION_MIN_TIME]);
-    *thresholds = (Thresholds){.percent = AMOUNT_ONE, .min_time = AMOUNT_ONE / 10};
     const char *rest = percent ? amount_scan(percent, AMOUNT_DECIMALS, &thresholds->percent) : "";
     if (!rest || (*rest && !string_is(rest, "%")) || thresholds->percent < 0)
         return option_fail(&own[OPTION_THRESHOLD], "a percentage such as 1 or 0.5", error);
-    return !min_time || unit_parse_duration(min_time, &thresholds->min_time) ||
-           option_fail(&own[OPTION_MIN_TIME], "a time with its unit, such as 100ms or 1.5s", error);
+    return option_duration(&own[OPTION_MIN_TIME], &thresholds->min_time, error);
+}
+
+static bool check_one_each(const Given *given, size_t pairs, Error *error)
+{
+    return !given->values.count || given->values.count == pairs ||
+           FAIL(error, "give one --%s for each pair: there are %zu, for %zu", given->option->name,
+                given->values.count, pairs);
 }
 
 static bool check_operands(Invocation *invocation)
 {
     size_t count = invocation->operand_count;
-    size_t labels = invocation->own[OPTION_LABEL].values.count;
+    const Given *baselines = &invocation->own[OPTION_BASELINE];
+    Error *error = &invocation->error;
     size_t piped = 0;
     for (size_t i = 0; i < count; i++)
         piped += string_is(invocation->operands[i], "-");
+    for (size_t i = 0; i < baselines->values.count; i++)
+        piped += string_is(baselines->values.items[i], "-");
     if (!count || count % SIDE_COUNT)
-        return FAIL(&invocation->error, "give inputs in pairs: OLD NEW [OLD NEW]...; see --help");
-    if (labels && labels != count / SIDE_COUNT)
-        return FAIL(&invocation->error, "give one --label for each pair: there are %zu, for %zu",
-                    labels, count / SIDE_COUNT);
-    return piped <= 1 || FAIL(&invocation->error, "only one input can be standard input");
+        return FAIL(error, "give inputs in pairs: OLD NEW [OLD NEW]...; see --help");
+    return check_one_each(&invocation->own[OPTION_LABEL], count / SIDE_COUNT, error) &&
+           check_one_each(baselines, count / SIDE_COUNT, error) &&
+           (piped <= 1 || FAIL(error, "only one input can be standard input"));
 }
 
-static bool read_request(Invocation *invocation, CompareOptions *request)
+/* All that one run works with. */
+typedef struct {
+    Invocation *invocation;
+    CompareOptions options;
+    unsigned max_bytes;
+    VECTOR(Link) links;
+    VECTOR(Comparison) comparisons;
+    Arena arena;
+} Request;
+
+static bool read_links(Request *request)
 {
+    const Given *given = &request->invocation->own[OPTION_LINK];
+    for (size_t i = 0; i < given->values.count; i++) {
+        const char *value = given->values.items[i];
+        const char *equals = strchr(value, '=');
+        while (equals && !string_starts_with(equals, "=https://") &&
+               !string_starts_with(equals, "=http://"))
+            equals = strchr(equals + 1, '=');
+        if (!equals || equals == value)
+            return FAIL(&request->invocation->error,
+                        "--link takes TEXT=URL, with an http or https URL, not '%s'", value);
+        VECTOR_PUSH(
+            request->links,
+            (Link){arena_copy(&request->arena, value, (size_t)(equals - value)), equals + 1});
+    }
+    return true;
+}
+
+static bool read_request(Request *request)
+{
+    Invocation *invocation = request->invocation;
+    CompareOptions *asked = &request->options;
     const Given *own = invocation->own;
     Error *error = &invocation->error;
-    *request = (CompareOptions){.divide_by = 1};
-    return check_operands(invocation) && read_thresholds(own, &request->thresholds, error) &&
-           option_number(&own[OPTION_DIVIDE_BY], 1, MOST_RUNS, &request->divide_by, error) &&
+    asked->thresholds_only = option_text(&own[OPTION_THRESHOLDS_ONLY]);
+    asked->comparison_count = invocation->operand_count / SIDE_COUNT;
+    return check_operands(invocation) && read_thresholds(own, &asked->thresholds, error) &&
+           option_number(&own[OPTION_DIVIDE_BY], 1, MOST_RUNS, &asked->divide_by, error) &&
+           option_number(&own[OPTION_MAX_BYTES], 1, INT_MAX, &request->max_bytes, error) &&
+           read_links(request) &&
            invocation_patterns(invocation, &own[OPTION_GATE], &invocation->policy.gates) &&
-           invocation_keys(invocation, &own[OPTION_BY], &request->keys) &&
-           (!keys_have(&request->keys, KEY_RUN) ||
+           invocation_keys(invocation, &own[OPTION_BY], &asked->keys) &&
+           (!keys_have(&asked->keys, KEY_RUN) ||
             FAIL(error, "--by: repetitions are averaged, so they cannot be compared by run"));
 }
 
-static bool compare_pair(Invocation *invocation, const CompareOptions *request,
-                         const char *const *paths, Comparison *comparison)
+/* Stacks and entities are slow to read, and wanted only to explain a change. So an input is read
+ * without them first, if it can be read again. */
+typedef struct {
+    const char *path;
+    Build build;
+    bool is_loaded, has_details;
+} Input;
+
+static bool can_be_read_again(const Invocation *invocation, const char *path)
 {
+    struct stat status;
+    /* Skipped files would be named twice. */
+    return !invocation->load.keeps_going && !string_is(path, "-") && stat(path, &status) == 0 &&
+           (S_ISDIR(status.st_mode) || S_ISREG(status.st_mode));
+}
+
+static bool load_input(Invocation *invocation, Input *input, bool wants_details)
+{
+    if (input->is_loaded && (input->has_details || !wants_details))
+        return true;
+    if (input->is_loaded)
+        build_release(&input->build);
+    input->is_loaded = true;
+    input->has_details = wants_details || !can_be_read_again(invocation, input->path);
+    invocation->load.wants_details = input->has_details;
+    build_init(&input->build, invocation->registry);
+    return invocation_load(invocation, &input->build, &input->path, 1, false);
+}
+
+static void release_input(Input *input)
+{
+    if (input->is_loaded)
+        build_release(&input->build);
+    input->is_loaded = false;
+}
+
+static bool explain_failure(const Comparison *comparison, const Input *old, const Input *new,
+                            Error *error)
+{
+    /* There will be no report to say why. */
+    enum { MOST_SHOWN = 10 };
+    for (size_t i = 0; i < comparison->exclusions.count && i < MOST_SHOWN; i++) {
+        const Exclusion *exclusion = &comparison->exclusions.items[i];
+        message_about_work(exclusion->module, exclusion->file, exclusion->reason,
+                           exclusion->detail);
+    }
+    return FAIL(error, "%s and %s: %s", old->path, new->path, error->text);
+}
+
+static bool compare_once(Request *request, Input *old, Input *new, bool wants_details,
+                         Comparison *comparison)
+{
+    Invocation *invocation = request->invocation;
     Error *error = &invocation->error;
-    Build builds[SIDE_COUNT];
-    bool ok = true;
-    for (Side side = OLD; side < SIDE_COUNT; side++) {
-        build_init(&builds[side], invocation->registry);
-        ok = ok && invocation_load(invocation, &builds[side], &paths[side], 1, false);
-    }
-    ok = ok && builds_check_selection(builds, SIDE_COUNT, error);
-    if (ok && !compare_builds(builds, request, comparison, error)) {
-        /* There will be no report to say why. */
-        enum { MOST_SHOWN = 10 };
-        for (size_t i = 0; i < comparison->exclusions.count && i < MOST_SHOWN; i++) {
-            const Exclusion *exclusion = &comparison->exclusions.items[i];
-            message_about_work(exclusion->module, exclusion->file, exclusion->reason,
-                               exclusion->detail);
-        }
-        ok = FAIL(error, "%s and %s: %s", paths[OLD], paths[NEW], error->text);
-    }
-    build_release(&builds[OLD]);
-    build_release(&builds[NEW]);
+    if (!load_input(invocation, old, wants_details) || !load_input(invocation, new, wants_details))
+        return false;
+    Build builds[SIDE_COUNT] = {old->build, new->build};
+    request->options.has_details = old->has_details && new->has_details;
+    comparison_release(comparison);
+    return builds_check_selection(builds, SIDE_COUNT, error) &&
+           (compare_builds(builds, &request->options, comparison, error) ||
+            explain_failure(comparison, old, new, error));
+}
+
+static bool add_comparison(Request *request, const char *old_path, Input *new, const char *label)
+{
+    Input old = {.path = old_path};
+    Comparison comparison = {0};
+    bool ok = compare_once(request, &old, new, keys_have(&request->options.keys, KEY_ENTITY),
+                           &comparison);
+    if (ok && comparison.wants_details && !request->options.has_details)
+        ok = compare_once(request, &old, new, true, &comparison);
+    comparison.label = label;
+    VECTOR_PUSH(request->comparisons, comparison);
+    release_input(&old);
+    return ok;
+}
+
+static bool compare_pair(Request *request, size_t pair)
+{
+    const Invocation *invocation = request->invocation;
+    const Given *labels = &invocation->own[OPTION_LABEL];
+    const Given *baselines = &invocation->own[OPTION_BASELINE];
+    const char *const *paths = invocation->operands + pair * SIDE_COUNT;
+    const char *baseline = baselines->values.count ? baselines->values.items[pair] : "";
+    const char *label = labels->values.count ? labels->values.items[pair]
+                        : *baseline || invocation->operand_count > SIDE_COUNT ? paths[NEW]
+                                                                              : NULL;
+    Input new = {.path = paths[NEW]};
+    bool ok = add_comparison(request, paths[OLD], &new, label) &&
+              (!*baseline || add_comparison(request, baseline, &new,
+                                            arena_format(&request->arena, "%s, baseline", label)));
+    release_input(&new);
     return ok;
 }
 
@@ -162,7 +286,12 @@ static int write_report(Invocation *invocation, const Report *report)
     if (!check_gate(invocation, report) ||
         !output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), &invocation->error))
         return STATUS_TROUBLE;
-    format->write(output.stream, report);
+    if (!format->write(output.stream, report)) {
+        output_discard(&output);
+        error_format(&invocation->error, "--max-bytes %zu cannot hold the verdict",
+                     report->max_bytes);
+        return STATUS_TROUBLE;
+    }
     if (!output_commit(&output, &invocation->error))
         return STATUS_TROUBLE;
     return report_gated_verdict(report) >= level->mildest ? STATUS_REGRESSION : STATUS_OK;
@@ -170,28 +299,24 @@ static int write_report(Invocation *invocation, const Report *report)
 
 static int run(Invocation *invocation)
 {
-    CompareOptions request;
-    if (!read_request(invocation, &request))
-        return STATUS_TROUBLE;
-    invocation->load.wants_details = keys_have(&request.keys, KEY_ENTITY);
+    Request request = {.invocation = invocation, .options = COMPARE_DEFAULTS, .max_bytes = 65536};
+    bool ok = read_request(&request);
     invocation->load.refuses_run_directories = option_text(&invocation->own[OPTION_DIVIDE_BY]);
+    const Given *baselines = &invocation->own[OPTION_BASELINE];
+    for (size_t i = 0; i < baselines->values.count; i++)
+        request.options.comparison_count += *baselines->values.items[i] != '\0';
+    for (size_t pair = 0; ok && pair < invocation->operand_count / SIDE_COUNT; pair++)
+        ok = compare_pair(&request, pair);
 
-    const Given *labels = &invocation->own[OPTION_LABEL];
-    size_t count = invocation->operand_count / SIDE_COUNT;
-    Comparison *comparisons = memory_zeroed(count, sizeof *comparisons);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        const char *const *paths = invocation->operands + i * SIDE_COUNT;
-        comparisons[i].label = labels->values.count ? labels->values.items[i]
-                               : count > 1          ? paths[NEW]
-                                                    : NULL;
-        ok = compare_pair(invocation, &request, paths, &comparisons[i]);
-    }
-    int status = ok ? write_report(invocation, &(Report){comparisons, count, request.thresholds})
-                    : STATUS_TROUBLE;
-    for (size_t i = 0; i < count; i++)
-        comparison_release(&comparisons[i]);
-    free(comparisons);
+    Report report = {request.comparisons.items,  request.comparisons.count,
+                     request.options.thresholds, request.links.items,
+                     request.links.count,        request.max_bytes};
+    int status = ok ? write_report(invocation, &report) : STATUS_TROUBLE;
+    for (size_t i = 0; i < request.comparisons.count; i++)
+        comparison_release(&request.comparisons.items[i]);
+    free(request.comparisons.items);
+    free(request.links.items);
+    arena_release(&request.arena);
     return status;
 }
 

@@ -1,5 +1,7 @@
 #include "write/headline.h"
 
+#include <math.h>
+
 #include "write/human.h"
 
 static const char *const verdict_words[VERDICT_COUNT] = {
@@ -9,16 +11,20 @@ static const char *const verdict_words[VERDICT_COUNT] = {
     [VERDICT_REGRESSION] = "Regression",
 };
 
-void headline_metric(Page *page, const Finding *finding)
+void headline_measure(Page *page, const Measure *measure, bool in_words)
 {
-    const Measure *measure = finding->measure;
     const char *label = catalogue_metric_label(measure->metric);
-    if (finding->is_whole && measure->traits.headline)
+    if (in_words && measure->traits.headline)
         buffer_add_string(&page->text, measure->traits.headline);
     else if (label)
-        buffer_add_string(&page->text, finding->is_whole ? label : measure->metric);
+        buffer_add_string(&page->text, in_words ? label : measure->metric);
     else
         page_add_name(page, measure->metric);
+}
+
+void headline_metric(Page *page, const Finding *finding)
+{
+    headline_measure(page, finding->measure, finding->is_whole);
     if (finding->omits_doubtful)
         buffer_add_string(&page->text, " (" PARTIAL_ROW_REMARK ")");
 }
@@ -30,38 +36,163 @@ void headline_change(Page *page, const Finding *finding)
         buffer_add_string(&page->text,
                           finding->values[OLD] == AMOUNT_ABSENT ? "only in new" : "only in old");
     else if (!finding_delta(finding))
-        buffer_add_string(&page->text, "none");
+        buffer_add_string(&page->text, finding->change.is_known ? "0%" : "none");
     else if (finding_percent(finding, &percent))
         human_percent(&page->text, percent);
     else
         buffer_add_string(&page->text, "from 0");
 }
 
-static void add_leading_row(Page *page, const Comparison *comparison, RowVerdict verdict)
+/* Two digits are all that an uncertain figure deserves. */
+static void add_rough(Buffer *out, double value, bool has_sign)
 {
-    const Finding *first = NULL;
-    size_t others = 0;
-    for (size_t i = 0; i < comparison->findings.count; i++) {
-        const Finding *finding = &comparison->findings.items[i];
-        if (finding->verdict != verdict)
-            continue;
-        others += first && !finding->repeats_whole;
-        first = first ? first : finding;
-    }
-    if (!first)
+    double size = fabs(value);
+    int decimals = size >= 9.95 ? 0 : size >= 0.095 ? 1 : 2;
+    if (size < 0.005)
+        buffer_add_string(out, has_sign ? "0" : "0.01");
+    else
+        buffer_format(out, has_sign ? "%+.*f" : "%.*f", decimals, value);
+}
+
+void headline_margin(Page *page, const Interval *interval)
+{
+    double below = interval->percent - interval->low;
+    double above = interval->high - interval->percent;
+    if (!interval->is_known)
         return;
-    for (size_t i = 0; !first->is_whole && i < comparison->keys.count; i++) {
-        const char *name = first->names[comparison->keys.items[i]];
+    if (fabs(above - below) <= fmax(above, below) / 8) {
+        buffer_add_string(&page->text, " ± ");
+        add_rough(&page->text, fmax(above, below), false);
+        return;
+    }
+    buffer_add_string(&page->text, " (");
+    add_rough(&page->text, interval->low, true);
+    buffer_add_string(&page->text, " to ");
+    add_rough(&page->text, interval->high, true);
+    buffer_add_char(&page->text, ')');
+}
+
+static void add_row(Page *page, const Comparison *comparison, const Finding *row)
+{
+    for (size_t i = 0; !row->is_whole && i < comparison->keys.count; i++) {
+        const char *name = row->names[comparison->keys.items[i]];
         if (name) {
             page_add_name(page, name);
             buffer_add_char(&page->text, ' ');
         }
     }
-    headline_metric(page, first);
+    headline_metric(page, row);
     buffer_add_char(&page->text, ' ');
-    headline_change(page, first);
+    if (row->drift > 0 && row->relative.is_known) {
+        human_percent(&page->text, row->relative.percent);
+        buffer_add_string(&page->text, " against other passes");
+    } else {
+        headline_change(page, row);
+    }
+}
+
+static bool is_finding(const Finding *row)
+{
+    return !row->repeats_whole && !row->is_echo && !row->follows_whole && !row->is_secondary;
+}
+
+/* Time leads; then, of rows of one kind, the first that is a finding in its own right. */
+static const Finding *leading_row(const Findings *findings, RowVerdict verdict)
+{
+    const Finding *lead = NULL;
+    int best = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *row = &findings->items[i];
+        int rank = 2 * measure_importance(row->measure) + !is_finding(row);
+        if (row->verdict == verdict && (!lead || rank < best)) {
+            lead = row;
+            best = rank;
+        }
+    }
+    return lead;
+}
+
+static void add_change(Page *page, const Comparison *comparison, RowVerdict verdict)
+{
+    const Finding *lead = leading_row(&comparison->findings, verdict);
+    const Finding *overall = leading_row(&comparison->overall, verdict);
+    bool is_overall = overall && (!lead || measure_importance(overall->measure) <
+                                               measure_importance(lead->measure));
+    if (!lead && !overall)
+        return;
+    add_row(page, comparison, is_overall ? overall : lead);
+    buffer_add_string(&page->text, is_overall ? " " OVERALL_REMARK : "");
+
+    const Cause *cause = comparison->causes.count ? comparison->causes.items : NULL;
+    bool names_cause = cause && verdict == ROW_REGRESSED && !is_overall && cause->percent >= 50 &&
+                       !lead->names[KEY_PASS] && cause->row.measure->unit == lead->measure->unit;
+    if (names_cause) {
+        buffer_add_string(&page->text, ", mostly ");
+        page_add_name(page, cause->row.names[KEY_PASS]);
+    }
+    size_t others = 0;
+    for (size_t i = 0; i < comparison->findings.count; i++) {
+        const Finding *row = &comparison->findings.items[i];
+        bool is_named = (row == lead && !is_overall) ||
+                        (names_cause && row->names[KEY_PASS] == cause->row.names[KEY_PASS]);
+        others += row->verdict == verdict && is_finding(row) && !is_named;
+    }
     if (others)
         buffer_format(&page->text, ", and %zu more row%s", others, text_plural(others));
+}
+
+/* The first of the whole build's rows that noise left open, or else of any; NULL if none. */
+static const Finding *unsure_row(const Comparison *comparison)
+{
+    const Findings *lists[] = {&comparison->findings, &comparison->overall};
+    const Finding *part = NULL;
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            const Finding *row = &lists[list]->items[i];
+            if (!row->is_noisy || !is_finding(row) || row->basis == BASIS_NONE ||
+                row->measure->traits.direction == DIRECTION_NEUTRAL)
+                continue;
+            if (row->is_whole)
+                return row;
+            bool has_total = comparison->resolution.percent > 0;
+            part = part || (has_total && row->basis != BASIS_SINGLE_RUN) ? part : row;
+        }
+    }
+    return part;
+}
+
+static bool has_doubtful_warning(const Comparison *comparison)
+{
+    return comparison->warnings.count && !comparison->warnings.items->is_harmless;
+}
+
+static void add_doubt(Page *page, const Comparison *comparison)
+{
+    const Finding *row = unsure_row(comparison);
+    if (comparison->is_partial) {
+        buffer_add_string(&page->text,
+                          row ? "no regression shown, and some work was left out"
+                              : "nothing compared got worse, but some work was left out");
+    } else if (!row || has_doubtful_warning(comparison)) {
+        buffer_add_string(&page->text, "the two sides were not measured alike");
+    } else {
+        add_row(page, comparison, row);
+        headline_margin(page, &row->change);
+        buffer_add_string(&page->text,
+                          row->basis == BASIS_TEST ? " may be noise" : " is unconfirmed");
+    }
+}
+
+static void add_no_change(Page *page, const Comparison *comparison)
+{
+    const Finding *first = comparison->findings.count ? comparison->findings.items : NULL;
+    if (!first || !first->is_whole || !first->change.is_known || first->verdict != ROW_UNCHANGED) {
+        buffer_add_string(&page->text, " above the thresholds");
+        return;
+    }
+    buffer_add_string(&page->text, ": ");
+    add_row(page, comparison, first);
+    headline_margin(page, &first->change);
 }
 
 static void add_failure(Page *page, const Comparison *comparison)
@@ -96,17 +227,15 @@ void headline_of_comparison(Page *page, const Comparison *comparison)
 
     buffer_format(&page->text, "%s%s%s", verdict_words[verdict],
                   gate_remark(verdict, comparison->gated_verdict),
-                  verdict == VERDICT_NO_CHANGE ? " above the thresholds" : ": ");
+                  verdict == VERDICT_NO_CHANGE ? "" : ": ");
     if (comparison->has_new_failure)
         add_failure(page, comparison);
+    else if (verdict == VERDICT_NO_CHANGE)
+        add_no_change(page, comparison);
     else if (verdict == VERDICT_INCONCLUSIVE)
-        buffer_add_string(&page->text,
-                          comparison->is_partial
-                              ? "nothing compared got worse, but some work was left out"
-                              : "the two sides did not measure the same work");
-    else if (verdict != VERDICT_NO_CHANGE)
-        add_leading_row(page, comparison,
-                        verdict == VERDICT_REGRESSION ? ROW_REGRESSED : ROW_IMPROVED);
+        add_doubt(page, comparison);
+    else
+        add_change(page, comparison, verdict == VERDICT_REGRESSION ? ROW_REGRESSED : ROW_IMPROVED);
 }
 
 void headline_of_report(Page *page, const Report *report)
@@ -119,12 +248,25 @@ void headline_of_report(Page *page, const Report *report)
                   gate_remark(verdict, report_gated_verdict(report)), count, report->count);
 }
 
-void headline_method(Page *page, const Comparison *comparison, const Thresholds *thresholds)
+static void add_compilers(Page *page, const char *const compilers[SIDE_COUNT])
 {
-    Buffer *text = &page->text;
-    if (comparison->unit_noun)
-        buffer_format(text, "%zu of %zu %s%s matched · ", comparison->matched_units,
-                      comparison->units, comparison->unit_noun, text_plural(comparison->units));
+    if (!compilers[OLD] && !compilers[NEW])
+        return;
+    page_add_name(page, compilers[compilers[OLD] ? OLD : NEW]);
+    if (compilers[OLD] && compilers[NEW] && !string_is(compilers[OLD], compilers[NEW])) {
+        buffer_add_string(&page->text, " → ");
+        page_add_name(page, compilers[NEW]);
+    }
+    buffer_add_string(&page->text, " · ");
+}
+
+static void add_runs(Buffer *text, const Comparison *comparison)
+{
+    if (comparison->method == METHOD_PAIRED) {
+        size_t rounds = comparison->repetitions[OLD];
+        buffer_format(text, "%zu paired round%s", rounds, text_plural(rounds));
+        return;
+    }
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         size_t runs = comparison->repetitions[side];
         buffer_add_string(text, side == NEW ? " against " : "");
@@ -133,11 +275,77 @@ void headline_method(Page *page, const Comparison *comparison, const Thresholds 
         else
             buffer_format(text, "%zu run%s", runs, text_plural(runs));
     }
+}
+
+static void add_thresholds(Buffer *text, const Thresholds *thresholds)
+{
     buffer_format(text, " · thresholds only (over %s%%", amount_format(thresholds->percent).text);
-    if (thresholds->min_time) {
+    if (thresholds_min_time(thresholds)) {
         buffer_add_string(text, ", and ");
-        human_amount(text, thresholds->min_time, UNIT_SECONDS);
+        human_amount(text, thresholds_min_time(thresholds), UNIT_SECONDS);
         buffer_add_string(text, " for a time");
     }
     buffer_add_string(text, "), so noise can pass for a change");
+}
+
+static void add_control(Page *page, const Interval *control)
+{
+    buffer_add_string(&page->text, " · old against itself: ");
+    if (control->percent == 0)
+        buffer_add_string(&page->text, "0%");
+    else
+        human_percent(&page->text, control->percent);
+    if (control->high > control->low)
+        headline_margin(page, control);
+}
+
+void headline_method(Page *page, const Comparison *comparison, const Thresholds *thresholds)
+{
+    Buffer *text = &page->text;
+    add_compilers(page, comparison->compilers);
+    if (comparison->unit_noun)
+        buffer_format(text, "%zu of %zu %s%s matched · ", comparison->matched_units,
+                      comparison->units, comparison->unit_noun, text_plural(comparison->units));
+    add_runs(text, comparison);
+    if (comparison->method == METHOD_THRESHOLDS) {
+        add_thresholds(text, thresholds);
+    } else if (comparison->resolution.percent > 0) {
+        buffer_add_string(text, " · resolves changes above ");
+        add_rough(text, comparison->resolution.percent, false);
+        buffer_add_char(text, '%');
+    } else if (comparison->sample_counts[OLD] == 1 && comparison->sample_counts[NEW] == 1) {
+        buffer_add_string(text, " · noise is unknown, so a time counts only past 50%");
+    }
+    if (comparison->control.is_known)
+        add_control(page, &comparison->control);
+}
+
+bool headline_advice(Page *page, const Comparison *comparison)
+{
+    Buffer *text = &page->text;
+    const Resolution *resolution = &comparison->resolution;
+    const Finding *row =
+        comparison->verdict == VERDICT_INCONCLUSIVE ? unsure_row(comparison) : NULL;
+    bool is_paired = comparison->method == METHOD_PAIRED;
+    if (!row)
+        return false;
+    buffer_add_string(text, "To settle it, ");
+    if (resolution->runs_needed && row->measure->unit == UNIT_SECONDS) {
+        buffer_format(text, "about %u %s would show a change of ", resolution->runs_needed,
+                      is_paired ? "rounds" : "runs a side");
+        add_rough(text, resolution->target, false);
+        buffer_add_char(text, '%');
+    } else if (row->basis == BASIS_SINGLE_RUN) {
+        buffer_add_string(text,
+                          is_paired ? "replay five rounds" : "build each side three times or more");
+    } else {
+        buffer_add_string(text, "repeat the builds many more times, or on a quieter machine");
+    }
+    if (!is_paired) {
+        buffer_add_string(text, "; ");
+        page_add_name(page, "stats-replay");
+        buffer_add_string(text, " needs far fewer");
+    }
+    buffer_add_char(text, '.');
+    return true;
 }

@@ -1,5 +1,6 @@
 #include "write/page.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/json.h"
@@ -44,6 +45,28 @@ void page_add_name(Page *page, const char *name)
         buffer_add(&page->text, buffer_text(&visible));
     buffer_release(&valid);
     buffer_release(&visible);
+}
+
+static void add_link_text(Page *page, const char *words)
+{
+    size_t plain = 0;
+    while (isalnum((unsigned char)words[plain]) || (words[plain] && strchr(" ,", words[plain])))
+        plain++;
+    if (words[plain] || (page->longest_name && plain > page->longest_name))
+        page_add_name(page, words);
+    else
+        buffer_add_string(&page->text, words);
+}
+
+void page_add_link(Page *page, const char *text, const char *url)
+{
+    buffer_add_string(&page->text, page->is_markdown ? "[" : "");
+    add_link_text(page, text);
+    buffer_add_string(&page->text, page->is_markdown ? "](" : ": ");
+    for (const unsigned char *at = (const unsigned char *)url; *at; at++)
+        buffer_format(&page->text,
+                      isalnum(*at) || strchr("-._~:/?#@!$&+,;=%", *at) ? "%c" : "%%%02X", *at);
+    buffer_add_string(&page->text, page->is_markdown ? ")" : "");
 }
 
 void page_add_bold_mark(Page *page)
@@ -163,6 +186,13 @@ void page_end_table(Page *page)
         (page->is_markdown ? put_markdown_table : put_text_table)(page, columns);
     page->cells.count = page->is_right_aligned.count = 0;
     arena_release(&page->arena);
+}
+
+void page_end_table_if_any(Page *page)
+{
+    if (page->cells.count > page->is_right_aligned.count)
+        page_end_table(page);
+    page->cells.count = page->is_right_aligned.count = 0;
 }
 
 void page_release(Page *page)

@@ -23,6 +23,8 @@ typedef struct {
 /* Adds a name so that it stays text: it cannot break a table, become markup, notify anyone or
  * control a terminal. */
 void page_add_name(Page *page, const char *name);
+/* Adds a link whose text stays text, and whose URL cannot end it early. */
+void page_add_link(Page *page, const char *text, const char *url);
 /* Starts or ends bold text. */
 void page_add_bold_mark(Page *page);
 
@@ -36,6 +38,8 @@ void page_end_fold(Page *page);
 void page_column(Page *page, bool is_right_aligned);
 void page_cell(Page *page);
 void page_end_table(Page *page);
+/* The same, except that a table with no rows is left out. */
+void page_end_table_if_any(Page *page);
 
 void page_release(Page *page);
 

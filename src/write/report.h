@@ -4,11 +4,12 @@
 
 #include "judge/comparison.h"
 
-/* For people: these choose what to show. */
-void report_write_markdown(FILE *out, const Report *report);
-void report_write_text(FILE *out, const Report *report);
-/* For programs: these list every row. */
-void report_write_tsv(FILE *out, const Report *report);
-void report_write_json(FILE *out, const Report *report);
+/* For people: these choose what to show. They write nothing, and fail, if not even the verdict fits
+ * in the report's `max_bytes`. */
+bool report_write_markdown(FILE *out, const Report *report);
+bool report_write_text(FILE *out, const Report *report);
+/* For programs: these list every row, and never fail. */
+bool report_write_tsv(FILE *out, const Report *report);
+bool report_write_json(FILE *out, const Report *report);
 
 #endif

@@ -13,6 +13,54 @@ static Amount percent_of(const Finding *finding)
     return (Amount)roundl(percent * (long double)AMOUNT_ONE);
 }
 
+/* To a thousandth, as more would be noise and might differ between maths libraries. */
+static Amount amount_of(double value, bool is_known)
+{
+    if (!is_known || !(fabs(value) < 1e15))
+        return AMOUNT_ABSENT;
+    return (Amount)round(value * 1000) * (AMOUNT_ONE / 1000);
+}
+
+static void put_json_interval(FILE *out, const char *key, const Interval *interval)
+{
+    const Amount ends[] = {amount_of(interval->low, interval->is_known),
+                           amount_of(interval->high, interval->is_known)};
+    fprintf(out, ", \"%s\": ", key);
+    if (ends[0] == AMOUNT_ABSENT || ends[1] == AMOUNT_ABSENT)
+        fputs("null", out);
+    else
+        json_put_amounts(out, ends, COUNT_OF(ends));
+}
+
+static void put_json_estimate(FILE *out, const char *key, const char *interval_key,
+                              const Interval *interval)
+{
+    json_put_amount_member(out, ", ", key, amount_of(interval->percent, interval->is_known));
+    put_json_interval(out, interval_key, interval);
+}
+
+static void put_json_flag(FILE *out, const char *key, bool is_set)
+{
+    fprintf(out, ", \"%s\": %s", key, is_set ? "true" : "false");
+}
+
+static void put_json_blame(FILE *out, const Blame *blame)
+{
+    static const char *const keys[BLAME_COUNT] = {
+        [BLAME_MODULES] = "modules", [BLAME_FILES] = "files", [BLAME_ENTITIES] = "entities"};
+    for (BlameKind kind = 0; blame && kind < BLAME_COUNT; kind++) {
+        const Shares *shares = &blame->by[kind];
+        fprintf(out, ", \"%s\": [", keys[kind]);
+        for (size_t i = 0; i < shares->count; i++) {
+            json_put_string_member(out, i ? ", {" : "{", "name", shares->items[i].name);
+            json_put_amount_member(out, ", ", "share_pct",
+                                   amount_of(shares->items[i].percent, true));
+            fputc('}', out);
+        }
+        fputc(']', out);
+    }
+}
+
 static const char *full_reason(const Exclusion *exclusion, Buffer *text)
 {
     buffer_truncate(text, 0);
@@ -22,6 +70,7 @@ static const char *full_reason(const Exclusion *exclusion, Buffer *text)
     return text->bytes;
 }
 
+/* Leaves the object open. */
 static void put_json_row(FILE *out, const Comparison *comparison, const Finding *finding)
 {
     json_put_string_member(out, "{", "label", comparison->label);
@@ -32,11 +81,10 @@ static void put_json_row(FILE *out, const Comparison *comparison, const Finding 
     for (Side side = OLD; side < SIDE_COUNT; side++)
         json_put_amount_member(out, ", ", side_names[side], finding->values[side]);
     json_put_amount_member(out, ", ", "delta_pct", percent_of(finding));
-    /* The threshold rule has no interval. */
-    json_put_amount_member(out, ", ", "ci_pct", AMOUNT_ABSENT);
+    put_json_interval(out, "ci_pct", &finding->change);
     json_put_string_member(out, ", ", "verdict", row_verdict_names[finding->verdict]);
-    fprintf(out, ", \"gates\": %s", finding->measure->gates ? "true" : "false");
-    fprintf(out, ", \"partial\": %s", finding->omits_doubtful ? "true" : "false");
+    put_json_flag(out, "gates", finding->measure->gates);
+    put_json_flag(out, "partial", finding->omits_doubtful);
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         fprintf(out, ", \"%s_samples\": ", side_names[side]);
         if (finding->samples[side] && !comparison->is_summary[side])
@@ -44,48 +92,126 @@ static void put_json_row(FILE *out, const Comparison *comparison, const Finding 
         else
             fputs("null", out);
     }
-    fputc('}', out);
+    json_put_string_member(out, ", ", "basis", basis_names[finding->basis]);
+    put_json_estimate(out, "relative_pct", "relative_ci_pct", &finding->relative);
+    put_json_flag(out, "echo", finding->is_echo || finding->repeats_whole);
+    put_json_blame(out, finding->blame);
 }
 
-static void put_json_exclusions(FILE *out, const Report *report, bool are_warnings)
+/* One array of the document, which has elements from every comparison. */
+typedef struct {
+    FILE *out;
+    size_t count;
+} List;
+
+static FILE *next_element(List *list)
+{
+    fputs(list->count++ ? ",\n  " : "\n  ", list->out);
+    return list->out;
+}
+
+static void put_findings(List *list, const Comparison *comparison, const Findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        put_json_row(next_element(list), comparison, &findings->items[i]);
+        fputc('}', list->out);
+    }
+}
+
+static void put_rows(List *list, const Comparison *comparison)
+{
+    put_findings(list, comparison, &comparison->findings);
+}
+
+static void put_overall(List *list, const Comparison *comparison)
+{
+    put_findings(list, comparison, &comparison->overall);
+}
+
+static void put_causes(List *list, const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->causes.count; i++) {
+        const Cause *cause = &comparison->causes.items[i];
+        put_json_row(next_element(list), comparison, &cause->row);
+        json_put_amount_member(list->out, ", ", "share_pct", amount_of(cause->percent, true));
+        fputc('}', list->out);
+    }
+}
+
+static void put_exclusions(List *list, const char *label, const Exclusions *exclusions)
 {
     Buffer reason = {0};
-    size_t written = 0;
-    fprintf(out, ",\n \"%s\": [", are_warnings ? "warnings" : "excluded");
-    for (const Comparison *comparison = report->comparisons;
-         comparison < report->comparisons + report->count; comparison++) {
-        const Exclusions *list = are_warnings ? &comparison->warnings : &comparison->exclusions;
-        for (size_t i = 0; i < list->count; i++) {
-            json_put_string_member(out, written++ ? ",\n  {" : "\n  {", "label", comparison->label);
-            json_put_string_member(out, ", ", "module", list->items[i].module);
-            json_put_string_member(out, ", ", "file", list->items[i].file);
-            json_put_string_member(out, ", ", "reason", full_reason(&list->items[i], &reason));
-            fputc('}', out);
+    for (size_t i = 0; i < exclusions->count; i++) {
+        const Exclusion *exclusion = &exclusions->items[i];
+        FILE *out = next_element(list);
+        json_put_string_member(out, "{", "label", label);
+        json_put_string_member(out, ", ", "module", exclusion->module);
+        json_put_string_member(out, ", ", "file", exclusion->file);
+        json_put_string_member(out, ", ", "reason", full_reason(exclusion, &reason));
+        if (exclusion->cost_measure) {
+            json_put_string_member(out, ", ", "metric", exclusion->cost_measure->metric);
+            json_put_string_member(out, ", ", "unit", unit_name(exclusion->cost_measure->unit));
+            json_put_amount_member(out, ", ", "cost", exclusion->cost);
         }
+        fputc('}', out);
     }
-    fputc(']', out);
     buffer_release(&reason);
 }
 
-void report_write_json(FILE *out, const Report *report)
+static void put_excluded(List *list, const Comparison *comparison)
 {
-    size_t written = 0;
-    json_put_string_member(out, "{", "verdict", verdict_names[report_verdict(report)]);
-    fputs(",\n \"method\": \"thresholds\",\n \"rows\": [", out);
-    for (const Comparison *comparison = report->comparisons;
-         comparison < report->comparisons + report->count; comparison++) {
-        for (size_t i = 0; i < comparison->findings.count; i++) {
-            fputs(written++ ? ",\n  " : "\n  ", out);
-            put_json_row(out, comparison, &comparison->findings.items[i]);
-        }
-    }
-    fputc(']', out);
-    put_json_exclusions(out, report, false);
-    put_json_exclusions(out, report, true);
-    fputs("}\n", out);
+    put_exclusions(list, comparison->label, &comparison->exclusions);
 }
 
-static void put_tsv_row(CsvWriter *tsv, const char *label, const Finding *finding)
+static void put_warnings(List *list, const Comparison *comparison)
+{
+    put_exclusions(list, comparison->label, &comparison->warnings);
+}
+
+static void put_comparison(List *list, const Comparison *comparison)
+{
+    const Resolution *resolution = &comparison->resolution;
+    FILE *out = next_element(list);
+    json_put_string_member(out, "{", "label", comparison->label);
+    json_put_string_member(out, ", ", "verdict", verdict_names[comparison->verdict]);
+    json_put_string_member(out, ", ", "method", method_names[comparison->method]);
+    fprintf(out, ", \"old_runs\": %zu, \"new_runs\": %zu", comparison->repetitions[OLD],
+            comparison->repetitions[NEW]);
+    json_put_string_member(out, ", ", "old_compiler", comparison->compilers[OLD]);
+    json_put_string_member(out, ", ", "new_compiler", comparison->compilers[NEW]);
+    json_put_amount_member(out, ", ", "resolves_pct",
+                           amount_of(resolution->percent, resolution->percent > 0));
+    json_put_amount_member(out, ", ", "runs_needed",
+                           amount_of(resolution->runs_needed, resolution->runs_needed));
+    json_put_amount_member(out, ", ", "runs_would_show_pct",
+                           amount_of(resolution->target, resolution->runs_needed));
+    put_json_estimate(out, "control_pct", "control_ci_pct", &comparison->control);
+    fputc('}', out);
+}
+
+bool report_write_json(FILE *out, const Report *report)
+{
+    static const struct {
+        const char *key;
+        void (*put)(List *list, const Comparison *comparison);
+    } arrays[] = {{"rows", put_rows},         {"excluded", put_excluded},
+                  {"warnings", put_warnings}, {"overall", put_overall},
+                  {"causes", put_causes},     {"comparisons", put_comparison}};
+    json_put_string_member(out, "{", "verdict", verdict_names[report_verdict(report)]);
+    json_put_string_member(out, ",\n ", "method", method_names[report->comparisons->method]);
+    for (size_t array = 0; array < COUNT_OF(arrays); array++) {
+        List list = {.out = out};
+        fprintf(out, ",\n \"%s\": [", arrays[array].key);
+        for (size_t i = 0; i < report->count; i++)
+            arrays[array].put(&list, &report->comparisons[i]);
+        fputc(']', out);
+    }
+    fputs("}\n", out);
+    return true;
+}
+
+static void put_tsv_row(CsvWriter *tsv, const char *label, const Finding *finding,
+                        const char *remark)
 {
     const char *names[] = {label,
                            finding->names[KEY_MODULE],
@@ -94,20 +220,25 @@ static void put_tsv_row(CsvWriter *tsv, const char *label, const Finding *findin
                            finding->measure->metric,
                            unit_name(finding->measure->unit)};
     const char *ending[] = {row_verdict_names[finding->verdict], finding->names[KEY_ENTITY],
-                            finding->omits_doubtful ? PARTIAL_ROW_REMARK : NULL};
+                            finding->omits_doubtful ? PARTIAL_ROW_REMARK : remark};
     csv_put_texts(tsv, names, COUNT_OF(names));
     csv_put_amount(tsv, finding->values[OLD]);
     csv_put_amount(tsv, finding->values[NEW]);
     csv_put_amount(tsv, percent_of(finding));
     csv_put_texts(tsv, ending, COUNT_OF(ending));
+    csv_put_amount(tsv, amount_of(finding->change.low, finding->change.is_known));
+    csv_put_amount(tsv, amount_of(finding->change.high, finding->change.is_known));
+    csv_put_amount(tsv, amount_of(finding->relative.percent, finding->relative.is_known));
+    csv_put_text(tsv, basis_names[finding->basis]);
     csv_end_row(tsv);
 }
 
-void report_write_tsv(FILE *out, const Report *report)
+bool report_write_tsv(FILE *out, const Report *report)
 {
-    static const char *const headings[] = {"label",     "module",  "file",   "pass",
-                                           "metric",    "unit",    "old",    "new",
-                                           "delta_pct", "verdict", "entity", "reason"};
+    static const char *const headings[] = {"label",      "module",      "file",         "pass",
+                                           "metric",     "unit",        "old",          "new",
+                                           "delta_pct",  "verdict",     "entity",       "reason",
+                                           "ci_low_pct", "ci_high_pct", "relative_pct", "basis"};
     enum { VERDICT_COLUMN = 9, REASON_COLUMN = 11 };
     CsvWriter tsv;
     Buffer reason = {0};
@@ -125,8 +256,11 @@ void report_write_tsv(FILE *out, const Report *report)
             csv_end_row(&tsv);
         }
         for (size_t i = 0; i < comparison->findings.count; i++)
-            put_tsv_row(&tsv, comparison->label, &comparison->findings.items[i]);
+            put_tsv_row(&tsv, comparison->label, &comparison->findings.items[i], NULL);
+        for (size_t i = 0; i < comparison->overall.count; i++)
+            put_tsv_row(&tsv, comparison->label, &comparison->overall.items[i], OVERALL_REMARK);
     }
     buffer_release(&reason);
     csv_writer_release(&tsv);
+    return true;
 }

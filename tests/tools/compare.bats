@@ -27,8 +27,8 @@ two_modules() {
     judged '"A.N": 1000' '"A.N": 1020' 0 no-change --threshold 2%
     judged '"A.N": 1000' '"A.N": 900' 0 improvement
     judged '"time.a.wall": 1' '"time.a.wall": 1.1' 0 no-change
-    judged '"time.a.wall": 1' '"time.a.wall": 1.100001' 1 regression
-    judged '"time.a.wall": 1' '"time.a.wall": 1.1' 1 regression --min-time 50ms
+    judged '"time.a.wall": 1' '"time.a.wall": 1.100001' 1 regression --thresholds-only
+    judged '"time.a.wall": 1' '"time.a.wall": 1.1' 1 regression --min-time 50ms --thresholds-only
     judged '"time.a.wall": 100' '"time.a.wall": 100.9' 0 no-change
     judged '"A.N": 9007199254740992' '"A.N": 9007199254740993' 1 regression --threshold 0
 }
@@ -82,7 +82,7 @@ two_modules() {
     timed_job old/run-1 M a 1
     timed_job old/run-2 M a 3
     timed_job new/run-1 M a 2.5
-    expect 1 stats-compare --format json old new
+    expect 1 stats-compare --thresholds-only --format json old new
     json_is '[row(None, "wall")[key] for key in ("module", "old", "new", "old_samples", "new_samples")]' \
         '[None, 2, 2.5, [1, 3], [2.5]]'
 }
@@ -92,9 +92,9 @@ two_modules() {
     rm new/*-App-*
     expect 0 stats-compare --format json old new
     json_is 'd["verdict"], row(None, "wall")["old"], d["excluded"]' \
-        "('inconclusive', 10, [{'label': None, 'module': 'App', 'file': None, 'reason': 'missing from the new build'}])"
+        "('inconclusive', 10, [{'label': None, 'module': 'App', 'file': None, 'reason': 'missing from the new build', 'metric': 'wall', 'unit': 's', 'cost': 10}])"
     expect 1 stats-compare --fail-on inconclusive old new
-    expect 0 stats-compare new old
+    expect 0 stats-compare --thresholds-only new old
     printed "only in the new build"
     rm old/*-Core-*
     refuses "nothing to compare" stats-compare old new
@@ -130,9 +130,9 @@ two_modules() {
     timed_job new M c 10
     expect 0 stats-compare --format json old new
     json_is 'row(None, "wall")["verdict"], len(d["warnings"])' "('inconclusive', 1)"
-    timed_job new M d 15
+    timed_job new M d 25
     expect 1 stats-compare --format json old new
-    json_is 'row(None, "wall")["delta_pct"], d["excluded"], d["warnings"]' '(25, [], [])'
+    json_is 'row(None, "wall")["delta_pct"], d["excluded"], d["warnings"]' '(75, [], [])'
 }
 
 @test "an object file that was up to date is no improvement" {

@@ -4,58 +4,64 @@
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
-# Inlining takes 1.5 s longer: 1.2 s in vm.c, 0.3 s in parse.c.
+# Inlining takes 1.5 s longer: 1.2 s in vm.c, 0.3 s in parse.c. The build takes 1.8 s longer.
 slower_inlining() {
-    records old.csv 1,src,{vm.c,parse.c},job,cpu,s,50 1,src,{vm.c,parse.c},Inline,time,s,4 1,src,vm.c,Emit,time,s,2
-    records new.csv 1,src,{vm.c,parse.c},job,cpu,s,50.9 1,src,vm.c,Inline,time,s,5.2 \
-        1,src,parse.c,Inline,time,s,4.3 1,src,vm.c,Emit,time,s,1.5
+    records old.csv {1,2,3},src,{vm.c,parse.c},job,cpu,s,50 {1,2,3},src,{vm.c,parse.c},Inline,time,s,4 \
+        {1,2,3},src,vm.c,Emit,time,s,2.0001
+    records new.csv {1,2,3},src,{vm.c,parse.c},job,cpu,s,50.9 {1,2,3},src,vm.c,Inline,time,s,5.2 \
+        {1,2,3},src,parse.c,Inline,time,s,4.3 {1,2,3},src,vm.c,Emit,time,s,1.5
 }
 
-@test "the comment leads with the verdict, then the whole build, then the passes and their files" {
+# Equal readings leave the least error there is, 0.1%, and so intervals of 0.196% of the ratio.
+@test "the comment leads with the verdict, then the whole build, then the cause and its files" {
     slower_inlining
     expect 1 stats-compare old.csv new.csv
-    output_is '### Regression: CPU time +1.8%, and 1 more row' '' \
-        '2 of 2 files matched · 1 run against 1 run · thresholds only (over 1%, and 100 ms for a time), so noise can pass for a change' '' \
-        '| whole build | old | new | change | |' '|---|--:|--:|--:|---|' \
-        '| CPU time | 100 s | 102 s | **+1.8%** | :no_entry: |' '' \
-        '**Regressed (1)**' '' \
-        '| pass | metric | old | new | change | mostly in |' '|---|---|--:|--:|--:|---|' \
-        '| `Inline` | time | 8.00 s | 9.50 s | **+18.8%** | `vm.c` 80%, `parse.c` 20% |' '' \
+    output_is '### Regression: CPU time +1.8%, mostly `Inline`' '' \
+        '2 of 2 files matched · 3 runs against 3 runs · resolves changes above 1.0%' '' \
+        '| whole build | old | new | change | | mostly in |' '|---|--:|--:|--:|---|---|' \
+        '| CPU time | 100 s | 102 s | **+1.8%** ± 0.2 | :no_entry: | `parse.c` 50%, `vm.c` 50% |' '' \
+        '| cause | metric | old | new | change | of the increase | mostly in |' \
+        '|---|---|--:|--:|--:|--:|---|' \
+        '| `Inline` | time | 8.00 s | 9.50 s | **+18.8%** ± 0.2 | 83% | `vm.c` 80%, `parse.c` 20% |' \
+        '| all else | | | | | 17% | |' '' \
         '**Improved (1)**' '' \
         '| pass | metric | old | new | change | mostly in |' '|---|---|--:|--:|--:|---|' \
-        '| `Emit` | time | 2.00 s | 1.50 s | **-25.0%** | `vm.c` 100% |'
+        '| `Emit` | time | 2.00 s | 1.50 s | **-25.0%** ± 0.1 | `vm.c` 100% |'
 }
 
 @test "text has the same content without markup, and TSV has every row" {
     slower_inlining
     expect 1 stats-compare --format text old.csv new.csv
-    has_line 'CPU time     100 s  102 s   +1.8%  regressed'
-    has_line 'Inline  time    8.00 s  9.50 s  +18.8%  vm.c 80%, parse.c 20%'
-    echo 1,src,gone.c,job,cpu,s,1 >>old.csv
-    expect 0 stats-compare --format tsv --label O2 --by file,pass --select-stat Emit old.csv new.csv
+    has_line 'CPU time     100 s  102 s  +1.8% ± 0.2  regressed  parse.c 50%, vm.c 50%'
+    has_line 'Inline    time    8.00 s  9.50 s  +18.8% ± 0.2              83%  vm.c 80%, parse.c 20%'
+    printf '%s\n' {1,2,3},src,gone.c,job,cpu,s,1 >>old.csv
+    sed -i s/2.0001/2/ old.csv
+    expect 0 stats-compare --thresholds-only --format tsv --label O2 --by file,pass --select-stat Emit old.csv new.csv
     output=${output//$'\t'/,}
-    output_is label,module,file,pass,metric,unit,old,new,delta_pct,verdict,entity,reason \
-        'O2,src,gone.c,,,,,,,excluded,,missing from the new build' \
-        O2,src,vm.c,Emit,time,s,2,1.5,-25,improved,,
+    output_is label,module,file,pass,metric,unit,old,new,delta_pct,verdict,entity,reason,ci_low_pct,ci_high_pct,relative_pct,basis \
+        'O2,src,gone.c,,,,,,,excluded,,missing from the new build,,,,' \
+        O2,src,vm.c,Emit,time,s,2,1.5,-25,improved,,,,,,thresholds
 }
 
-@test "several pairs give one report, with the gravest verdict" {
+@test "several pairs give one report, with contents that link to each, and the gravest verdict" {
     slower_inlining
     expect 1 stats-compare --label debug old.csv old.csv --label release old.csv new.csv
     [ "${lines[0]}" = '### Regression in 1 of 2 configurations' ]
-    has_line '#### `debug` · No change above the thresholds'
-    printed '#### `release` · Regression'
+    has_line '| [`debug`](#stats-1-debug) | No change: CPU time 0% ± 0.2 |'
+    has_line '| [`release`](#stats-2-release) | Regression: CPU time +1.8%, mostly `Inline` |'
+    printed '#### <a name="stats-2-release"></a>`release` · Regression'
+    [ "$(grep -c '<summary>Tables' <<<"$output")" -eq 1 ]
     expect 1 stats-compare --format json --label debug --label release old.csv old.csv old.csv new.csv
     json_is '[r["label"] for r in d["rows"] if r["verdict"] == "improved"]' "['release']"
 }
 
 @test "long tables are folded and cut, and say how much was cut" {
-    records old.csv 1,m,f,p{1..100},n,count,1
-    records new.csv 1,m,f,p{1..100},n,count,2
+    records old.csv 1,m,f,p{1..170},n,count,1
+    records new.csv 1,m,f,p{1..170},n,count,2
     expect 1 stats-compare old.csv new.csv
-    has_line '<details><summary>Regressed: 90 more</summary>'
+    has_line '<details><summary>Regressed: 162 more</summary>'
     printed '70 more not shown'
-    [ "$(grep -c '^| `p' <<<"$output")" -eq 30 ]
+    [ "$(grep -c '^| `p' <<<"$output")" -eq 100 ]
 }
 
 odd_names() {
@@ -86,5 +92,5 @@ odd_names() {
 
 @test "the recorded Swift change is blamed on type checking in its module" {
     expect 1 stats-compare "$data/swift/old" "$data/swift/new"
-    grep -E '^\| `swift.perform-sema` \| wall .* `Survey` (9[0-9]|100)%' <<<"$output"
+    grep -E '^\| `swift.typecheck-stmt` \| wall .* (9[0-9]|100)% \| `Survey` (9[0-9]|100)%' <<<"$output"
 }

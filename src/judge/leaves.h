@@ -1,0 +1,41 @@
+/* Telling the passes where a change arose from those that only contain them. */
+#ifndef JUDGE_LEAVES_H
+#define JUDGE_LEAVES_H
+
+#include "base/map.h"
+#include "judge/nesting.h"
+
+/* One pass's rows for a metric. */
+typedef struct {
+    Finding *total, *self; /* the second may be NULL */
+    /* The part of its change that no leaf inside it accounts for, in base units. */
+    double own;
+    bool is_leaf;
+
+    size_t place; /* in the nesting */
+    double explained;
+} Branch;
+
+/* The passes that have one metric, the innermost first as far as that is known. */
+typedef struct {
+    VECTOR(Branch) branches;
+    Map by_pass;
+    Nesting nesting;
+    /* Self costs are whole. In a trace they hold the events that were too short to be written. */
+    bool trusts_self;
+} Breakdown;
+
+/* `rows` are by pass. Stacks are read from `sides`, unless that is NULL. Release the result
+ * whether or not this fails. */
+bool breakdown_init(Breakdown *breakdown, Findings *rows, const Measure *measure,
+                    const Repetitions *sides, Error *error);
+void breakdown_release(Breakdown *breakdown);
+
+/* Finds the leaves among the passes that were shown to move one way. */
+void breakdown_find_shown(Breakdown *breakdown, RowVerdict verdict);
+/* Divides the measured change among all passes, whether or not each could be shown by itself. */
+void breakdown_find_all(Breakdown *breakdown);
+/* The row that best tells of a leaf's own change. */
+Finding *branch_row(const Branch *branch, RowVerdict verdict);
+
+#endif

@@ -1,0 +1,94 @@
+#include "judge/readings.h"
+
+#include <math.h>
+
+/* The coarsest timer that compilers have, and the kernel's tick, in seconds. */
+#define COARSE_STEP 0.01
+#define KERNEL_TICK 0.004
+/* No inexact reading is known better than this. Peak memory comes closest. */
+#define BEST_PRECISION 0.001
+/* For a size that is printed only where a coarse timer happened to tick. */
+#define COARSE_PRECISION 0.05
+
+/* Without a producer, the catalogue goes by names, and any time might be a profiler's. */
+static bool is_sampled(const Measure *measure)
+{
+    return measure->traits.flags & TRAIT_SAMPLED && *measure->producer;
+}
+
+bool measure_is_timed(const Measure *measure)
+{
+    return measure->unit == UNIT_SECONDS || is_sampled(measure);
+}
+
+bool measure_is_cost(const Measure *measure)
+{
+    return measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");
+}
+
+double reading_of(const Finding *finding, Side side, size_t run)
+{
+    Amount value = finding->samples[side] ? finding->samples[side][run] : finding->values[side];
+    return value == AMOUNT_ABSENT ? NAN : (double)amount_to_real(value);
+}
+
+static bool can_be_exact(const Measure *measure)
+{
+    bool is_peak_memory = measure->unit == UNIT_BYTES && measure->traits.merge == MERGE_MAX;
+    return !measure_is_timed(measure) && !is_peak_memory && measure->unit != UNIT_RATE &&
+           !string_is(measure->metric, "instructions") &&
+           !(measure->traits.flags & (TRAIT_TIMER | TRAIT_APPROXIMATE));
+}
+
+bool readings_are_exact(const Finding *finding, const Design *design)
+{
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t run = 0; finding->samples[side] && run < design->runs[side]; run++)
+            if (finding->samples[side][run] != finding->values[side] &&
+                finding->samples[side][run] != AMOUNT_ABSENT)
+                return false;
+    return can_be_exact(finding->measure);
+}
+
+double readings_step(const Finding *finding, const Design *design)
+{
+    Amount step = AMOUNT_ONE / 100;
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t run = 0; finding->samples[side] && run < design->runs[side]; run++)
+            while (finding->samples[side][run] != AMOUNT_ABSENT &&
+                   finding->samples[side][run] % step)
+                step /= 10;
+    return (double)amount_to_real(step);
+}
+
+/* What one sample stands for, if the value is a count of samples; otherwise 0. Each tick of a
+ * coarse timer, or of the kernel's division of CPU time, goes whole to whatever is running. */
+static double period_of(const Finding *finding)
+{
+    const Measure *measure = finding->measure;
+    unsigned flags = measure->traits.flags;
+    if (finding->period > 0 || is_sampled(measure))
+        return finding->period > 0 ? finding->period : measure->unit == UNIT_COUNT;
+    if (measure->unit != UNIT_SECONDS)
+        return 0;
+    if (flags & TRAIT_COARSE && !measure->traits.root_rank && !(flags & TRAIT_ENCLOSING))
+        return COARSE_STEP;
+    return string_is(measure->metric, "sys") ? KERNEL_TICK : 0;
+}
+
+double readings_least_error(const Finding *finding, const Design *design, double step,
+                            double pooled)
+{
+    double period = period_of(finding);
+    double poisson = 0;
+    double rounding = 0;
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        double value = pooled > 0 ? pooled : finding_value(finding, side);
+        poisson += period / value / (double)design->runs[side];
+        /* Readings that are rounded alike in every run do not average out. */
+        rounding += pow(step / value, 2) / 4;
+    }
+    bool lacks_rows =
+        finding->measure->traits.flags & TRAIT_COARSE && finding->measure->unit != UNIT_SECONDS;
+    return fmax(lacks_rows ? COARSE_PRECISION : BEST_PRECISION, sqrt(fmax(poisson, rounding)));
+}

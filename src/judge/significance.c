@@ -1,0 +1,411 @@
+#include "judge/significance.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "judge/estimate.h"
+#include "judge/readings.h"
+#include "judge/statistics.h"
+#include "judge/threshold.h"
+
+/* Each pool's chance of calling a regression where nothing changed. They add up to 5%, and the
+ * same again goes to improvements. Neutral rows cannot fail a build, so they are extra. */
+typedef enum { POOL_LEAD, POOL_WHOLE, POOL_PARTS, POOL_NEUTRAL, POOL_COUNT } Pool;
+static const double pool_rates[POOL_COUNT] = {
+    [POOL_LEAD] = 0.02, [POOL_WHOLE] = 0.005, [POOL_PARTS] = 0.025, [POOL_NEUTRAL] = 0.025};
+
+/* The chance at each end of an interval. */
+#define TAIL 0.025
+/* An interval that reaches further than this percentage does not show "no change". */
+#define TOLERANCE 3.0
+/* Fractions of the build: a pass's change under the first is not worth reporting, and a pass
+ * under the second gets less of the budget. */
+#define NEGLIGIBLE 0.0003
+#define SIZEABLE 0.005
+/* How far single readings must differ to count: a timer's, and one as steady as peak memory. */
+#define GROSS_TIMED 0.5
+#define GROSS_STEADY 0.05
+
+typedef struct {
+    const Trial *trial;
+    VECTOR(Estimate) rows;
+    const Finding *lead;
+    bool is_by_pass;
+    /* By unit: what a row's cost is a part of. */
+    double totals[UNIT_RATE + 1];
+} Court;
+
+/* The time that speaks for the whole build, or NULL. */
+static const Finding *leading_time(const Finding *whole, size_t count, const Design *design)
+{
+    const Finding *lead = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (whole[i].measure->unit == UNIT_SECONDS && design_trusts(design, whole[i].measure) &&
+            finding_value(&whole[i], OLD) > 0 && finding_value(&whole[i], NEW) > 0 &&
+            (!lead || measure_order(whole[i].measure, lead->measure) < 0))
+            lead = &whole[i];
+    return lead;
+}
+
+static bool is_about_whole(const Court *court, const Finding *finding)
+{
+    const Traits *traits = &finding->measure->traits;
+    return !court->trial->keys->count ||
+           (court->is_by_pass && (traits->root_rank || traits->headline));
+}
+
+static bool is_timer(const Measure *measure)
+{
+    return measure->traits.flags & TRAIT_TIMER || measure_is_timed(measure);
+}
+
+static double share_of(const Court *court, const Finding *finding)
+{
+    double total = court->totals[finding->measure->unit];
+    return is_timer(finding->measure) && total > 0 ? finding_size(finding) / total : 1;
+}
+
+static double least_percent(const Court *court, const Measure *measure)
+{
+    double percent = (double)amount_to_real(threshold_percent(measure, court->trial->thresholds));
+    return measure_is_timed(measure) ? fmax(percent, court->trial->design->floor) : percent;
+}
+
+/* Whether a change of so many base units is worth a word. */
+static bool is_material(const Court *court, const Finding *finding, double change)
+{
+    const Measure *measure = finding->measure;
+    Amount min_time = court->trial->thresholds->min_time;
+    if (measure->unit == UNIT_SECONDS && min_time != AMOUNT_ABSENT)
+        return fabs(change) > (double)amount_to_real(min_time);
+    return !is_timer(measure) || !court->is_by_pass ||
+           fabs(change) > NEGLIGIBLE * court->totals[measure->unit];
+}
+
+static bool is_past_thresholds(const Court *court, const Estimate *row, double change)
+{
+    double percent = estimate_percent(row, change);
+    double old = finding_value(row->finding, OLD);
+    return fabs(percent) > least_percent(court, row->finding->measure) &&
+           is_material(court, row->finding,
+                       row->scale > 0 ? change * row->scale : old * percent / 100);
+}
+
+static bool is_shown(const Test *test, double change, double chance)
+{
+    return test_chance(test, change > 0) < chance;
+}
+
+/* A replay has no drift to take out, and modules and files do not drift together. */
+static bool is_relative(const Court *court, const Estimate *row)
+{
+    return row->relative.freedom > 0 && court->is_by_pass &&
+           court->trial->design->method != METHOD_PAIRED;
+}
+
+static bool has_common_change(const Estimate *row, double chance)
+{
+    Test common = row->common;
+    common.least_error = 1e-9;
+    return common.freedom > 0 && is_shown(&common, common.change, chance);
+}
+
+static double chance_of(const Court *court, const Estimate *row, bool of_rise)
+{
+    const Test *test = is_relative(court, row) ? &row->relative : &row->raw;
+    if (test->freedom == 0 || (test->change > 0) != of_rise ||
+        !is_past_thresholds(court, row, test->change))
+        return 1;
+    /* When the other passes really did get faster, one that stood still is no slower. */
+    if (is_relative(court, row) && (row->common.change > 0) != of_rise &&
+        has_common_change(row, pool_rates[POOL_LEAD] / 2) &&
+        test_chance(&row->raw, of_rise) >= TAIL)
+        return 1;
+    return test_chance(test, of_rise);
+}
+
+static Pool pool_of(const Court *court, const Finding *finding)
+{
+    if (finding->measure->traits.direction == DIRECTION_NEUTRAL)
+        return POOL_NEUTRAL;
+    return finding == court->lead           ? POOL_LEAD
+           : is_about_whole(court, finding) ? POOL_WHOLE
+                                            : POOL_PARTS;
+}
+
+static double weight_of(const Court *court, const Finding *finding)
+{
+    const Measure *measure = finding->measure;
+    bool is_rough =
+        string_is(measure->metric, "sys") || !measure_is_timed(measure) ||
+        (string_is(measure->metric, "self") && measure->traits.flags & TRAIT_APPROXIMATE);
+    double size = fmin(1, share_of(court, finding) / SIZEABLE);
+    return fmax(1e-6, size * size) * (is_rough ? 0.1 : 1);
+}
+
+static void call_changes(Court *court, Pool pool, bool of_rise)
+{
+    VECTOR(Hypothesis) hypotheses = {0};
+    VECTOR(const Estimate *) members = {0};
+    for (size_t i = 0; i < court->rows.count; i++) {
+        const Estimate *row = &court->rows.items[i];
+        if (pool_of(court, row->finding) != pool)
+            continue;
+        VECTOR_PUSH(hypotheses,
+                    (Hypothesis){chance_of(court, row, of_rise), weight_of(court, row->finding)});
+        VECTOR_PUSH(members, row);
+    }
+    /* The whole build's rows are judged in two lots, with and without a pass. */
+    double rate = pool_rates[pool] * court->trial->budget / (pool == POOL_WHOLE ? 2 : 1);
+    double cutoff = discovery_cutoff(hypotheses.items, hypotheses.count, rate);
+    for (size_t i = 0; i < members.count; i++) {
+        const Hypothesis *hypothesis = &hypotheses.items[i];
+        const Estimate *row = members.items[i];
+        if (hypothesis->p >= TAIL || hypothesis->p / hypothesis->weight > cutoff)
+            continue;
+        row->finding->verdict = verdict_of_move(row->finding->measure, of_rise);
+        row->finding->drift = is_relative(court, row) ? exp(row->common.change) : 0;
+    }
+    free(hypotheses.items);
+    free(members.items);
+}
+
+/* Once the whole build has moved, saying that a part moved with it is no further risk. Without a
+ * time for the whole build, what the rows have in common takes its place. */
+static bool follows_whole(const Court *court, const Estimate *row)
+{
+    const Finding *lead = court->lead;
+    double change = row->raw.change;
+    if (row->raw.freedom == 0 || !measure_is_timed(row->finding->measure) ||
+        !is_past_thresholds(court, row, change) || !is_shown(&row->raw, change, TAIL))
+        return false;
+    if (lead)
+        return finding_has_moved(lead) && (finding_delta(lead) > 0) == (change > 0);
+    return (row->common.change > 0) == (change > 0) &&
+           has_common_change(row, pool_rates[POOL_LEAD] * court->trial->budget / 2);
+}
+
+/* Whether every reading of one side lies far beyond every reading of the other. */
+static bool is_gross(const Court *court, const Estimate *row)
+{
+    const Finding *finding = row->finding;
+    const Design *design = court->trial->design;
+    double sign = row->raw.change > 0 ? 1 : -1;
+    double limit = is_timer(finding->measure) ? GROSS_TIMED : GROSS_STEADY;
+    for (size_t i = 0; i < design->runs[OLD] * design->runs[NEW]; i++) {
+        double old = reading_of(finding, OLD, i / design->runs[NEW]);
+        double new = reading_of(finding, NEW, i % design->runs[NEW]);
+        if (sign * (new - old) <= limit * fmin(fabs(old), fabs(new)))
+            return false;
+    }
+    return true;
+}
+
+/* The rule for runs that are too few to show their own spread. */
+static RowVerdict judge_by_size(const Court *court, const Estimate *row)
+{
+    const Finding *finding = row->finding;
+    RowVerdict plain = threshold_verdict(finding, court->trial->thresholds);
+    Test floor = {.change = row->raw.change, .least_error = row->raw.least_error};
+    bool is_tiny = finding->measure->unit != UNIT_SECONDS && share_of(court, finding) < SIZEABLE;
+    if (plain == ROW_UNCHANGED || is_tiny || !is_past_thresholds(court, row, floor.change))
+        return ROW_UNCHANGED;
+    double chance = pool_rates[POOL_PARTS] * court->trial->budget / (double)court->rows.count;
+    return is_gross(court, row) && is_shown(&floor, floor.change, chance) ? plain
+                                                                          : ROW_INCONCLUSIVE;
+}
+
+static void judge_unproven(const Court *court, const Estimate *row)
+{
+    Finding *finding = row->finding;
+    const Test *test = is_relative(court, row) ? &row->relative : &row->raw;
+    double margin = test_margin(&row->raw, TAIL);
+    double reach = fabs(estimate_percent(row, fabs(row->raw.change) + margin));
+    double tolerance = fmax(TOLERANCE, least_percent(court, finding->measure));
+    bool is_wide =
+        reach > tolerance &&
+        is_material(court, finding, finding_size(finding) * (fabs(row->raw.change) + margin));
+    finding->is_suspect =
+        is_past_thresholds(court, row, test->change) && is_shown(test, test->change, TAIL);
+    finding->verdict = is_wide || finding->is_suspect ? ROW_INCONCLUSIVE : ROW_UNCHANGED;
+}
+
+static void settle(const Court *court, const Estimate *row)
+{
+    Finding *finding = row->finding;
+    finding->basis = row->raw.freedom > 0 ? BASIS_TEST : BASIS_SINGLE_RUN;
+    finding->change = estimate_interval(row, &row->raw);
+    /* The interval is about the geometric mean, which one wild run can part from the plain one. */
+    long double plain;
+    if (finding->change.is_known && finding_percent(finding, &plain))
+        finding->change = (Interval){(double)plain, fmin(finding->change.low, (double)plain),
+                                     fmax(finding->change.high, (double)plain), true};
+    if (is_relative(court, row))
+        finding->relative = estimate_interval(row, &row->relative);
+    if (finding->verdict != ROW_UNCHANGED)
+        return;
+    RowVerdict by_size = row->raw.freedom <= 2 ? judge_by_size(court, row) : ROW_UNCHANGED;
+    if (row->raw.freedom == 0 || (by_size != ROW_UNCHANGED && by_size != ROW_INCONCLUSIVE)) {
+        finding->verdict = by_size;
+        finding->is_suspect = by_size == ROW_INCONCLUSIVE;
+    } else if (follows_whole(court, row)) {
+        finding->verdict = verdict_of_move(finding->measure, row->raw.change > 0);
+        finding->follows_whole = true;
+    } else {
+        judge_unproven(court, row);
+    }
+    finding->is_noisy = finding->verdict == ROW_INCONCLUSIVE;
+}
+
+/* A timer leaves out what is too small to print, and a profile what it happened not to hit. */
+static RowVerdict judge_one_sided(const Court *court, Finding *finding)
+{
+    const Design *design = court->trial->design;
+    const Measure *measure = finding->measure;
+    Side side = finding->values[OLD] == AMOUNT_ABSENT ? NEW : OLD;
+    Thresholds thresholds = *court->trial->thresholds;
+    if (thresholds.min_time == AMOUNT_ABSENT && design->runs[side] > 1)
+        thresholds.min_time = 0;
+    RowVerdict plain = threshold_verdict(finding, &thresholds);
+    if (plain == ROW_UNCHANGED || !is_material(court, finding, finding_size(finding)))
+        return ROW_UNCHANGED;
+    /* Against zero, the change is twice the mean of both sides. */
+    double step = measure->traits.flags & TRAIT_COARSE ? readings_step(finding, design) : 0;
+    Test floor = {.change = 2,
+                  .least_error =
+                      readings_least_error(finding, design, step, finding_size(finding) / 2)};
+    bool is_sure = plain != ROW_INCONCLUSIVE && is_shown(&floor, 1, 1e-5);
+    for (size_t run = 0; is_timer(measure) && run < design->runs[side]; run++)
+        is_sure &= reading_of(finding, side, run) != 0;
+    finding->is_noisy = !is_sure;
+    return is_sure ? plain : ROW_INCONCLUSIVE;
+}
+
+/* A pass that covers whole jobs takes the verdict of the whole build's row with its figures. */
+static bool copy_from_whole(const Court *court, Finding *finding)
+{
+    for (size_t i = 0; finding->measure->traits.root_rank && i < court->trial->whole_count; i++) {
+        const Finding *whole = &court->trial->whole[i];
+        if (measure_order(whole->measure, finding->measure) != 0 || whole->omits_doubtful ||
+            whole->values[OLD] != finding->values[OLD] ||
+            whole->values[NEW] != finding->values[NEW] ||
+            (whole->verdict == ROW_INCONCLUSIVE && !whole->is_noisy))
+            continue;
+        Finding copy = *whole;
+        memcpy(copy.names, finding->names, sizeof copy.names);
+        copy.measure = finding->measure;
+        if (copy.measure->threshold != whole->measure->threshold ||
+            copy.measure->traits.direction != whole->measure->traits.direction)
+            continue;
+        *finding = copy;
+        return true;
+    }
+    return false;
+}
+
+/* Judges a finding if it needs no test, and otherwise adds it to those that do. */
+static void admit(Court *court, Finding *finding)
+{
+    const Design *design = court->trial->design;
+    const Measure *measure = finding->measure;
+    bool is_one_sided =
+        finding->values[OLD] == AMOUNT_ABSENT || finding->values[NEW] == AMOUNT_ABSENT;
+    finding->verdict = ROW_UNCHANGED;
+    if (copy_from_whole(court, finding))
+        return;
+    if (!design_trusts(design, measure)) {
+        finding->basis = BASIS_NONE;
+        finding->verdict = ROW_INCONCLUSIVE;
+        finding->is_noisy = true;
+    } else if (is_one_sided) {
+        finding->verdict = judge_one_sided(court, finding);
+    } else if (readings_are_exact(finding, design)) {
+        finding->basis = BASIS_EXACT;
+        finding->verdict = threshold_verdict(finding, court->trial->thresholds);
+    } else if (measure->unit == UNIT_COUNT && measure->traits.flags & TRAIT_APPROXIMATE &&
+               measure->traits.direction == DIRECTION_NEUTRAL) {
+        finding->verdict = threshold_verdict(finding, court->trial->thresholds);
+    } else if (finding_size(finding) > 0) {
+        VECTOR_PUSH(court->rows, (Estimate){.finding = finding});
+    }
+    finding->is_secondary = !court->trial->keys->count && court->lead && finding != court->lead &&
+                            measure->unit == UNIT_SECONDS;
+}
+
+static Resolution resolution_of(const Court *court, const Estimate *lead)
+{
+    enum { MOST_RUNS_ADVISED = 200 };
+    const Design *design = court->trial->design;
+    double chance = pool_rates[POOL_LEAD] * court->trial->budget;
+    double least = least_percent(court, lead->finding->measure);
+    Resolution resolution = {
+        .percent = fmax(least, estimate_percent(lead, test_margin(&lead->raw, chance))),
+        .target = fmax(fmax(TOLERANCE, least), fabs(lead->finding->change.percent))};
+    double now = 2 / (1 / (double)design->runs[OLD] + 1 / (double)design->runs[NEW]);
+    for (unsigned runs = (unsigned)now + 1; !resolution.runs_needed && runs <= MOST_RUNS_ADVISED;
+         runs++) {
+        double freedom = (runs - 1) * (design->method == METHOD_PAIRED ? 1 : 2);
+        /* Four times in five, which needs the change to clear its margin by 0.84 errors. */
+        Test test = {0, lead->raw.error * sqrt(now / runs), freedom, lead->raw.least_error};
+        if (test_margin(&test, chance) + 0.84 * test.error <= log1p(resolution.target / 100))
+            resolution.runs_needed = runs;
+    }
+    return resolution;
+}
+
+static void find_totals(Court *court, const Finding *findings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        double *total = &court->totals[findings[i].measure->unit];
+        if (is_timer(findings[i].measure))
+            *total = fmax(*total, finding_size(&findings[i]));
+    }
+    if (court->lead)
+        court->totals[UNIT_SECONDS] = finding_size(court->lead);
+}
+
+/* Rows about the whole build are set apart, as what they have in common is the very change. */
+static void estimate_rows(Court *court)
+{
+    Estimate *rows = court->rows.items;
+    size_t whole = 0;
+    for (size_t i = 0; i < court->rows.count; i++) {
+        if (is_about_whole(court, rows[i].finding)) {
+            Estimate moved = rows[i];
+            rows[i] = rows[whole];
+            rows[whole++] = moved;
+        }
+    }
+    estimate_changes(rows, whole, court->trial->design, false);
+    if (whole < court->rows.count)
+        estimate_changes(rows + whole, court->rows.count - whole, court->trial->design, true);
+}
+
+void judge_findings(const Trial *trial, Finding *findings, size_t count, Resolution *resolution)
+{
+    if (trial->design->method == METHOD_THRESHOLDS) {
+        for (size_t i = 0; i < count; i++)
+            findings[i].verdict = threshold_verdict(&findings[i], trial->thresholds);
+        return;
+    }
+    Court court = {.trial = trial,
+                   .is_by_pass = trial->keys->count == 1 && trial->keys->items[0] == KEY_PASS,
+                   .lead = trial->keys->count
+                               ? leading_time(trial->whole, trial->whole_count, trial->design)
+                               : leading_time(findings, count, trial->design)};
+    find_totals(&court, findings, count);
+    for (size_t i = 0; i < count; i++)
+        admit(&court, &findings[i]);
+    estimate_rows(&court);
+    for (Pool pool = 0; pool < POOL_COUNT; pool++) {
+        call_changes(&court, pool, true);
+        call_changes(&court, pool, false);
+    }
+    for (size_t i = 0; i < court.rows.count; i++) {
+        const Estimate *row = &court.rows.items[i];
+        settle(&court, row);
+        if (resolution && row->finding == court.lead && row->raw.freedom > 0)
+            *resolution = resolution_of(&court, row);
+    }
+    free(court.rows.items);
+}

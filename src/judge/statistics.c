@@ -1,0 +1,162 @@
+#include "judge/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* The regularised incomplete beta function, by its continued fraction. That converges quickly for
+ * x under (a + 1) / (a + b + 2). */
+static double incomplete_beta(double x, double a, double b)
+{
+    enum { MOST_TERMS = 2000 };
+    double above = 1;
+    double below = 0;
+    double fraction = 1;
+    for (int term = 1; term < MOST_TERMS; term++) {
+        double m = floor(term / 2.0);
+        double numerator =
+            x * (term % 2 ? -(a + m) * (a + b + m) : m * (b - m)) / ((a + term - 1) * (a + term));
+        below = 1 / (1 + numerator * below);
+        above = 1 + numerator / above;
+        fraction *= above * below;
+        if (fabs(above * below - 1) < 1e-14)
+            break;
+    }
+    return exp(a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a) - lgamma(b)) / (a * fraction);
+}
+
+double student_tail(double t, double freedom)
+{
+    if (isinf(freedom) || isinf(t) || t == 0)
+        return erfc(t / M_SQRT2) / 2;
+    double a = freedom / 2;
+    double x = freedom / (freedom + t * t);
+    double both_tails = x < (a + 1) / (a + 2.5)
+                            ? incomplete_beta(x, a, 0.5)
+                            : 1 - incomplete_beta(t * t / (freedom + t * t), 0.5, a);
+    return t > 0 ? both_tails / 2 : 1 - both_tails / 2;
+}
+
+/* Where a falling function of a positive number reaches `target`. */
+static double solve(double (*falling)(double x, double parameter), double parameter, double target)
+{
+    double low = 1e-9;
+    double high = 1e12;
+    while (high > low * (1 + 1e-10)) {
+        double middle = sqrt(low * high);
+        *(falling(middle, parameter) > target ? &low : &high) = middle;
+    }
+    return high;
+}
+
+double student_critical(double chance, double freedom)
+{
+    return solve(student_tail, freedom, chance);
+}
+
+static int number_order(const void *left, const void *right)
+{
+    return ORDER(*(const double *)left, *(const double *)right);
+}
+
+double median_of(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, number_order);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+Variance variance_sum(Variance a, Variance b)
+{
+    double sum = a.value + b.value;
+    double spread = a.value * a.value / a.freedom + b.value * b.value / b.freedom;
+    return (Variance){sum, spread > 0 ? sum * sum / spread : a.freedom};
+}
+
+Window window_around(size_t index, size_t count, size_t reach)
+{
+    size_t width = 2 * reach + 1 < count ? 2 * reach + 1 : count;
+    size_t first = index < reach ? 0 : index - reach;
+    first = first + width > count ? count - width : first;
+    return (Window){first, first + width};
+}
+
+/* Both of these step up to where their asymptotic series is accurate. */
+enum { SERIES_START = 12 };
+
+static double digamma(double x)
+{
+    double sum = 0;
+    for (int step = 0; step < SERIES_START; step++)
+        sum -= 1 / (x + step);
+    x += SERIES_START;
+    double s = 1 / (x * x);
+    return sum + log(x) - 0.5 / x - s * (1 / 12.0 - s * (1 / 120.0 - s / 252));
+}
+
+static double trigamma(double x)
+{
+    double sum = 0;
+    for (int step = 0; step < SERIES_START; step++)
+        sum += 1 / ((x + step) * (x + step));
+    x += SERIES_START;
+    double s = 1 / (x * x);
+    return sum + 1 / x + s / 2 + s / x * (1 / 6.0 - s * (1 / 30.0 - s / 42));
+}
+
+/* The mean and the variance of the logarithm of a variance's estimate, when the truth is 1. */
+static double log_bias(double freedom)
+{
+    return digamma(freedom / 2) - log(freedom / 2);
+}
+
+static double log_scatter(double freedom, double unused)
+{
+    (void)unused;
+    return trigamma(freedom / 2);
+}
+
+void variances_moderate(Variance *variances, size_t count, size_t reach, double most_added)
+{
+    double *logs = memory_zeroed(count, sizeof *logs);
+    double *trend = memory_zeroed(count, sizeof *trend);
+    for (size_t i = 0; i < count; i++)
+        logs[i] = log(variances[i].value) - log_bias(variances[i].freedom);
+
+    /* What sampling does not explain of the scatter about the trend is how far rows differ. */
+    double excess = 0;
+    for (size_t i = 0; i < count; i++) {
+        Window window = window_around(i, count, reach);
+        double width = (double)(window.end - window.first);
+        for (size_t near = window.first; near < window.end; near++)
+            trend[i] += logs[near] / width;
+        excess +=
+            pow(logs[i] - trend[i], 2) * width / (width - 1) - log_scatter(variances[i].freedom, 0);
+    }
+    double added = fmin(most_added, solve(log_scatter, 0, excess / (double)count));
+
+    for (size_t i = 0; i < count; i++) {
+        Variance own = variances[i];
+        double prior = exp(trend[i] + log_bias(added));
+        variances[i] = (Variance){(added * prior + own.freedom * own.value) / (added + own.freedom),
+                                  added + own.freedom};
+    }
+    free(logs);
+    free(trend);
+}
+
+double discovery_cutoff(const Hypothesis *hypotheses, size_t count, double rate)
+{
+    double *ratios = memory_zeroed(count, sizeof *ratios);
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        ratios[i] = hypotheses[i].p / hypotheses[i].weight;
+        total += hypotheses[i].weight;
+    }
+    qsort(ratios, count, sizeof *ratios, number_order);
+    while (count && ratios[count - 1] > rate * (double)count / total)
+        count--;
+    double cutoff = count ? ratios[count - 1] : -1;
+    free(ratios);
+    return cutoff;
+}

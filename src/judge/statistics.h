@@ -1,0 +1,43 @@
+/* The distributions and procedures that verdicts rest on. Nothing here knows about builds. */
+#ifndef JUDGE_STATISTICS_H
+#define JUDGE_STATISTICS_H
+
+#include <stddef.h>
+
+/* The chance that Student's t exceeds `t`. Infinite freedom gives the normal distribution. */
+double student_tail(double t, double freedom);
+/* The t whose tail is `chance`, which is at most a half. */
+double student_critical(double chance, double freedom);
+
+/* Reorders the values, of which there is at least one. */
+double median_of(double *values, size_t count);
+
+/* An estimated variance, with its degrees of freedom. */
+typedef struct {
+    double value, freedom;
+} Variance;
+
+/* The sum of two independent estimates, with Satterthwaite's degrees of freedom. */
+Variance variance_sum(Variance a, Variance b);
+
+/* The rows that lie within `reach` places of one, or as many from the nearer end. */
+typedef struct {
+    size_t first, end;
+} Window;
+
+Window window_around(size_t index, size_t count, size_t reach);
+
+/* Shrinks each variance toward those in its window, and adds the degrees of freedom that this is
+ * worth, up to `most_added`: the moderated t of Smyth (2004), with a trend. The variances are
+ * positive, and there are at least two. */
+void variances_moderate(Variance *variances, size_t count, size_t reach, double most_added);
+
+typedef struct {
+    double p, weight;
+} Hypothesis;
+
+/* The weighted procedure of Benjamini and Hochberg. It rejects those whose p / weight is at most
+ * the result, which is negative if there are none. Weights are positive. */
+double discovery_cutoff(const Hypothesis *hypotheses, size_t count, double rate);
+
+#endif

@@ -1,0 +1,341 @@
+#include "write/report_tables.h"
+
+#include <math.h>
+#include <stdint.h>
+
+#include "base/demangle.h"
+#include "write/headline.h"
+#include "write/human.h"
+
+enum { SMALLEST_BRIEF_SHARE = 5, LONGEST_BRIEF_NAME = 60 };
+
+size_t layout_room(const Layout *layout, Tier tier, size_t count)
+{
+    size_t start = (size_t)tier * TIER_SIZE;
+    size_t room = layout->limit > start ? layout->limit - start : 0;
+    return count < room ? count : room;
+}
+
+size_t layout_take(Layout *layout, Tier tier, size_t count)
+{
+    size_t room = layout_room(layout, tier, count);
+    layout->dropped += count - room;
+    return room;
+}
+
+static void put_column(Page *page, const char *heading, bool is_right_aligned)
+{
+    buffer_add_string(&page->text, heading);
+    page_column(page, is_right_aligned);
+}
+
+static void put_words(Page *page, const char *words)
+{
+    buffer_add_string(&page->text, words);
+    page_cell(page);
+}
+
+static void put_name(Page *page, const char *name)
+{
+    page_add_name(page, name ? name : "");
+    page_cell(page);
+}
+
+static void put_reason(Page *page, const Exclusion *exclusion)
+{
+    buffer_add_string(&page->text, exclusion->reason);
+    if (exclusion->detail) {
+        buffer_add_string(&page->text, ": ");
+        page_add_name(page, exclusion->detail);
+    }
+    if (exclusion->cost_measure) {
+        buffer_add_string(&page->text, " (");
+        headline_measure(page, exclusion->cost_measure, true);
+        buffer_add_char(&page->text, ' ');
+        human_amount(&page->text, exclusion->cost, exclusion->cost_measure->unit);
+        buffer_add_char(&page->text, ')');
+    }
+    put_words(page, exclusion->is_new_failure && page->is_markdown ? " :no_entry:" : "");
+}
+
+void put_exclusion_table(Page *page, const char *heading, const Exclusion *exclusions, size_t count)
+{
+    bool has_places = false;
+    for (size_t i = 0; i < count; i++)
+        has_places |= exclusions[i].module || exclusions[i].file;
+    if (has_places) {
+        put_column(page, "module", false);
+        put_column(page, "file", false);
+    }
+    put_column(page, heading, false);
+    for (size_t i = 0; i < count; i++) {
+        if (has_places) {
+            put_name(page, exclusions[i].module);
+            put_name(page, exclusions[i].file);
+        }
+        put_reason(page, &exclusions[i]);
+    }
+    page_end_table_if_any(page);
+}
+
+/* Rounds running totals, so that whole percentages add up as the exact ones do. */
+static void add_rounded_share(Page *page, double *before, double percent)
+{
+    double rounded = round(*before + percent) - round(*before);
+    *before += percent;
+    buffer_format(&page->text, rounded < 1 ? "under 1%%" : "%.0f%%", rounded);
+}
+
+static void add_shares(Page *page, const Shares *shares, size_t most, double smallest)
+{
+    double total = 0;
+    for (size_t i = 0; i < shares->count && i < most; i++) {
+        const Share *share = &shares->items[i];
+        if (!share->name || (i && share->percent < smallest))
+            break;
+        buffer_add_string(&page->text, i ? ", " : "");
+        page_add_name(page, share->name);
+        buffer_add_char(&page->text, ' ');
+        add_rounded_share(page, &total, share->percent);
+    }
+    if (shares->count && round(total) < 100)
+        buffer_format(&page->text, ", others %.0f%%", 100 - round(total));
+}
+
+/* Files where they have the most, and otherwise modules, as in Swift. NULL for just one place. */
+static const Shares *places_of(const Comparison *comparison, const Finding *row)
+{
+    if (!row->blame || comparison->matched_units < 2)
+        return NULL;
+    const Shares *files = &row->blame->by[BLAME_FILES];
+    const Shares *modules = &row->blame->by[BLAME_MODULES];
+    bool is_by_file = files->count && (string_order(comparison->unit_noun, "file") == 0 ||
+                                       files->items->percent >= SMALLEST_BRIEF_SHARE);
+    return is_by_file ? files : modules->count ? modules : NULL;
+}
+
+static const Shares *entities_of(const Finding *row)
+{
+    const Shares *entities = row->blame ? &row->blame->by[BLAME_ENTITIES] : NULL;
+    return entities && entities->count && entities->items->percent >= SMALLEST_BRIEF_SHARE
+               ? entities
+               : NULL;
+}
+
+static void put_brief_blame(Page *page, const Comparison *comparison, const Finding *row)
+{
+    const Shares *places = places_of(comparison, row);
+    const Shares *entities = entities_of(row);
+    size_t longest = page->longest_name;
+    page->longest_name = LONGEST_BRIEF_NAME;
+    if (places)
+        add_shares(page, places, 2, SMALLEST_BRIEF_SHARE);
+    if (places && entities)
+        buffer_add_string(&page->text, page->is_markdown ? "<br>" : "; ");
+    if (entities)
+        add_shares(page, entities, 2, SMALLEST_BRIEF_SHARE);
+    page->longest_name = longest;
+    page_cell(page);
+}
+
+/* The columns that only some rows need. */
+typedef struct {
+    bool relative, blame;
+} Extras;
+
+static bool shows_relative(const Finding *row)
+{
+    return row->relative.is_known && (row->drift > 0 || row->is_suspect);
+}
+
+static void note_extras(Extras *extras, const Comparison *comparison, const Finding *row)
+{
+    extras->relative |= shows_relative(row);
+    extras->blame |= places_of(comparison, row) || entities_of(row);
+}
+
+static Extras extras_of(const Comparison *comparison, const Finding *const *rows, size_t count)
+{
+    Extras extras = {0};
+    for (size_t i = 0; i < count; i++)
+        note_extras(&extras, comparison, rows[i]);
+    return extras;
+}
+
+static void put_figure_columns(Page *page, const char *metric, Extras extras)
+{
+    put_column(page, metric, false);
+    put_column(page, "old", true);
+    put_column(page, "new", true);
+    put_column(page, "change", true);
+    if (extras.relative)
+        put_column(page, "against other passes", true);
+}
+
+static void put_change(Page *page, const Finding *row, bool is_relative, bool is_judged)
+{
+    bool is_bold = is_judged && finding_has_moved(row);
+    if (is_bold)
+        page_add_bold_mark(page);
+    if (is_relative)
+        human_percent(&page->text, row->relative.percent);
+    else
+        headline_change(page, row);
+    if (is_bold)
+        page_add_bold_mark(page);
+    if (is_judged)
+        headline_margin(page, is_relative ? &row->relative : &row->change);
+    page_cell(page);
+}
+
+/* Leaves the metric's cell to be ended here, so that the caller can add to it first. */
+static void put_figures(Page *page, const Finding *row, Extras extras)
+{
+    page_cell(page);
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        human_amount(&page->text, row->values[side], row->measure->unit);
+        page_cell(page);
+    }
+    bool is_relative = extras.relative && row->relative.is_known && !row->follows_whole;
+    put_change(page, row, false, !is_relative);
+    if (is_relative)
+        put_change(page, row, true, true);
+    else if (extras.relative)
+        page_cell(page);
+}
+
+static const char *verdict_mark(const Page *page, const Finding *row)
+{
+    static const char *const emoji[] = {
+        [ROW_REGRESSED] = ":no_entry:", [ROW_IMPROVED] = ":white_check_mark:"};
+    if (finding_has_moved(row) && page->is_markdown)
+        return emoji[row->verdict];
+    if (row->is_noisy && row->basis == BASIS_SINGLE_RUN)
+        return "unconfirmed";
+    return row->verdict <= ROW_INCONCLUSIVE ? row_verdict_names[row->verdict] : "";
+}
+
+static bool is_overall(const Comparison *comparison, const Finding *row)
+{
+    for (size_t i = 0; i < comparison->overall.count; i++)
+        if (row == &comparison->overall.items[i])
+            return true;
+    return false;
+}
+
+void put_whole_table(Page *page, const Comparison *comparison, const char *heading,
+                     const Finding *const *rows, size_t count)
+{
+    Extras extras = extras_of(comparison, rows, count);
+    put_figure_columns(page, heading, extras);
+    put_column(page, "", false);
+    if (extras.blame)
+        put_column(page, "mostly in", false);
+    for (size_t i = 0; i < count; i++) {
+        headline_metric(page, rows[i]);
+        buffer_add_string(&page->text, is_overall(comparison, rows[i]) ? ", " OVERALL_REMARK : "");
+        put_figures(page, rows[i], extras);
+        put_words(page, verdict_mark(page, rows[i]));
+        if (extras.blame)
+            put_brief_blame(page, comparison, rows[i]);
+    }
+    page_end_table_if_any(page);
+}
+
+void put_finding_table(Page *page, const Comparison *comparison, const Finding *const *rows,
+                       size_t count)
+{
+    const Keys *keys = &comparison->keys;
+    Extras extras = extras_of(comparison, rows, count);
+    for (size_t key = 0; key < keys->count; key++)
+        put_column(page, key_names[keys->items[key]], false);
+    put_figure_columns(page, "metric", extras);
+    if (extras.blame)
+        put_column(page, "mostly in", false);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t key = 0; key < keys->count; key++) {
+            const char *name = rows[i]->names[keys->items[key]];
+            put_name(page,
+                     name && keys->items[key] == KEY_ENTITY ? demangle(&page->arena, name) : name);
+        }
+        headline_metric(page, rows[i]);
+        put_figures(page, rows[i], extras);
+        if (extras.blame)
+            put_brief_blame(page, comparison, rows[i]);
+    }
+    page_end_table_if_any(page);
+}
+
+static void put_rest_of_increase(Page *page, Extras extras, double total)
+{
+    enum { FIGURE_COLUMNS = 4 };
+    put_words(page, "all else");
+    for (int i = 0; i < FIGURE_COLUMNS + extras.relative; i++)
+        page_cell(page);
+    buffer_format(&page->text, "%.0f%%", 100 - round(total));
+    page_cell(page);
+    if (extras.blame)
+        page_cell(page);
+}
+
+void put_cause_table(Page *page, const Comparison *comparison, size_t count)
+{
+    const Cause *causes = comparison->causes.items;
+    Extras extras = {0};
+    for (size_t i = 0; i < count; i++)
+        note_extras(&extras, comparison, &causes[i].row);
+    put_column(page, "cause", false);
+    put_figure_columns(page, "metric", extras);
+    put_column(page, "of the increase", true);
+    if (extras.blame)
+        put_column(page, "mostly in", false);
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        put_name(page, causes[i].row.names[KEY_PASS]);
+        headline_metric(page, &causes[i].row);
+        put_figures(page, &causes[i].row, extras);
+        add_rounded_share(page, &total, causes[i].percent);
+        page_cell(page);
+        if (extras.blame)
+            put_brief_blame(page, comparison, &causes[i].row);
+    }
+    if (count && round(total) < 100)
+        put_rest_of_increase(page, extras, total);
+    page_end_table_if_any(page);
+}
+
+/* The brief table has room for two files, and for two entities if they are large. */
+static bool is_telling(const Finding *row, BlameKind kind)
+{
+    return row->blame && row->blame->by[kind].count > (kind == BLAME_FILES ? 2U : 1U);
+}
+
+bool causes_have_blame(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->causes.count; i++)
+        for (BlameKind kind = 0; kind < BLAME_COUNT; kind++)
+            if (is_telling(&comparison->causes.items[i].row, kind))
+                return true;
+    return false;
+}
+
+void put_blame_table(Page *page, const Comparison *comparison, size_t count)
+{
+    static const char *const kinds[BLAME_COUNT] = {
+        [BLAME_MODULES] = "module", [BLAME_FILES] = "file", [BLAME_ENTITIES] = "entity"};
+    put_column(page, "cause", false);
+    put_column(page, "by", false);
+    put_column(page, "shares of its increase", false);
+    for (size_t i = 0; i < count; i++) {
+        const Finding *row = &comparison->causes.items[i].row;
+        for (BlameKind kind = 0; kind < BLAME_COUNT; kind++) {
+            if (!is_telling(row, kind))
+                continue;
+            put_name(page, row->names[KEY_PASS]);
+            put_words(page, kinds[kind]);
+            add_shares(page, &row->blame->by[kind], SIZE_MAX, 1);
+            page_cell(page);
+        }
+    }
+    page_end_table_if_any(page);
+}
