@@ -64,6 +64,19 @@ static void settle_run(Repetitions *repetitions, Run *run, const Repetitions *tw
     }
 }
 
+/* A replay leaves a compile out of every round, for one reason. That is one gap. */
+static bool is_listed_for_another_run(const Repetitions *repetitions, const Job *job)
+{
+    for (size_t i = repetitions->gaps.count; *job->note && i--;) {
+        const Job *listed = repetitions->gaps.items[i].job;
+        if (job_identity_order(listed, job) != 0)
+            break;
+        if (listed->status == job->status && listed->note == job->note && listed->run != job->run)
+            return true;
+    }
+    return false;
+}
+
 /* Finds the complete repetitions, and counts their jobs. Gives how many there were in all.
  * With a twin, only those that it has too can be complete. */
 static size_t settle_runs(Repetitions *repetitions, const Repetitions *twin)
@@ -91,7 +104,7 @@ static size_t settle_runs(Repetitions *repetitions, const Repetitions *twin)
         const Run *run = map_get(&by_number, MAP_KEY(job->run), sizeof *run);
         job->is_counted = run->is_complete && has_run(job);
         job->sample = run->sample;
-        if (job->status == JOB_SKIPPED &&
+        if (job->status == JOB_SKIPPED && !is_listed_for_another_run(repetitions, job) &&
             (run->is_complete || !run->notice || run->notice->status >= JOB_RUN_EMPTY))
             add_gap(repetitions, GAP_SKIPPED, job, 1,
                     *job->note ? "skipped" : "left out of the summary");

@@ -290,7 +290,7 @@ static void add_thresholds(Buffer *text, const Thresholds *thresholds)
 
 static void add_control(Page *page, const Interval *control)
 {
-    buffer_add_string(&page->text, " · old against itself: ");
+    buffer_add_string(&page->text, " · control, old against itself: ");
     if (control->percent == 0)
         buffer_add_string(&page->text, "0%");
     else
