@@ -127,7 +127,7 @@ static void add_rows(Baseline *baseline, const Stats *stats, int64_t now)
     for (size_t i = 0; i < stats->items.count; i++) {
         const Stat *stat = stats->items.items[i];
         if (stat->value.total != AMOUNT_ABSENT)
-            baseline_put(baseline, stat->name, now, quotient_whole(stat->value));
+            baseline_put(baseline, text_of(stat->name), now, quotient_whole(stat->value));
     }
     baseline_sort(baseline);
 }

@@ -28,7 +28,7 @@ static bool add_rows(Baseline *baseline, const Table *table, int64_t now, Arena 
             return FAIL(error, "%s.%s has no name in a baseline; leave it out with --exclude-stat",
                         measure->pass, measure->metric);
         if (cell->mean != AMOUNT_ABSENT)
-            baseline_put(baseline, name, now,
+            baseline_put(baseline, text_of(name), now,
                          stored_value(cell, baseline_name_read(name, module, arena).unit));
     }
     baseline_sort(baseline);

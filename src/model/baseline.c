@@ -8,11 +8,11 @@
 #define ALL_MODULES "*."
 #define TIME_UNIT "us"
 
-void baseline_put(Baseline *baseline, const char *name, int64_t epoch, Amount value)
+void baseline_put(Baseline *baseline, Text name, int64_t epoch, Amount value)
 {
-    BaselineRow *row = map_get(&baseline->by_name, text_of(name), sizeof *row);
+    BaselineRow *row = map_get(&baseline->by_name, name, sizeof *row);
     if (!row->name) {
-        row->name = arena_copy(&baseline->by_name.arena, name, strlen(name));
+        row->name = arena_copy(&baseline->by_name.arena, name.bytes, name.length);
         VECTOR_PUSH(baseline->rows, row);
     } else if (row->epoch > epoch) {
         return;
@@ -93,10 +93,10 @@ static bool has_module(const char *name)
 
 bool baseline_is_grouped(const Baseline *baseline)
 {
+    size_t with_module = 0;
     for (size_t i = 0; i < baseline->rows.count; i++)
-        if (!has_module(baseline->rows.items[i]->name))
-            return false;
-    return true;
+        with_module += has_module(baseline->rows.items[i]->name);
+    return with_module * 2 > baseline->rows.count;
 }
 
 /* Reads "PASS.METRIC[UNIT]". */
@@ -145,6 +145,8 @@ BaselineMeaning baseline_name_read(const char *name, bool is_grouped, Arena *are
 
 static bool reads_as(const char *name, const BaselineMeaning *wanted, Arena *arena)
 {
+    if (text_trimmed(text_of(name)).length != strlen(name))
+        return false;
     BaselineMeaning found = baseline_name_read(name, has_module(name), arena);
     return string_order(found.module, wanted->module) == 0 && string_is(found.pass, wanted->pass) &&
            string_is(found.metric, wanted->metric) && found.unit.base == wanted->unit.base;

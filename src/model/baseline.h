@@ -24,7 +24,7 @@ typedef struct {
 } Baseline;
 
 /* Of two rows with one name the later epoch wins, and on a tie the one that was put last. */
-void baseline_put(Baseline *baseline, const char *name, int64_t epoch, Amount value);
+void baseline_put(Baseline *baseline, Text name, int64_t epoch, Amount value);
 BaselineRow *baseline_find(const Baseline *baseline, const char *name);
 void baseline_sort(Baseline *baseline);
 void baseline_release(Baseline *baseline);
@@ -43,7 +43,7 @@ typedef struct {
     bool is_of_one_job;
 } BaselineMeaning;
 
-/* Whether the names begin with a module. */
+/* Whether most names begin with a module. */
 bool baseline_is_grouped(const Baseline *baseline);
 BaselineMeaning baseline_name_read(const char *name, bool is_grouped, Arena *arena);
 /* The name that reads as this metric; NULL if none does. */

@@ -25,11 +25,13 @@ static bool is_number(const CsvRow *row, const char *field)
     return csv_amount(row, field, &number) && number != AMOUNT_ABSENT;
 }
 
+/* One number is enough, so that the other's fault gets a message of its own. */
 static bool is_first_row(const CsvRow *row)
 {
-    return csv_width(row) == FIELD_COUNT &&
-           (is_header(row) ||
-            (is_number(row, row->fields[FIELD_EPOCH]) && !is_number(row, row->fields[FIELD_NAME])));
+    if (csv_width(row) != FIELD_COUNT || is_number(row, row->fields[FIELD_NAME]))
+        return false;
+    return is_header(row) || is_number(row, row->fields[FIELD_EPOCH]) ||
+           is_number(row, row->fields[FIELD_VALUE]);
 }
 
 typedef struct {
@@ -52,13 +54,13 @@ static bool read_row(const CsvRow *row, void *context)
     if (!csv_check_width(row, FIELD_COUNT))
         return false;
 
-    const char *name = csv_text(row, rows->columns[FIELD_NAME]);
+    Text name = text_trimmed(text_of(csv_text(row, rows->columns[FIELD_NAME])));
     Amount epoch;
     Amount value;
     if (!csv_amount(row, row->fields[rows->columns[FIELD_EPOCH]], &epoch) ||
         !csv_amount(row, row->fields[rows->columns[FIELD_VALUE]], &value))
         return false;
-    if (epoch == AMOUNT_ABSENT || !*name || value == AMOUNT_ABSENT)
+    if (epoch == AMOUNT_ABSENT || !name.length || value == AMOUNT_ABSENT)
         return csv_fail(row, "expected an epoch, a name and a value; one is empty");
     if (amount_magnitude(epoch / AMOUNT_ONE) > INT64_MAX)
         return csv_fail(row, "the epoch is too large");
@@ -139,7 +141,7 @@ static bool add_values(Reader *reader, const Baseline *baseline)
         SeriesName name = {
             .pass = meaning.pass, .metric = meaning.metric, .unit = meaning.unit.base};
         job_finder_select(&jobs, reader,
-                          &(JobName){1, "", "", is_grouped ? meaning.module : "", ""});
+                          &(JobName){1, "", "", meaning.module ? meaning.module : "", ""});
         reader_add(reader, reader_series(reader, &name), value);
     }
     job_finder_finish(&jobs, reader);

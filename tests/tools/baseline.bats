@@ -89,6 +89,12 @@ two_modules() {
     output_is pass,wall ,s swift-frontend,0.000031
 }
 
+@test "one odd name does not change how the others are read" {
+    baseline b.csv 1 M.A.x 1 1 M.A.y 2 1 stray 3
+    expect 0 stats-merge b.csv
+    output_is module,pass,count ,,count ,stray,3 M,A.x,1 M,A.y,2
+}
+
 @test "of union-merged rows the latest epoch wins, and then the last line" {
     baseline b.csv 30 M.A.x 3 20 M.A.x 2 10 M.A.y 1 10 M.A.y 5 9 M.A.y 4
     expect 0 stats-merge b.csv
@@ -131,7 +137,7 @@ two_modules() {
 
 @test "a baseline is read as editors and spreadsheets save it" {
     for text in '1\tM.A.x\t1500\n' '\xef\xbb\xbf1,M.A.x,"1500"' '1;"M.A.x";1.5e3;;\r\n\r\n' \
-        'Tracked counters\n\n1\t"M.A.x"\t1500.0\n' 'Name,Value,Epoch\nM.A.x,1500,1\n'; do
+        '1\t" M.A.x "\t 1500 \n' 'Tracked counters\n\n1\t"M.A.x"\t1500.0\n' 'Name,Value,Epoch\nM.A.x,1500,1\n'; do
         printf '%b' "$text" >b.csv
         expect 0 stats-merge b.csv
         output_is module,pass,count ,,count M,A.x,1500
@@ -145,6 +151,8 @@ two_modules() {
     refuses "b.csv:1: expected 3 fields" stats-merge b.csv
     printf '1\t"M.A.x"\tmany\n' >b.csv
     refuses "b.csv:1: expected a plain number, found 'many'" stats-merge b.csv
+    printf 'NaN\t"M.A.x"\t1\n' >b.csv
+    refuses "b.csv:1: expected a plain number, found 'NaN'" stats-merge b.csv
     printf '<<<<<<< HEAD\n1\t"M.A.x"\t1\n=======\n' >b.csv
     refuses "b.csv:1: a merge conflict" stats-merge b.csv
 }
