@@ -54,6 +54,7 @@ static void omit(Changes *changes, const Stat *stat, const char *reason)
 static void add_doubtful(Changes *changes, Change change, const Request *request)
 {
     const char *name = change.stat->name;
+    changes->has_doubtful_stat = true;
     const Stat *sound_new = stats_find(&changes->sound[AFTER], name);
     Change sound = change_between(stats_find(&changes->sound[BEFORE], name), sound_new, request);
     bool is_telling = sound_new && (sound.kind == CHANGE_REGRESSED || sound.kind == change.kind);

@@ -27,6 +27,8 @@ typedef struct {
     /* Work may be missing from the new side. */
     bool has_doubt;
     bool has_new_failure;
+    /* Some stat could be compared, though doubt may have left it without a row. */
+    bool has_doubtful_stat;
     /* The old side lists the stats to compare. */
     bool old_is_baseline;
     VECTOR(Change) rows;

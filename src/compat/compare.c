@@ -11,7 +11,7 @@ static int report(Changes *changes, const Request *request, Error *error)
 {
     changes_judge(changes, request);
     changes_warn(changes);
-    if (!changes->rows.count && !changes->has_new_failure) {
+    if (!changes->rows.count && !changes->has_doubtful_stat && !changes->has_new_failure) {
         error_format(error, "nothing to compare: the two sides have no stat in common");
         return STATUS_TROUBLE;
     }

@@ -7,6 +7,8 @@ typedef struct {
     const char *name;
     size_t jobs[MOMENT_COUNT], failures[MOMENT_COUNT];
     bool lacks_jobs[MOMENT_COUNT], reuses_objects[MOMENT_COUNT];
+    /* A job of it does not occur as often as --divide-by says. */
+    bool is_uneven[MOMENT_COUNT];
     bool is_dropped, is_doubtful;
 } Module;
 
@@ -35,12 +37,13 @@ static void count_jobs(Modules *modules, const Directory *directory, Moment mome
     for (size_t i = 0; i < directory->repetitions.gaps.count; i++) {
         const Gap *gap = &directory->repetitions.gaps.items[i];
         modules->has_failed_run[moment] |= gap->kind == GAP_RUN_FAILED;
-        if (!job_is_compile(gap->job) || gap->kind == GAP_UNEVEN)
+        if (!job_is_compile(gap->job))
             continue;
         Module *module = module_of(modules, gap->job);
         module->failures[moment] += gap->kind == GAP_FAILED ? gap->count : 0;
         module->reuses_objects[moment] |= gap->kind == GAP_REUSED;
-        module->lacks_jobs[moment] |= gap->kind != GAP_REUSED;
+        module->lacks_jobs[moment] |= gap->kind != GAP_REUSED && gap->kind != GAP_UNEVEN;
+        module->is_uneven[moment] |= gap->kind == GAP_UNEVEN;
     }
 }
 
@@ -61,10 +64,19 @@ static void note_failures(Changes *changes, const Modules *modules)
     changes->has_new_failure = changes->omissions.count;
 }
 
-static bool falls_short(const Module *module)
+static bool new_side_is_short(const Module *module)
 {
     return module->lacks_jobs[AFTER] || module->jobs[AFTER] < module->jobs[BEFORE] ||
            module->reuses_objects[AFTER] > module->reuses_objects[BEFORE];
+}
+
+/* Then the new side would seem to have risen. */
+static bool old_side_is_short(const Module *module)
+{
+    return module->lacks_jobs[BEFORE] > module->lacks_jobs[AFTER] ||
+           module->reuses_objects[BEFORE] > module->reuses_objects[AFTER] ||
+           (module->is_uneven[BEFORE] > module->is_uneven[AFTER] &&
+            module->jobs[BEFORE] < module->jobs[AFTER]);
 }
 
 /* A module that may have been renamed stays in the totals, which would otherwise rise by it. */
@@ -74,12 +86,11 @@ static void match(Changes *changes, Module *module, bool may_be_renamed)
         module->is_dropped = true;
         if (!module->failures[AFTER])
             omit(changes, module->name, "the module is missing on the new side");
-    } else if (module->lacks_jobs[BEFORE] > module->lacks_jobs[AFTER] ||
-               module->reuses_objects[BEFORE] > module->reuses_objects[AFTER]) {
+    } else if (old_side_is_short(module)) {
         module->is_dropped = true;
         omit(changes, module->name, "the module is incomplete on the old side");
     } else {
-        module->is_doubtful = falls_short(module);
+        module->is_doubtful = new_side_is_short(module);
     }
 }
 
@@ -122,7 +133,7 @@ void changes_doubt(Changes *changes, Directory *directory, bool old_has_failure)
         note_failures(changes, &modules);
     for (size_t i = 0; i < modules.items.count; i++) {
         Module *module = modules.items.items[i];
-        module->is_doubtful = falls_short(module);
+        module->is_doubtful = new_side_is_short(module);
         changes->has_doubt |= module->is_doubtful;
     }
     mark_jobs(&modules, &directory->build.jobs);

@@ -31,8 +31,7 @@ enum {
     CATAPULT,
     INCREMENTALITY,
     RENDER_PROFILES,
-    MODE_COUNT,
-    OUTPUT = MODE_COUNT,
+    OUTPUT,
     SELECT_MODULE,
     SELECT_STAT,
     SELECT_FROM_BASELINE,
@@ -62,6 +61,7 @@ enum {
     KEEP_GOING,
     OPTION_COUNT
 };
+enum { MODE_COUNT = OUTPUT };
 
 #define OPTION(word, operand, text) {.name = (word), .argument = (operand), .help = (text)}
 

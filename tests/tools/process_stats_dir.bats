@@ -124,6 +124,16 @@ baseline_is() {
     said "A.y: it fell, but work may be missing"
 }
 
+@test "a job that one repetition lacks is no change, on either side" {
+    for _ in 1 2; do both '"A.x": 100' '"A.x": 100'; done
+    for side in old new new; do swift_job $side N a.swift '"A.x": 100'; done
+    compared 0 --divide-by 2
+    rows_are
+    said "N: the module is incomplete on the old side"
+    expect 0 process-stats-dir --divide-by 2 --compare-stats-dirs new old
+    rows_are
+}
+
 @test "a renamed module or batch is no regression" {
     timed_job old M a.swift 5
     timed_job new N b.swift 5

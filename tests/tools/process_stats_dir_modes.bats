@@ -100,10 +100,10 @@ print(json.dumps({"Machine": {"Name": "m", "Info": {"os": "a=b"}},
 
 @test "--lnt-submit posts the report, and fails if it is not accepted" {
     swift_job d M a.swift '"A.x & y+z": 1'
-    mkfifo port
-    python3 "$top/tests/mock_lnt.py" >port 2>/dev/null 3>&- &
+    mkfifo started
+    python3 "$top/tests/mock_lnt.py" >started 2>/dev/null 3>&- &
     server=$!
-    read -r port <port
+    read -r port <started
     export no_proxy=127.0.0.1
     lnt=(process-stats-dir --lnt --lnt-order 7 d)
     run "${lnt[@]}" --lnt-submit "http://me:secret@127.0.0.1:$port/submitRun"
