@@ -8,6 +8,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "compat/request.h"
+#include "read/swift_profile.h"
 #include "run/installed.h"
 #include "run/process.h"
 
@@ -55,7 +56,7 @@ static bool consider(Gallery *gallery, const Pattern *pattern, const char *path)
     if (!pattern_capture(pattern, text_of(path), parts, PART_COUNT) || stat(path, &status) != 0 ||
         !status.st_size)
         return true;
-    Profile profile = {.path = arena_copy(&gallery->arena, path, strlen(path))};
+    Profile profile = {.path = path};
     for (int part = 0; part < PART_COUNT; part++)
         profile.parts[part] = arena_copy(&gallery->arena, parts[part].bytes, parts[part].length);
     bool is_selected;
@@ -65,6 +66,19 @@ static bool consider(Gallery *gallery, const Pattern *pattern, const char *path)
         policy_selects_module(registry_policy(request->registry), profile.parts[PART_MODULE]))
         VECTOR_PUSH(gallery->profiles, profile);
     return true;
+}
+
+/* A walk gives one of a job's profiles, to stand for them all. */
+static bool consider_job(Gallery *gallery, const Pattern *pattern, Text directory)
+{
+    Words paths = {0};
+    directory_list(arena_copy(&gallery->arena, directory.bytes, directory.length),
+                   "*.events *.entities", &paths, &gallery->arena);
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = consider(gallery, pattern, paths.items[i]);
+    free(paths.items);
+    return ok;
 }
 
 static int profile_order(const void *left, const void *right)
@@ -82,7 +96,8 @@ static bool find_profiles(Gallery *gallery)
     bool ok =
         walk_inputs(&walk, &(Inputs){.paths = &gallery->directory, .count = 1}, gallery->error);
     for (size_t i = 0; ok && i < walk.files.count; i++)
-        ok = consider(gallery, pattern, walk.files.items[i].path);
+        if (swift_profile_has_part(path_base_name(walk.files.items[i].path)))
+            ok = consider_job(gallery, pattern, path_directory(walk.files.items[i].path));
     walk_release(&walk);
     pattern_free(pattern);
     VECTOR_SORT(gallery->profiles, profile_order);
