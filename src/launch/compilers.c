@@ -16,19 +16,15 @@ static const Compiler *const compilers[] = {
     &ocaml_compiler, &rustc_compiler, &other_compiler,
 };
 
-#define FOR_EACH_COMPILER(compiler)                   \
-    for (const Compiler *const *compiler = compilers; \
-         (compiler) < compilers + COUNT_OF(compilers); (compiler)++)
-
 CompilerName compiler_by_name(const char *path)
 {
     FOR_EACH_COMPILER(compiler)
     {
-        for (size_t i = 0; i < PROGRAM_COUNT && (*compiler)->names[i]; i++) {
-            const char *name = (*compiler)->names[i];
+        for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++) {
+            const char *name = compilers[row]->names[i];
             const char *at = program_name_find(path_base_name(path), name, strlen(name));
             if (at)
-                return (CompilerName){*compiler, i, at};
+                return (CompilerName){compilers[row], i, at};
         }
     }
     return (CompilerName){.compiler = &other_compiler};
@@ -37,25 +33,25 @@ CompilerName compiler_by_name(const char *path)
 const Compiler *compiler_of_producer(const char *producer)
 {
     FOR_EACH_COMPILER(compiler)
-    if (string_is((*compiler)->producer,
+    if (string_is(compilers[row]->producer,
                   string_is(producer, PRODUCER_OXCAML) ? PRODUCER_OCAML : producer))
-        return *compiler;
+        return compilers[row];
     return &other_compiler;
 }
 
 void compilers_list_names(Buffer *out, char separator)
 {
     FOR_EACH_COMPILER(compiler)
-    for (size_t i = 0; i < PROGRAM_COUNT && (*compiler)->names[i]; i++)
-        buffer_format(out, "%s%c", (*compiler)->names[i], separator);
+    for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++)
+        buffer_format(out, "%s%c", compilers[row]->names[i], separator);
 }
 
 const char *compiler_language_of(const char **value)
 {
     FOR_EACH_COMPILER(compiler)
     {
-        for (size_t i = 0; i < PROGRAM_COUNT && (*compiler)->names[i]; i++) {
-            const char *language = (*compiler)->languages[i];
+        for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++) {
+            const char *language = compilers[row]->languages[i];
             if (string_starts_with(*value, language) && (*value)[strlen(language)] == '=') {
                 *value += strlen(language) + 1;
                 return language;
@@ -140,7 +136,8 @@ void compile_identify(Compile *compile, const char *banners)
     const Compiler *named = compile->compiler;
     compile->banner = banner_of(compile, banners);
     FOR_EACH_COMPILER(compiler)
-    if (string_is((*compiler)->languages[0], named->languages[0]) && recognise(compile, *compiler))
+    if (string_is(compilers[row]->languages[0], named->languages[0]) &&
+        recognise(compile, compilers[row]))
         return;
     compile_set_version(compile, named->producer);
 }

@@ -10,10 +10,8 @@
 
 typedef int ReadClock(clockid_t, struct timespec *);
 
-/* A compiler that times its passes by the wall would count its twin's turns on the core too.
- * NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
- */
-int clock_gettime(clockid_t clock, struct timespec *time)
+/* A compiler that times its passes by the wall would count its twin's turns on the core too. */
+static int read_clock(clockid_t clock, struct timespec *time)
 {
     static ReadClock *real;
     static bool reads_cpu;
@@ -23,6 +21,8 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     }
     return real(reads_cpu && clock == CLOCK_MONOTONIC ? CLOCK_PROCESS_CPUTIME_ID : clock, time);
 }
+
+__typeof__(clock_gettime) clock_gettime __attribute__((alias("read_clock"))); /* NOLINT */
 
 /* At the start, since some compilers end without running destructors; at the end, for plugins. */
 __attribute__((constructor, destructor)) static void list_mapped_files(void)

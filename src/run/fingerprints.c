@@ -25,7 +25,8 @@ static uint64_t digest_of_file(const char *path)
         return 0;
     uint64_t block[4096];
     uint64_t digest = 1;
-    for (size_t size; (size = fread(block, 1, sizeof block, file));) {
+    for (size_t size;
+         !feof(file) && !ferror(file) && (size = fread(block, 1, sizeof block, file));) {
         size_t words = (size + sizeof *block - 1) / sizeof *block;
         memset((char *)block + size, 0, words * sizeof *block - size);
         for (size_t i = 0; i < words; i++)

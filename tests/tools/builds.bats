@@ -64,7 +64,7 @@ same_under_ninja() {
     needs "$2"
     enter_project c
     CC=$1 CXX=$2 CMAKE_NINJA_FORCE_RESPONSE_FILE=1 cmake -G Ninja -B build >/dev/null
-    cd build
+    cd build || return
     ninja >/dev/null
     plain=$(snapshot | grep -v '\.ninja_')
     expect 0 stats-collect -o ../../out --repeat 2 --prepare 'ninja clean' -- ninja -j4
