@@ -248,7 +248,8 @@ static void add_nodes(Builder *builder, const Repetitions *sides)
         const char *end = path->names.bytes + path->names.length;
         uint32_t depth = 0;
         for (const char *name = path->names.bytes; name < end; name += strlen(name) + 1) {
-            if (++depth < open.count && string_is(tree->nodes.items[open.items[depth]].name, name))
+            depth++;
+            if (depth < open.count && string_is(tree->nodes.items[open.items[depth]].name, name))
                 continue;
             open.count = depth;
             VECTOR_PUSH(open, (uint32_t)tree->nodes.count);

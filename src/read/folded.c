@@ -39,7 +39,7 @@ bool folded_split_line(Lines *lines, Text line, ScaledUnit unit, Text *stack, Am
     if (is_remark(line))
         return true;
     const char *number = find_value(line, value);
-    if (!number || memchr(line.bytes, '\0', line.length))
+    if (!number)
         return lines_fail(lines, "expected a stack, a space and a number, such as 'main;parse 12'");
     if (*value == AMOUNT_ABSENT || !unit_convert(unit, value))
         return lines_fail(lines, "the number '%.40s' is too large", number);
@@ -177,7 +177,7 @@ static ReadResult read_file(Reader *reader)
                      .unit = {UNIT_COUNT, AMOUNT_ONE},
                      .jobs = AMOUNT_ABSENT};
     lines_init(&folded.lines, &reader->source, &reader->error);
-    for (Text line; lines_next(&folded.lines, &line);) {
+    for (Text line; profile_next_line(&folded.lines, &line);) {
         if (text_starts_with(text_trimmed(line), FOLDED_MARK))
             read_header(&folded, text_trimmed(line));
         else

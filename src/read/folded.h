@@ -2,7 +2,6 @@
 #ifndef READ_FOLDED_H
 #define READ_FOLDED_H
 
-#include "base/lines.h"
 #include "read/profile.h"
 
 /* Splits "a;b;c VALUE", and converts the value from `unit`. A line that is blank or a comment

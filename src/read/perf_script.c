@@ -1,9 +1,10 @@
 /* What `perf script` prints: a line for each sample, and with call graphs its frames below it. */
 #include <stdlib.h>
 
-#include "base/lines.h"
 #include "read/perf_event.h"
 #include "read/profile.h"
+
+#define RECORDING_MAGIC "PERFILE2"
 
 /* Any field may have been left out with -F. Without the time, the thread must be there, or it
  * could not be told from the period. */
@@ -114,7 +115,7 @@ static bool identify(Reader *reader)
         *sample = pattern_new_builtin(SAMPLE);
     return !reader->is_reading_part &&
            (string_ends_with(reader->file->path, "/" PERF_SCRIPT_FILE) ||
-            (reader->file->is_named && string_starts_with(reader->source.bytes, "PERFILE2")) ||
+            (reader->file->is_named && string_starts_with(reader->source.bytes, RECORDING_MAGIC)) ||
             has_opening_sample(*sample, &reader->source));
 }
 
@@ -204,11 +205,7 @@ static void read_line(Script *script, Text line)
     PerfFrame frame;
     bool is_indented = *line.bytes == '\t' || *line.bytes == ' ';
     Text trimmed = text_trimmed(line);
-    if (string_starts_with(line.bytes, "PERFILE2"))
-        lines_fail(&script->lines, "this is perf's own recording; give what `perf script` prints");
-    else if (strlen(line.bytes) < line.length)
-        lines_fail(&script->lines, "a line holds a NUL byte");
-    else if (perf_is_remark(line) || (*line.bytes != '\t' && is_side_event(line)))
+    if (perf_is_remark(line) || (*line.bytes != '\t' && is_side_event(line)))
         end_sample(script);
     else if (!script->lines.has_ended && script->has_objects &&
              trimmed.bytes[trimmed.length - 1] != ')')
@@ -225,10 +222,16 @@ static void read_line(Script *script, Text line)
 
 static ReadResult read_file(Reader *reader)
 {
+    if (string_starts_with(reader->source.bytes, RECORDING_MAGIC)) {
+        error_format(&reader->error,
+                     "%s:1: this is perf's own recording; give what `perf script` prints",
+                     reader->source.name);
+        return READ_UNSUITED;
+    }
     Script script = {.reader = reader, .sample = *(Pattern **)reader->state};
     Job *job = profile_begin_job(reader, PRODUCER_PERF);
     lines_init(&script.lines, &reader->source, &reader->error);
-    for (Text line; lines_next(&script.lines, &line);)
+    for (Text line; profile_next_line(&script.lines, &line);)
         read_line(&script, line);
     end_sample(&script);
     if (!script.events.count)

@@ -1,8 +1,8 @@
 /* The counters of `perf stat -x` and `perf stat -j`, each a metric of one pass. */
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/json.h"
-#include "base/lines.h"
 #include "read/perf_event.h"
 #include "read/profile.h"
 
@@ -56,17 +56,19 @@ static bool identify(Reader *reader)
         return false;
     if (is_json(line))
         return memmem(line.bytes, line.length, "\"counter-value\"", 15);
-    /* Another program's table could have such a row, but hardly with these decimals. */
+    bool is_named = reader->file->is_named;
+    bool has_preamble = string_starts_with(reader->source.bytes, "# started on");
     Text fields[FIELD_COUNT];
-    return pattern_capture(patterns[IS_COUNTER], line, fields, FIELD_COUNT) &&
-           (reader->file->is_named || string_starts_with(reader->source.bytes, "# started on") ||
-            text_starts_with(fields[FIELD_SHARE], "100.00"));
+    if (!pattern_capture(patterns[IS_COUNTER], line, fields, FIELD_COUNT))
+        return is_named && has_preamble;
+    /* Another program's table could have such a row, but hardly with these decimals. */
+    return is_named || has_preamble || text_starts_with(fields[FIELD_SHARE], "100.00");
 }
 
 static bool parse_value(Stat *stat, Text text, const char *unit_text, Counter *counter)
 {
     ScaledUnit unit;
-    if (!unit_parse(string_is(unit_text, "msec") ? "ms" : unit_text, &unit))
+    if (!unit_parse(strcasecmp(unit_text, "msec") == 0 ? "ms" : unit_text, &unit))
         unit = (ScaledUnit){UNIT_COUNT, AMOUNT_ONE};
     char *number = arena_copy(&stat->arena, text.bytes, text.length);
     char *comma = strchr(number, ',');
@@ -136,8 +138,7 @@ static void read_line(Stat *stat, Text line)
     } else if (!pattern_capture(stat->patterns[IS_COUNTER], line, fields, FIELD_COUNT)) {
         if (!is_like(stat, IS_DERIVED, line))
             lines_fail(&stat->lines,
-                       "expected a counter as `perf stat -x` writes them, found '%.60s'; use its "
-                       "-o to keep other output apart",
+                       "expected a counter as `perf stat -x, -o FILE` writes them, found '%.60s'",
                        line.bytes);
     } else if (is_like(stat, IS_SPLIT_SHARE, fields[FIELD_SHARE]) ||
                (fields[FIELD_SHARE].bytes[-1] == ',' && strstr(line.bytes, ",100,00,"))) {
@@ -166,7 +167,7 @@ static ReadResult read_file(Reader *reader)
     Stat stat = {.patterns = reader->state};
     Job *job = profile_begin_job(reader, PRODUCER_PERF_STAT);
     lines_init(&stat.lines, &reader->source, &reader->error);
-    for (Text line; lines_next(&stat.lines, &line);)
+    for (Text line; profile_next_line(&stat.lines, &line);)
         read_line(&stat, line);
     bool ok = lines_finish(&stat.lines);
     for (size_t i = 0; ok && i < stat.counters.count; i++) {

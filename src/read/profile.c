@@ -22,6 +22,17 @@ Job *profile_begin_job(Reader *reader, const char *producer)
                             text_of(file->is_named ? PROFILE_MODULE : file->relative));
 }
 
+bool profile_next_line(Lines *lines, Text *line)
+{
+    if (!lines_next(lines, line))
+        return false;
+    size_t length = strcspn(line->bytes, "\r");
+    return length == line->length ||
+           lines_fail(lines, line->bytes[length]
+                                 ? "lines end in CR alone; save them with LF or CRLF"
+                                 : "a line holds a NUL byte");
+}
+
 static void name_symbol(Profile *profile, Symbol *symbol, Text name)
 {
     symbol->name = (Text){arena_copy(&profile->arena, name.bytes, name.length), name.length};
@@ -40,7 +51,12 @@ static void name_symbol(Profile *profile, Symbol *symbol, Text name)
 
 void profile_push_frame(Profile *profile, Text name)
 {
-    Symbol *symbol = map_get(&profile->index, name, sizeof *symbol);
+    /* Stacks are usually sorted, so most frames are those that the last stack left here. */
+    VECTOR_RESERVE(profile->frames, profile->frames.count + 1);
+    Symbol *symbol = profile->frames.items[profile->frames.count];
+    if (!symbol || symbol->name.length != name.length ||
+        memcmp(symbol->name.bytes, name.bytes, name.length) != 0)
+        symbol = map_get(&profile->index, name, sizeof *symbol);
     if (!symbol->pass) {
         name_symbol(profile, symbol, name);
         VECTOR_PUSH(profile->symbols, symbol);

@@ -2,6 +2,7 @@
 #ifndef READ_PROFILE_H
 #define READ_PROFILE_H
 
+#include "base/lines.h"
 #include "model/profile.h"
 #include "read/reader.h"
 
@@ -27,8 +28,10 @@ typedef struct Profile {
 
 /* Begins the job of a file that may be about any part of a build. */
 Job *profile_begin_job(Reader *reader, const char *producer);
+/* As lines_next, but fails a line that would hide others: one with a NUL or a bare CR. */
+bool profile_next_line(Lines *lines, Text *line);
 
-void profile_push_frame(Profile *profile, Text symbol);
+void profile_push_frame(Profile *profile, Text name);
 /* For a stack that was given leaf first. */
 void profile_reverse_frames(Profile *profile);
 /* Ends a stack of one frame or more. `samples` is 0 if its cost was not sampled. */

@@ -52,7 +52,7 @@ static bool read_stacks(Reader *reader, Source *source, Profile *profile, Scaled
 {
     Lines lines;
     lines_init(&lines, source, &reader->error);
-    for (Text line; lines_next(&lines, &line);) {
+    for (Text line; profile_next_line(&lines, &line);) {
         Text stack;
         Amount value;
         if (!folded_split_line(&lines, line, unit, &stack, &value) || !stack.length)

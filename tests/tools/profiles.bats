@@ -81,6 +81,8 @@ sample() {
     refuses "mixed:4: expected a sample or a frame" stats-merge mixed
     { sample 1 cycles:u 'f (/a)' && sample 1 cycles 'f (/a)'; } >twice
     refuses "twice:4: the events cycles:u and cycles would be added up" stats-merge twice
+    tr '\n' '\r' <"$profiles/busy.txt" >returns
+    refuses "returns:1: lines end in CR alone" stats-merge returns
     printf 'PERFILE2\0\0' >perf.data
     refuses "perf.data:1: this is perf's own recording" stats-merge perf.data
 }
@@ -139,6 +141,8 @@ sample() {
 @test "damaged folded stacks are refused" {
     printf 'a;b 1\na;b\n' >a.folded
     refuses "a.folded:2: expected a stack, a space and a number" stats-merge a.folded
+    printf 'a;b 1\ra;c 2\r' >a.folded
+    refuses "a.folded:1: lines end in CR alone" stats-merge a.folded
     printf 'a 1e40\n' >a.folded
     refuses "a.folded:1: the number '1e40' is too large" stats-merge a.folded
     stats-export --format folded "$data/clang/19" >whole
@@ -183,4 +187,16 @@ sum_of() { awk '{ sum += $NF } END { print sum }' "$profiles"/swift/*.dir/"$1"; 
     [ -z "$(stats-merge --format long bare | sort | comm -23 - with)" ]
     grep -q '^Geometry,typecheck-expr,time,' with
     stats-collect "$profiles/swift" | stats-merge --format long | sort | cmp - with
+}
+
+@test "sampling error is no regression, whatever the event" {
+    for event in cpu-clock cycles cache-misses; do
+        for side in old:4 near:8 far:80; do
+            for ((i = 0; i < ${side#*:}; i++)); do
+                sample 500000000 $event 'f (/a)'
+            done >"${side%:*}"
+        done
+        expect 0 stats-compare old near
+        expect 1 stats-compare old far
+    done
 }
