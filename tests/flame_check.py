@@ -12,10 +12,10 @@ from browser import Browser
 
 ROW = 18
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- &amp \"' \\ ]]> é"
-OLD = {"main": 100, "main;parse": 200, "main;parse;lex": 100, "main;emit": 300, "main;emit;lex": 100,
-       "main;dead": 100}
-NEW = {"main": 100, "main;parse": 200, "main;parse;lex": 400, "main;emit": 100, "main;emit;lex": 100,
-       "main;" + HOSTILE: 200}
+OLD = {"main": 100, "main;parse": 200, "main;parse;lex": 100, "main;emit": 300,
+       "main;emit;lex": 100, "main;dead": 100}
+NEW = {"main": 100, "main;parse": 200, "main;parse;lex": 400, "main;emit": 100,
+       "main;emit;lex": 100, "main;" + HOSTILE: 200}
 
 
 def store(name, stacks):

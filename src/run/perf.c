@@ -17,7 +17,6 @@
 #define INJECTED "injected.data"
 #define LOG "perf.log"
 #define CACHE "build-ids"
-#define PARANOIA "/proc/sys/kernel/perf_event_paranoid"
 
 enum { LONGEST_FILE_LIST = 32 * 1024 };
 
@@ -32,17 +31,38 @@ static void add_record_command(Words *line, const Perf *perf, const char *output
     words_add_all(line, (const char *[]){"-o", output, NULL});
 }
 
-static bool explain_refusal(Perf *perf, Error *error)
+static bool try_recording(Perf *perf, Error *error)
 {
-    const char *level = file_read(PARANOIA, &perf->command.arena);
-    if (!strstr(error->text, "ermission") && !strstr(error->text, "not permitted") &&
-        !strstr(error->text, "Access to performance") && !strstr(error->text, "paranoid"))
+    Words line = {0};
+    add_record_command(&line, perf, "-");
+    words_add_all(&line, (const char *[]){"--no-buildid", "--", "/bin/sh", "-c", "", NULL});
+    bool ok =
+        perf_run(&perf->command, (const char *const *)words_terminated(&line), NULL, NULL, error);
+    free(line.items);
+    return ok;
+}
+
+static bool is_forbidden(const Error *error)
+{
+    return word_matches(error->text,
+                        "*ermission* *not?permitted* *Access?to?performance* *paranoid*");
+}
+
+static bool check_recording(Perf *perf, Error *error)
+{
+    if (try_recording(perf, error))
+        return true;
+    /* An ordinary user may not see the kernel's frames, and not every perf allows for that. */
+    VECTOR_PUSH(perf->flags, "--user-callchains");
+    if (is_forbidden(error) && try_recording(perf, error))
+        return true;
+    if (!is_forbidden(error))
         return FAIL(error, "--perf: perf cannot record here: %s", error->text);
     return FAIL(error,
-                "--perf: perf is not permitted to record, and kernel.perf_event_paranoid is %ld. "
-                "Above 2, run `sudo sysctl kernel.perf_event_paranoid=2`; in a container, add "
-                "--cap-add PERFMON. (%s)",
-                level ? strtol(level, NULL, 10) : -1, error->text);
+                "--perf: perf is not permitted to record. Run `sudo sysctl "
+                "kernel.perf_event_paranoid=2` if that is higher; in a container, add --cap-add "
+                "PERFMON. (%s)",
+                error->text);
 }
 
 bool perf_init(Perf *perf, const Words *flags, Error *error)
@@ -56,14 +76,7 @@ bool perf_init(Perf *perf, const Words *flags, Error *error)
     for (size_t i = 0; i < flags->count; i++)
         if (!words_split(&perf->flags, flags->items[i], arena))
             return FAIL(error, "--perf-flags: a quote is left open in '%s'", flags->items[i]);
-    Words line = {0};
-    add_record_command(&line, perf, "-");
-    words_add_all(&line, (const char *[]){"--no-buildid", "--", "/bin/sh", "-c", "", NULL});
-    bool ok =
-        perf_run(&perf->command, (const char *const *)words_terminated(&line), NULL, NULL, error) ||
-        explain_refusal(perf, error);
-    free(line.items);
-    return ok;
+    return check_recording(perf, error);
 }
 
 static bool spawn_recorder(Perf *perf, int control, int log, Error *error)

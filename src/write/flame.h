@@ -21,7 +21,7 @@ void flame_write_svg(FILE *out, const Flame *flame);
 /* The rest is for those two. */
 
 /* A change of fewer standard errors than this is put down to sampling, and is not coloured. */
-enum { FLAME_NOISE_LIMIT = 3 };
+#define FLAME_NOISE_LIMIT 3
 /* The strongest colour is for the largest change, or for this share of the whole if that is more,
  * so that a build that hardly changed looks it. */
 #define FLAME_LEAST_SCALE 0.05

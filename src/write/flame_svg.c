@@ -93,7 +93,7 @@ static void place_boxes(Picture *picture)
         Box *box = &picture->boxes[i];
         Box *parent = &picture->boxes[node->parent];
         box->width = whole > 0 ? box->width / whole * (WIDTH - 2 * MARGIN) : 0;
-        box->left = box->next = i ? parent->next : MARGIN;
+        box->left = box->next = i ? parent->next : (double)MARGIN;
         parent->next += i ? box->width : 0;
         if (box->width >= NARROWEST && node->depth > picture->depth)
             picture->depth = node->depth;
@@ -185,7 +185,7 @@ static void put_legend(Picture *picture, size_t top)
     double left = MARGIN;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         put_rectangle(out, keys[i][0], left, top, ROW, 1);
-        put_line(out, "key", left + ROW + 4, top, keys[i][1], COLUMNS);
+        put_line(out, "key", left + (ROW + 4), top, keys[i][1], COLUMNS);
         left += 2 * ROW + CHARACTER_WIDTH * (double)strlen(keys[i][1]);
     }
     put_line(out, "key", left, top, "Width is the new cost; colour is the change in total cost.",
