@@ -240,6 +240,40 @@ add_c_project() {
         if (r["pass"], r["metric"]) == ("job", "size")]' "[('plain one', 0, True), ('big', 100000, False)]"
 }
 
+@test "on Linux each side is built once and replayed, and the flame graph is linked" {
+    begin
+    add_c_project clang
+    [ "$(uname -s)" = Linux ] || skip 'replay needs Linux'
+    set -- -o "$out" --replace --base HEAD^ --rounds 2 --gate 'job\.size'
+    expect 1 stats-pr "$@" --config a=-DBIG --config b= --artifact-url https://ci.example/files/ -- \
+        sh -c 'cat cost >>"$LOG" && clang -c a.c'
+    built 150 150 150 150
+    [ "$(cd "$out/data/2" && echo {.,replay}/new/run-*)" = './new/run-1 replay/new/run-1 replay/new/run-2' ]
+    comment_has 'https://ci.example/files/flame-1.html'
+    comment_has 'https://ci.example/files/flame-2.html'
+    grep -q Frontend "$out/flame-2.html"
+    expect 0 stats-pr "$@" --artifact-url 'https://ci.example/run?id=1' -- clang -c a.c
+    comment_has 'https://ci.example/run?id=1'
+    [ "$(cd "$out" && echo *)" = 'comment.md data flame.html stats-pr.txt' ]
+    refuses '--budget takes a time' stats-pr "$@" --budget soon -- true
+}
+
+@test "whole builds are repeated where a replay would miss most of the work, and off Linux" {
+    begin
+    add_c_project gcc
+    expect 1 stats-pr -o "$out" --repeat 2 -- sh build
+    said 'repeating the whole builds instead'
+    built 100 150 150 100
+    expect 0 stats-pr -o "$out" --replace --repeat 2 --rounds 1 --base HEAD^ --gate 'job\.size' -- \
+        sh -c 'cat cost >>"$LOG"; cp a.c b.c; cp a.c c.c; gcc -c a.c; gcc -c b.c; gcc -c c.c; rm b.c c.c'
+    said 'repeating the whole builds instead'
+    built 150 150 150 150
+    mkdir ../bin && printf '#!/bin/sh\necho Darwin\n' >../bin/uname && chmod +x ../bin/uname
+    PATH=$HOME/bin:$PATH expect 1 stats-pr -o "$out" --replace --repeat 2 -- sh build
+    said 'paired replay needs Linux'
+    built 100 150 150 100
+}
+
 @test "a file that the head breaks is named" {
     begin
     add_c_project gcc
