@@ -18,8 +18,7 @@ static const Compiler *const compilers[] = {
 
 CompilerName compiler_by_name(const char *path)
 {
-    FOR_EACH_COMPILER(compiler)
-    {
+    for (size_t row = 0; row < COUNT_OF(compilers); row++) {
         for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++) {
             const char *name = compilers[row]->names[i];
             const char *at = program_name_find(path_base_name(path), name, strlen(name));
@@ -32,24 +31,23 @@ CompilerName compiler_by_name(const char *path)
 
 const Compiler *compiler_of_producer(const char *producer)
 {
-    FOR_EACH_COMPILER(compiler)
-    if (string_is(compilers[row]->producer,
-                  string_is(producer, PRODUCER_OXCAML) ? PRODUCER_OCAML : producer))
-        return compilers[row];
+    for (size_t row = 0; row < COUNT_OF(compilers); row++)
+        if (string_is(compilers[row]->producer,
+                      string_is(producer, PRODUCER_OXCAML) ? PRODUCER_OCAML : producer))
+            return compilers[row];
     return &other_compiler;
 }
 
 void compilers_list_names(Buffer *out, char separator)
 {
-    FOR_EACH_COMPILER(compiler)
-    for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++)
-        buffer_format(out, "%s%c", compilers[row]->names[i], separator);
+    for (size_t row = 0; row < COUNT_OF(compilers); row++)
+        for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++)
+            buffer_format(out, "%s%c", compilers[row]->names[i], separator);
 }
 
 const char *compiler_language_of(const char **value)
 {
-    FOR_EACH_COMPILER(compiler)
-    {
+    for (size_t row = 0; row < COUNT_OF(compilers); row++) {
         for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++) {
             const char *language = compilers[row]->languages[i];
             if (string_starts_with(*value, language) && (*value)[strlen(language)] == '=') {
@@ -135,9 +133,9 @@ void compile_identify(Compile *compile, const char *banners)
 {
     const Compiler *named = compile->compiler;
     compile->banner = banner_of(compile, banners);
-    FOR_EACH_COMPILER(compiler)
-    if (string_is(compilers[row]->languages[0], named->languages[0]) &&
-        recognise(compile, compilers[row]))
-        return;
+    for (size_t row = 0; row < COUNT_OF(compilers); row++)
+        if (string_is(compilers[row]->languages[0], named->languages[0]) &&
+            recognise(compile, compilers[row]))
+            return;
     compile_set_version(compile, named->producer);
 }
