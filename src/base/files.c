@@ -128,3 +128,11 @@ const char *program_find(const char *name, const char *search_path, Arena *arena
             return NULL;
     }
 }
+
+const char *program_real_name(const char *path, Arena *arena)
+{
+    char *resolved = realpath(path, NULL);
+    const char *name = arena_format(arena, "%s", path_base_name(resolved ? resolved : path));
+    free(resolved);
+    return name;
+}

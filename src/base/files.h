@@ -22,4 +22,7 @@ const char *path_absolute(const char *directory, const char *path, Arena *arena)
 /* Where running `name` would find it on the search path, which may be NULL; NULL if nowhere. */
 const char *program_find(const char *name, const char *search_path, Arena *arena);
 
+/* The base name of the file that a path leads to, through any links. */
+const char *program_real_name(const char *path, Arena *arena);
+
 #endif

@@ -24,12 +24,13 @@
 #define HEADERS "*.h *.hh *.hpp *.hxx *.h++ *.H"
 #define SOURCES                                                                                \
     "*.[cCimM] *.cc *.cp *.cpp *.CPP *.cxx *.c++ *.ii *.mm *.mi *.mii *.cu *.cl *.cppm *.ixx " \
-    "*.ll " HEADERS
+    "*.ll *.bc *.pcm " HEADERS
 #define ASSEMBLY "*.[sS] *.sx *.asm"
 
 typedef struct {
     const char *language, *output;
     size_t headers, assembly;
+    bool stops_before_link, has_linker_inputs, is_query;
 } Scan;
 
 static void add_input(Compile *compile, Scan *scan, const char *word)
@@ -62,16 +63,18 @@ static void scan_words(Compile *compile, Scan *scan)
     bool are_inputs = false;
     for (size_t i = 1; i < words->count; i++) {
         const char *word = words->items[i];
+        /* A response file that is left could not be read, so nothing is known. */
+        scan->is_query |= *word == '@';
         if (are_inputs || *word != '-') {
             add_input(compile, scan, word);
         } else if (word_matches(word, WITH_VALUE) && i + 1 < words->count) {
             const char *value = words->items[++i];
             scan->output = word_matches(word, "-o --output") ? value : scan->output;
             scan->language = word_matches(word, "-x --language") ? value : scan->language;
-        } else if (word_matches(word, QUERIES)) {
-            compile->sources.count = compile->objects.count = 0;
-            return;
         } else {
+            scan->is_query |= word_matches(word, QUERIES);
+            scan->stops_before_link |= word_matches(word, STOPS_BEFORE_LINK);
+            scan->has_linker_inputs |= word_matches(word, "-l?* -Wl,*.[ao] -Wl,*.[ao],*");
             const char *output = joined_value(word, "-o", "--output=");
             const char *language = joined_value(word, "-x", "--language=");
             scan->output = output ? output : scan->output;
@@ -105,9 +108,10 @@ void cc_parse(Compile *compile)
     compile_expand(compile, false);
     scan_words(compile, &scan);
     size_t sources = compile->sources.count;
-    compile->links_too =
-        !compile_find(compile, STOPS_BEFORE_LINK) && (!sources || scan.headers < sources);
-    if (!sources && (!compile->links_too || compile->objects.count == scan.assembly))
+    compile->links_too = !scan.stops_before_link && (!sources || scan.headers < sources);
+    bool has_objects =
+        compile->objects.count > scan.assembly || (scan.has_linker_inputs && scan.output);
+    if (scan.is_query || (!sources && (!compile->links_too || !has_objects)))
         return;
     if (!scan.output && !compile_find(compile, "-fsyntax-only"))
         add_default_outputs(compile, &scan);
@@ -115,6 +119,10 @@ void cc_parse(Compile *compile)
         VECTOR_PUSH(compile->outputs, compile_path(compile, scan.output));
     if (compile_is_probe(compile) || (!sources && !compile->outputs.count))
         return;
+    if (!compile->links_too && compile->outputs.count == 1 &&
+        compile_find(compile, "-gsplit-dwarf -gsplit-dwarf=split"))
+        VECTOR_PUSH(compile->outputs,
+                    compile_with_extension(compile, compile->outputs.items[0], ".dwo"));
     compile->role = sources ? ROLE_COMPILE : ROLE_LINK;
     compile->variant = compile->outputs.count ? compile->outputs.items[0] : NULL;
     /* A program that is built in one step keeps its name when its list of sources changes. */
@@ -139,14 +147,24 @@ static const char *own_header_list(Compile *compile)
                : NULL;
 }
 
+bool cc_records_command(const Compile *compile)
+{
+    return compile_find(
+        compile,
+        "-[fg]record-command-line -[fg]record-gcc-switches -fverbose-asm -fembed-bitcode*");
+}
+
 void cc_ask_for_headers(Compile *compile)
 {
-    bool is_preprocessed = compile->sources.count == 1 &&
-                           (word_matches(compile->sources.items[0], "*.i *.ii *.mi *.mii *.ll") ||
-                            compile_find(compile, "*cpp-output ir -xir"));
+    bool is_preprocessed =
+        compile->sources.count == 1 &&
+        (word_matches(compile->sources.items[0], "*.i *.ii *.mi *.mii *.ll *.bc *.pcm") ||
+         compile_find(compile, "*cpp-output ir -xir"));
     if (compile->sources.count == 1 && !is_preprocessed &&
         !compile_find(compile, "-M* -Wp,*-M* --write-*dependencies") &&
-        !words_variable(&compile->environment, "DEPENDENCIES_OUTPUT"))
+        !cc_records_command(compile) &&
+        !words_variable(&compile->environment, "DEPENDENCIES_OUTPUT") &&
+        !words_variable(&compile->environment, "SUNPRO_DEPENDENCIES"))
         compile_prepend(
             compile,
             (const char *[]){"-MD", "-MF", compile_in_place(compile, DEPENDENCIES_FILE), NULL});

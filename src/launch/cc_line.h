@@ -12,6 +12,8 @@
 void cc_parse(Compile *compile);
 const char *cc_redirect(Compile *compile, const char *scratch);
 
+/* Whether the output will hold the command line, so that our paths must stay off it. */
+bool cc_records_command(const Compile *compile);
 /* Has the compiler list the headers that it reads, unless the build does so already. */
 void cc_ask_for_headers(Compile *compile);
 /* Copies the build's own list into the place. */

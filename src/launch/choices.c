@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/path.h"
 #include "launch/protocol.h"
 
 static Words values_of(Compile *compile, const char *variable)
@@ -13,16 +14,42 @@ static Words values_of(Compile *compile, const char *variable)
     return values;
 }
 
+/* Tells the collector, which warns of a choice that no compile used. */
+static void leave_mark(Compile *compile, const char *name, const char *detail)
+{
+    file_write(arena_format(&compile->arena, "%s/" BANNERS_DIRECTORY "/%s%s", getenv(VARIABLE_JOBS),
+                            name, detail),
+               text_of(""));
+}
+
+static void mark_used(Compile *compile, const char *variable, size_t index)
+{
+    leave_mark(compile, variable, arena_format(&compile->arena, "-%zu", index));
+}
+
+/* One file can be many programs, as swift and swiftc are. */
+static bool is_same_program(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    CompilerName names[] = {compiler_by_name(a), compiler_by_name(b)};
+    return (string_is(path_base_name(a), path_base_name(b)) ||
+            (names[0].at && names[1].at &&
+             string_is(names[0].compiler->languages[0], names[1].compiler->languages[0]))) &&
+           stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_ino == second.st_ino &&
+           first.st_dev == second.st_dev;
+}
+
 bool choices_name_program(Compile *compile, const char *variable)
 {
     Words paths = values_of(compile, variable);
-    struct stat own;
-    struct stat named;
     bool is_named = false;
-    for (size_t i = 0; i < paths.count && stat(compile->program, &own) == 0; i++) {
+    for (size_t i = 0; i < paths.count; i++) {
         compiler_language_of(&paths.items[i]);
-        is_named |= stat(paths.items[i], &named) == 0 && named.st_ino == own.st_ino &&
-                    named.st_dev == own.st_dev;
+        if (is_same_program(paths.items[i], compile->program)) {
+            mark_used(compile, variable, i);
+            is_named = true;
+        }
     }
     free(paths.items);
     return is_named;
@@ -47,8 +74,10 @@ static const char *replacement(Compile *compile, const char *choice, CompilerNam
                                        own.at + strlen(own.compiler->names[own.index]));
     if (file_is_regular(sibling) || !file_is_regular(choice))
         return sibling;
-    if (own.compiler != &clang_compiler)
+    if (own.compiler != &clang_compiler) {
+        leave_mark(compile, MARK_NO_SIBLING, path_base_name(sibling));
         return NULL;
+    }
     compile_prepend(
         compile, (const char *[]){wanted.index ? "--driver-mode=g++" : "--driver-mode=gcc", NULL});
     return choice;
@@ -58,13 +87,16 @@ bool choices_swap_compiler(Compile *compile, CompilerName name)
 {
     Words choices = values_of(compile, VARIABLE_COMPILER);
     const char *chosen = NULL;
-    for (size_t i = choices.count; !chosen && i--;)
-        chosen = replacement(compile, choices.items[i], name);
+    size_t index = choices.count;
+    while (!chosen && index--)
+        chosen = replacement(compile, choices.items[index], name);
     free(choices.items);
     if (chosen && !program_find(chosen, NULL, &compile->arena))
         return false;
-    if (chosen)
+    if (chosen) {
         compile->program = compile->arguments.items[0] = chosen;
+        mark_used(compile, VARIABLE_COMPILER, index);
+    }
     return true;
 }
 
@@ -75,11 +107,15 @@ void choices_add_flags(Compile *compile, const char *language)
     Words flags = {0};
     for (size_t i = 0; i < choices.count; i++) {
         const char *own = compiler_language_of(&choices.items[i]);
-        if (!own || string_is(own, language))
+        /* Objects of C and of C++ are linked by either's program. */
+        bool links_it = own && compile->role == ROLE_LINK && *own == 'c' && *language == 'c';
+        if (!own || string_is(own, language) || links_it) {
             words_split(&flags, choices.items[i], &compile->arena);
+            mark_used(compile, VARIABLE_FLAGS, i);
+        }
     }
-    /* A link needs some of them, such as -flto, and clang would warn of the rest. */
-    if (flags.count && compile->role == ROLE_LINK && compile->compiler == &clang_compiler &&
+    /* Some are for compiles and some for links, and clang would warn of the rest. */
+    if (flags.count && compile->compiler == &clang_compiler &&
         compile->major >= FIRST_CLANG_TO_EXCUSE_FLAGS) {
         words_insert(&flags, 0, "--start-no-unused-arguments");
         VECTOR_PUSH(flags, "--end-no-unused-arguments");

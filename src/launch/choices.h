@@ -4,7 +4,7 @@
 
 #include "launch/compilers.h"
 
-/* Whether one of the paths that a variable lists is the compile's program, under any name. */
+/* Whether one of the paths that a variable lists is the compile's program. */
 bool choices_name_program(Compile *compile, const char *variable);
 /* Puts the user's compiler in place of the build's, whose name is given. False if the build has
  * yet to make that compiler. */

@@ -7,32 +7,43 @@
 #include "base/path.h"
 #include "launch/cc_line.h"
 #include "launch/compilers.h"
+#include "launch/protocol.h"
 
-enum { FIRST_WITH_TRACE = 9, FIRST_WITH_TRACE_PATH = 16 };
+enum { FIRST_WITH_TRACE = 9, FIRST_WITH_TRACE_PATH = 16, LONGEST_LOCK_NAME = 200 };
 #define TRACE_OPENING "{\"traceEvents\""
 
-/* Takes the path where an old clang will write. Two outputs can share it, so the second waits.
- * False if a file of the user's is there, such as config.json beside config.o. */
+static bool is_trace(const char *path)
+{
+    char opening[sizeof TRACE_OPENING] = "";
+    FILE *file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    bool is_read = file && fread(opening, sizeof opening - 1, 1, file) == 1;
+    if (file)
+        fclose(file);
+    return is_read && string_is(opening, TRACE_OPENING);
+}
+
+/* Takes the path where clang will write. Two outputs can share it, as u.o and u.lo do, so the
+ * second waits. False if a file of the user's is there, such as config.json beside config.o. */
 static bool reserve(Compile *compile, const char *path)
 {
-    for (;;) {
-        struct stat held;
-        struct stat named;
-        char opening[sizeof TRACE_OPENING] = "";
-        int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-        if (lock < 0)
-            return false;
+    size_t length = strlen(path);
+    char *name = arena_format(&compile->arena, "%s",
+                              path + (length > LONGEST_LOCK_NAME ? length - LONGEST_LOCK_NAME : 0));
+    for (char *slash = name; (slash = strchr(slash, '/'));)
+        *slash = '_';
+    int lock = open(
+        arena_format(&compile->arena, "%s/../" BANNERS_DIRECTORY "/lock-%s", compile->place, name),
+        O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (lock >= 0) {
         flock(lock, LOCK_EX);
-        if (fstat(lock, &held) == 0 && (stat(path, &named) != 0 || held.st_ino != named.st_ino)) {
-            close(lock);
-            continue;
-        }
         VECTOR_PUSH(compile->locks, lock);
-        if (read(lock, opening, sizeof opening - 1) != 0 && !string_is(opening, TRACE_OPENING))
-            return false;
-        VECTOR_PUSH(compile->strays, path);
-        return true;
     }
+    struct stat status;
+    if (lstat(path, &status) == 0 && !is_trace(path))
+        return false;
+    VECTOR_PUSH(compile->strays, path);
+    compile->owns_strays = true;
+    return true;
 }
 
 static bool trace_beside_outputs(Compile *compile)
@@ -42,12 +53,11 @@ static bool trace_beside_outputs(Compile *compile)
         words_set_variable(&compile->environment, "TMPDIR", compile->place, &compile->arena);
         return true;
     }
-    compile->note = "before version 16, clang cannot trace a compile that writes no file";
+    compile->note = "clang could put its trace only beside an output, and there is none";
     for (size_t i = 0; i < compile->outputs.count; i++) {
         const char *path = compile_with_extension(compile, compile->outputs.items[i], ".json");
         if (!words_have(&compile->strays, path) && !reserve(compile, path)) {
-            compile->note = arena_format(&compile->arena,
-                                         "before version 16, clang would write its trace over %s",
+            compile->note = arena_format(&compile->arena, "clang would write its trace over %s",
                                          path_base_name(path));
             return false;
         }
@@ -66,30 +76,35 @@ static void expect_own_trace(Compile *compile)
     compile->note = "the build asks for its own trace, which was not found";
     for (size_t i = 0; !compile->links_too && i < compile->outputs.count; i++) {
         const char *beside = compile_with_extension(compile, compile->outputs.items[i], ".json");
-        VECTOR_PUSH(compile->strays, is_directory ? arena_format(&compile->arena, "%s/%s", path,
-                                                                 path_base_name(beside))
-                                     : path       ? path
-                                                  : beside);
+        const char *trace =
+            is_directory ? arena_format(&compile->arena, "%s/%s", path, path_base_name(beside))
+            : path       ? path
+                         : beside;
+        /* In one file, each source's trace would replace the last. */
+        if (!words_have(&compile->strays, trace) && (trace != path || compile->sources.count == 1))
+            VECTOR_PUSH(compile->strays, trace);
     }
 }
 
 static void ask_for_trace(Compile *compile)
 {
     Arena *arena = &compile->arena;
-    if (compile->major < FIRST_WITH_TRACE_PATH) {
+    /* A path of ours must not get into an object that records its command line. */
+    if (compile->major < FIRST_WITH_TRACE_PATH ||
+        (cc_records_command(compile) && !compile->links_too)) {
         if (!trace_beside_outputs(compile))
             return;
         compile_prepend(compile, (const char *[]){"-ftime-trace", NULL});
-    } else if (compile->sources.count > 1) {
-        compile_prepend(
-            compile,
-            (const char *[]){arena_format(arena, "-ftime-trace=%s/", compile->place), NULL});
-    } else {
-        /* The driver would not pass it on under -fsyntax-only. */
+    } else if (compile_find(compile, "-fsyntax-only")) {
+        /* The driver would not pass it on. */
         compile_prepend(compile, (const char *[]){"-Xclang",
                                                   arena_format(arena, "-ftime-trace=%s/trace.json",
                                                                compile->place),
                                                   NULL});
+    } else {
+        compile_prepend(
+            compile,
+            (const char *[]){arena_format(arena, "-ftime-trace=%s/", compile->place), NULL});
     }
     const char *granularity =
         compile->granularity
@@ -102,13 +117,16 @@ static void ask_for_trace(Compile *compile)
 
 static void instrument(Compile *compile)
 {
-    compile->has_own_stats =
-        compile_find(compile, "-ftime-trace -ftime-trace=* -save-stats* -stats-file=*");
     if (compile->role == ROLE_LINK || compile->major < FIRST_WITH_TRACE)
         return;
     compile->owes_stats = true;
     compile->clock = "wall";
-    if (compile_find(compile, "-ftime-trace -ftime-trace=*")) {
+    const char *overrides = words_variable(&compile->environment, "CCC_OVERRIDE_OPTIONS");
+    if (compile_find(compile, "-save-temps* --save-temps* -fembed-bitcode -fembed-bitcode=[ab]*") ||
+        (compile->sources.count > 1 && compile_find(compile, "-fsyntax-only"))) {
+        compile->note = "it has several steps, and each one's trace would replace the last";
+    } else if (compile_find(compile, "-ftime-trace -ftime-trace=*") ||
+               (overrides && strstr(overrides, "-ftime-trace"))) {
         const char *granularity = compile_find(compile, "-ftime-trace-granularity=*");
         compile->instrumentation = granularity ? granularity : "-ftime-trace";
         expect_own_trace(compile);
@@ -123,11 +141,11 @@ static void gather(Compile *compile)
         const char *stray = compile->strays.items[i];
         const char *kept =
             arena_format(&compile->arena, "%s/trace-%zu.json", compile->place, i + 1);
-        bool is_ours = compile->locks.count;
-        struct stat status;
-        if (stat(stray, &status) == 0 && status.st_size && !(is_ours && rename(stray, kept) == 0))
+        if (!is_trace(stray) || !compile_wrote(compile, stray))
+            continue;
+        if (!compile->owns_strays || rename(stray, kept) != 0)
             file_copy(stray, kept);
-        if (is_ours)
+        if (compile->owns_strays)
             unlink(stray);
     }
 }

@@ -1,6 +1,7 @@
 #include "launch/compile.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
@@ -24,6 +25,7 @@ void compile_release(Compile *compile)
     for (size_t i = 0; i < compile->locks.count; i++)
         close(compile->locks.items[i]);
     free(compile->locks.items);
+    map_release(&compile->earlier);
     arena_release(&compile->arena);
     *compile = (Compile){0};
 }
@@ -51,6 +53,39 @@ void compile_from_manifest(Compile *compile, const Manifest *manifest)
         VECTOR_PUSH(compile->environment, manifest->environment.items[i]);
     if (compile->arguments.count)
         compile_parse(compile);
+}
+
+typedef struct {
+    intmax_t inode, size, seconds, nanoseconds;
+} Stamp;
+
+static Stamp stamp_of(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return (Stamp){0};
+#ifdef __APPLE__
+    struct timespec changed = status.st_ctimespec;
+#else
+    struct timespec changed = status.st_ctim;
+#endif
+    return (Stamp){(intmax_t)status.st_ino, status.st_size, changed.tv_sec, changed.tv_nsec};
+}
+
+void compile_note_files(Compile *compile)
+{
+    const Words *lists[] = {&compile->outputs, &compile->strays};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            *(Stamp *)map_get(&compile->earlier, text_of(lists[list]->items[i]), sizeof(Stamp)) =
+                stamp_of(lists[list]->items[i]);
+}
+
+bool compile_wrote(const Compile *compile, const char *path)
+{
+    Stamp now = stamp_of(path);
+    const Stamp *earlier = map_find(&compile->earlier, text_of(path));
+    return now.inode && (!earlier || memcmp(earlier, &now, sizeof now) != 0);
 }
 
 const char *compile_path(Compile *compile, const char *path)
@@ -143,9 +178,11 @@ void compile_expand(Compile *compile, bool has_lines)
 bool compile_is_probe(const Compile *compile)
 {
     static const char *const places =
-        "*/conftest */conftest[._0-9]* */CMakeFiles/CMakeScratch/* */CMakeFiles/CMakeTmp "
-        "*/CMakeFiles/CMakeTmp/* */CMakeFiles/*/CompilerId* */meson-private/* "
-        "*/ocaml-configurator*/* */out/flag_check* /dev/null /dev/stdin";
+        "*/conftest */conftest.* */conftest[0-9]* */CMakeFiles/CMakeScratch/* "
+        "*/CMakeFiles/CMakeTmp "
+        "*/CMakeFiles/CMakeTmp/* */CMakeFiles/*/CompilerId* */CMakeFiles/_CMakeLTOTest-* "
+        "*/meson-private/* */ocaml-configurator*/* */out/flag_check* */ztest[0-9]* */ffconf.* "
+        "/dev/null /dev/stdin";
     for (size_t i = 0; i < compile->sources.count; i++)
         if (word_matches(compile->sources.items[i], places))
             return true;

@@ -3,6 +3,7 @@
 #define LAUNCH_COMPILE_H
 
 #include "base/files.h"
+#include "base/map.h"
 #include "model/manifest.h"
 #include "model/stored.h"
 
@@ -48,13 +49,16 @@ typedef struct {
     bool is_oxcaml;
     /* As a manifest has them. */
     const char *instrumentation, *clock, *note;
-    bool owes_stats, has_own_stats;
+    bool owes_stats;
     /* If set, the lines that `take_line` takes from the output go into this file of the place. */
     const char *report_name;
     bool reports_on_standard_output, shows_report;
     /* Files that the compiler writes elsewhere, and locks on them. */
     Words strays;
+    bool owns_strays;
     VECTOR(int) locks;
+    /* How the outputs and strays were before it ran, by path. */
+    Map earlier;
 
     Arena arena;
 } Compile;
@@ -95,7 +99,7 @@ struct Compiler {
     /* Makes it report into its place. This and the rest may be NULL. */
     void (*instrument)(Compile *compile);
     /* Sorts a line of its output, without the newline. `state` is 0 at a stream's start. */
-    LineKind (*take_line)(const char *line, int *state);
+    LineKind (*take_line)(const Compile *compile, const char *line, int *state);
     /* Brings into the place what it wrote elsewhere, however it ended. */
     void (*gather)(Compile *compile);
     /* Changes the arguments, which are its words, so that it writes only into `scratch` and
@@ -108,6 +112,10 @@ void compile_release(Compile *compile);
 void compile_parse(Compile *compile);
 /* Begins a compile that is the same as a recorded one, parsed. The manifest must outlive it. */
 void compile_from_manifest(Compile *compile, const Manifest *manifest);
+
+/* Notes how the outputs and strays are now, so that one that is left over is not taken for new. */
+void compile_note_files(Compile *compile);
+bool compile_wrote(const Compile *compile, const char *path);
 
 /* The rest is for the compilers' own files. */
 

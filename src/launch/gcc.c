@@ -6,18 +6,19 @@ enum { OUTSIDE, IN_REPORT, AFTER_REPORT };
 
 static void instrument(Compile *compile)
 {
-    /* The partitions of a link-time optimisation print their reports over one another. */
-    if (compile->role == ROLE_LINK ||
-        (compile->links_too && compile_find(compile, "-flto -flto=*")))
+    compile->owes_stats = compile->role == ROLE_COMPILE;
+    if (compile->links_too && compile_find(compile, "-flto -flto=*"))
+        compile->note = "the parts of a link with -flto would print their reports over one another";
+    if (!compile->owes_stats || compile->note)
         return;
-    compile->owes_stats = true;
     compile->report_name = "time-report.txt";
     compile->instrumentation = "-ftime-report";
     compile->shows_report = compile_find(compile, "-ftime-report -Q");
-    compile->has_own_stats = compile->shows_report;
+
     compile_prepend(compile, (const char *[]){"-ftime-report", NULL});
     /* Each source would overwrite the counters of the one before. */
-    if (compile->sources.count == 1 && !compile_find(compile, "-fdump-statistics*"))
+    if (compile->sources.count == 1 && !compile_find(compile, "-fdump-statistics* -fdump-*-all*") &&
+        !cc_records_command(compile) && !compile_find(compile, "-flto -flto=*"))
         compile_prepend(compile,
                         (const char *[]){arena_format(&compile->arena,
                                                       "-fdump-statistics-stats=%s/statistics.txt",
@@ -27,8 +28,9 @@ static void instrument(Compile *compile)
 
 /* A report is an empty line, its heading, and rows down to the total. A checking build of gcc
  * then adds two lines. */
-static LineKind take_line(const char *line, int *state)
+static LineKind take_line(const Compile *compile, const char *line, int *state)
 {
+    (void)compile;
     bool is_remark =
         *state == AFTER_REPORT && (string_starts_with(line, "Extra diagnostic checks enabled") ||
                                    string_starts_with(line, "Configure with --enable-checking"));
@@ -42,6 +44,13 @@ static LineKind take_line(const char *line, int *state)
     return *state != OUTSIDE ? LINE_REPORT : *line ? LINE_OUTPUT : LINE_UNDECIDED;
 }
 
+/* Counters alone must not pass for the stats of a compile whose times were lost. */
+static void gather(Compile *compile)
+{
+    if (!file_is_regular(compile_in_place(compile, compile->report_name)))
+        remove(compile_in_place(compile, "statistics.txt"));
+}
+
 const Compiler gcc_compiler = {
     .producer = PRODUCER_GCC,
     .names = {"gcc", "g++"},
@@ -53,5 +62,6 @@ const Compiler gcc_compiler = {
     .parse = cc_parse,
     .instrument = instrument,
     .take_line = take_line,
+    .gather = gather,
     .redirect = cc_redirect,
 };

@@ -12,10 +12,6 @@
 #include "launch/protocol.h"
 #include "run/signals.h"
 
-/* Programs that stand in front of a compiler, under their own names or under its. */
-#define CACHES "ccache sccache"
-#define FRONTS CACHES " rustup distcc icecc"
-
 static void unset(Compile *compile, const char *name)
 {
     words_set_variable(&compile->environment, name, NULL, &compile->arena);
@@ -54,13 +50,13 @@ static int leave_alone(Compile *compile)
 
 /* Whether it only leads to a compiler, which is caught then. A script with a prefix to its name
  * could be anything, such as run-gcc. */
-static bool is_front(const char *program, CompilerName name)
+static bool is_front(Compile *compile, CompilerName name, bool is_chosen)
 {
-    char *resolved = realpath(program, NULL);
-    bool is_known = resolved && word_matches(path_base_name(resolved), FRONTS);
-    free(resolved);
-    if (is_known || !name.at || name.at == path_base_name(program))
-        return is_known;
+    const char *program = compile->program;
+    if (word_matches(program_real_name(program, &compile->arena), FRONTS))
+        return true;
+    if (is_chosen || !name.at || name.at == path_base_name(program))
+        return false;
     char opening[2] = "";
     FILE *file = fopen(program, "re");
     bool is_script =
@@ -182,7 +178,7 @@ static int route(Compile *compile, bool was_caught)
     bool is_measured = choices_name_program(compile, VARIABLE_MEASURE);
     bool is_chosen = is_measured || choices_name_program(compile, VARIABLE_COMPILER);
     if ((getenv(VARIABLE_MEASURE) && !is_measured) || (was_caught && !name.at && !is_chosen) ||
-        (!is_chosen && is_front(compile->program, name)))
+        is_front(compile, name, is_chosen))
         return become(compile);
     return handle(compile, name, jobs, is_chosen);
 }

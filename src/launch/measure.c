@@ -40,7 +40,8 @@ static Amount size_of_outputs(const Compile *compile)
     Amount size = AMOUNT_ABSENT;
     for (size_t i = 0; i < compile->outputs.count; i++) {
         struct stat status;
-        if (stat(compile->outputs.items[i], &status) == 0 && S_ISREG(status.st_mode))
+        if (compile_wrote(compile, compile->outputs.items[i]) &&
+            stat(compile->outputs.items[i], &status) == 0)
             size = merge_values(MERGE_SUM, size, status.st_size * AMOUNT_ONE);
     }
     return size;
@@ -60,10 +61,11 @@ static bool run(Compile *compile, Child *child, Buffer *report)
     child->arguments = words_terminated(&compile->arguments);
     child->environment = words_terminated(&compile->environment);
     child->counts_instructions = true;
+    compile_note_files(compile);
     if (!child_start(child))
         return false;
     signals_pass_to(child->pid);
-    relays_run(relays, count, compile, report);
+    relays_run(relays, count, child->pid, compile, report);
     child_wait(child);
     signals_pass_to(0);
     return true;
@@ -97,7 +99,7 @@ static void complete(Compile *compile, const Child *child, Manifest *manifest)
     manifest->settings[SETTING_INSTRUMENTATION] = compile->instrumentation;
     manifest->settings[SETTING_CLOCK] = compile->clock;
     manifest->owes_stats = compile->owes_stats;
-    manifest->has_own_stats = compile->has_own_stats;
+
     manifest->note = !compile->note || place_has_stats(compile->place) ? NULL : compile->note;
 }
 
@@ -106,13 +108,13 @@ bool measure_run(Compile *compile, Child *child, Manifest *manifest, Error *erro
     Buffer report = {0};
     bool ok = run(compile, child, &report) ||
               FAIL(error, "cannot start %s: %s", compile->program, strerror(errno));
-    if (compile->compiler->gather && (compile->instrumentation || compile->strays.count))
-        compile->compiler->gather(compile);
     if (ok && report.length) {
         const char *path = compile_in_place(compile, compile->report_name);
         ok = file_write(path, buffer_text(&report)) ||
              FAIL(error, "%s: cannot write: %s", path, strerror(errno));
     }
+    if (compile->compiler->gather && (compile->instrumentation || compile->strays.count))
+        compile->compiler->gather(compile);
     if (ok)
         complete(compile, child, manifest);
     buffer_release(&report);

@@ -13,7 +13,7 @@
     "-o -I -H -cclib -ccopt -dllib -pp -ppx -intf-suffix -cmi-file -dump-dir -use-runtime"
 #define PROFILE_OPTIONS "-dprofile -dtimings -dcounters"
 #define CELL "(?:-+|-?[\\d.]+[kMG]?B)"
-#define PROFILE_LINE "^ *(?:-+|-?[\\d.]+s)(?: +" CELL "){3} \\S"
+#define PROFILE_LINE "^ *(?:-+|-?[\\d.]+s)((?: +" CELL "){3})? \\S"
 
 static void expand(Compile *compile)
 {
@@ -86,6 +86,9 @@ static void parse(Compile *compile)
         VECTOR_PUSH(compile->outputs, compile_path(compile, named ? named : "a.out"));
     for (size_t i = 0; !compile->links_too && i < sources->count; i++)
         VECTOR_PUSH(compile->outputs, output_for(compile, sources->items[i], named));
+    if (named && string_ends_with(named, ".cmxa"))
+        VECTOR_PUSH(compile->outputs,
+                    compile_with_extension(compile, compile->outputs.items[0], ".a"));
     if (compile_is_probe(compile))
         return;
     compile->role = sources->count ? ROLE_COMPILE : ROLE_LINK;
@@ -116,7 +119,7 @@ static void instrument(Compile *compile)
                    (settings && (strstr(settings, "profile=") || strstr(settings, "timings=")));
     compile->owes_stats =
         compile->role == ROLE_COMPILE && !word_matches(compile->sources.items[0], "*.c");
-    compile->has_own_stats = has_own && !compile->is_oxcaml;
+
     if (compile->is_oxcaml || (!has_own && strstr(compile->banner, "-dump-into-csv"))) {
         ask_for_csv(compile);
         return;
@@ -132,13 +135,19 @@ static void instrument(Compile *compile)
         compile_prepend(compile, (const char *[]){"-dprofile", NULL});
 }
 
-static LineKind take_line(const char *line, int *state)
+static LineKind take_line(const Compile *compile, const char *line, int *state)
 {
     static Pattern *profile_line;
     (void)state;
     if (!profile_line)
         profile_line = pattern_new_builtin(PROFILE_LINE);
-    return pattern_capture(profile_line, text_of(line), NULL, 0) ? LINE_REPORT : LINE_OUTPUT;
+    /* Times alone are too like other text to be taken out, but the build's own report is only
+     * copied. */
+    Text sizes;
+    return pattern_capture(profile_line, text_of(line), &sizes, 1) &&
+                   (sizes.length || compile->shows_report)
+               ? LINE_REPORT
+               : LINE_OUTPUT;
 }
 
 /* The output's name is the module's, so it stays. The compiler looks for the interface that was

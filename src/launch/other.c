@@ -10,7 +10,8 @@ static void parse(Compile *compile)
     cc_parse(compile);
     for (size_t i = 0; !compile->sources.count && i < compile->objects.count; i++) {
         const char *input = compile->objects.items[i];
-        if (word_matches(input, "*.[oasS] *.sx *.asm *.lo *.obj *.so *.so.* *.dylib") ||
+        if (compile_find(compile, "-E -M -MM") ||
+            word_matches(input, "*.[oasS] *.sx *.asm *.lo *.obj *.so *.so.* *.dylib") ||
             !file_is_regular(input) || compiler_by_name(compile->program).at)
             continue;
         VECTOR_PUSH(compile->sources, input);

@@ -26,8 +26,15 @@
 
 /* stats-launch CAUGHT_OPTION PATH ARGUMENT-0 ARGUMENT... */
 #define CAUGHT_OPTION "--caught"
-/* Below the jobs' directory: what each compiler said of its version. */
+/* Below the jobs' directory, while the build runs: what each compiler said of its version, and
+ * empty files as marks. "VARIABLE-INDEX" says that a value of an option was used. */
 #define BANNERS_DIRECTORY "banners"
+/* Followed by the name of a program that a --compiler lacks beside it. */
+#define MARK_NO_SIBLING "no-sibling-"
+
+/* Programs that stand in front of a compiler, under their own names or under its. */
+#define CACHES "ccache sccache"
+#define FRONTS CACHES " rustup distcc icecc"
 
 /* Where `name` stands in a program's base name, as "gcc" does in "arm-linux-gnueabi-gcc-12.2",
  * "gcc12" and "ocamlopt" in "ocamlopt.opt", but not in "gcc-ar". NULL if it does not. */

@@ -5,8 +5,11 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
+
+enum { CHECK_MILLISECONDS = 100 };
 
 static bool open_terminal(Relay *relay)
 {
@@ -53,7 +56,7 @@ static void sort_lines(Relay *relay, const Compile *compile, Buffer *report)
     size_t line = relay->undecided;
     for (char *end; (end = memchr(pending->bytes + line, '\n', pending->length - line));) {
         *end = '\0';
-        LineKind kind = compile->compiler->take_line(pending->bytes + line, &relay->state);
+        LineKind kind = compile->compiler->take_line(compile, pending->bytes + line, &relay->state);
         *end = '\n';
         size_t next = (size_t)(end + 1 - pending->bytes);
         /* Only one line waits. */
@@ -81,15 +84,16 @@ static bool take_some(Relay *relay, const Compile *compile, Buffer *report)
         buffer_add(&relay->pending, (Text){block, (size_t)count});
         sort_lines(relay, compile, report);
     }
-    if (count > 0 || (count < 0 && errno == EINTR))
-        return true;
-    descriptor_write(relay->destination, buffer_text(&relay->pending));
-    buffer_release(&relay->pending);
-    close(relay->outlet);
-    return false;
+    return count > 0 || (count < 0 && errno == EINTR);
 }
 
-void relays_run(Relay *relays, size_t count, const Compile *compile, Buffer *report)
+static bool has_ended(pid_t process)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid;
+}
+
+void relays_run(Relay *relays, size_t count, pid_t compiler, const Compile *compile, Buffer *report)
 {
     struct pollfd *watched = memory_zeroed(count, sizeof *watched);
     for (size_t i = 0; i < count; i++) {
@@ -97,13 +101,22 @@ void relays_run(Relay *relays, size_t count, const Compile *compile, Buffer *rep
         watched[i] = (struct pollfd){.fd = relays[i].outlet, .events = POLLIN};
     }
     for (size_t open = count; open;) {
-        int ready = poll(watched, count, -1);
+        /* A server that the compiler started may hold its output open for ever. */
+        bool was_over = has_ended(compiler);
+        int ready = poll(watched, count, was_over ? 0 : CHECK_MILLISECONDS);
+        if (was_over && !ready)
+            break;
         for (size_t i = 0; ready > 0 && i < count; i++) {
             if (watched[i].revents && !take_some(&relays[i], compile, report)) {
                 watched[i].fd = -1;
                 open--;
             }
         }
+    }
+    for (size_t i = 0; i < count; i++) {
+        descriptor_write(relays[i].destination, buffer_text(&relays[i].pending));
+        buffer_release(&relays[i].pending);
+        close(relays[i].outlet);
     }
     free(watched);
 }

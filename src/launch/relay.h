@@ -2,6 +2,8 @@
 #ifndef LAUNCH_RELAY_H
 #define LAUNCH_RELAY_H
 
+#include <sys/types.h>
+
 #include "launch/compile.h"
 
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
 /* False, with errno set, on failure. */
 bool relay_open(Relay *relay, int destination);
 /* Once the compiler has its inlets: passes everything on until it ends, and closes the relays. */
-void relays_run(Relay *relays, size_t count, const Compile *compile, Buffer *report);
+void relays_run(Relay *relays, size_t count, pid_t compiler, const Compile *compile,
+                Buffer *report);
 
 #endif

@@ -31,21 +31,22 @@ static const char *output_stem(Compile *compile, const char *prefix, const char 
                                      prefix, crate, extra ? extra : ""));
 }
 
-static void add_output(Compile *compile, const char *crate, const char *type)
+/* The source may choose the crate's types, so these are all that it could write. */
+static void add_outputs(Compile *compile, const char *crate, const char *type)
 {
-    static const struct {
-        const char *types, *extension;
-    } libraries[] = {{"lib rlib", ".rlib"},
-                     {"staticlib", ".a"},
-                     {"*dylib proc-macro", ".so"},
-                     {"metadata", ".rmeta"}};
+    static const char *const names[][2] = {{"", ""},       {"", ".o"},       {"", ".wasm"},
+                                           {"", ".exe"},   {"lib", ".rlib"}, {"lib", ".a"},
+                                           {"lib", ".so"}, {"lib", ".dylib"}};
     const char *named = compile_value(compile, "-o");
-    const char *output = named ? compile_path(compile, named) : output_stem(compile, "", crate);
-    for (size_t i = 0; !named && i < COUNT_OF(libraries); i++)
-        if (word_matches(type, libraries[i].types))
-            output = arena_format(&compile->arena, "%s%s", output_stem(compile, "lib", crate),
-                                  libraries[i].extension);
-    VECTOR_PUSH(compile->outputs, output);
+    if (named)
+        VECTOR_PUSH(compile->outputs, compile_path(compile, named));
+    else if (string_is(type, "metadata"))
+        VECTOR_PUSH(compile->outputs,
+                    arena_format(&compile->arena, "%s.rmeta", output_stem(compile, "lib", crate)));
+    for (size_t i = 0; !named && i < COUNT_OF(names); i++)
+        VECTOR_PUSH(compile->outputs,
+                    arena_format(&compile->arena, "%s%s", output_stem(compile, names[i][0], crate),
+                                 names[i][1]));
 }
 
 static const char *crate_of(Compile *compile)
@@ -101,8 +102,21 @@ static void parse(Compile *compile)
            : type                                                             ? type
                                                                               : "bin";
     compile->role = ROLE_COMPILE;
-    add_output(compile, crate_of(compile), type);
+    add_outputs(compile, crate_of(compile), type);
     name_job(compile, crate_of(compile), type);
+}
+
+/* RUSTC_BOOTSTRAP is 1, or -1, or a list of crates. */
+static bool takes_unstable_options(Compile *compile)
+{
+    Words allowed = {0};
+    const char *own = variable(compile, "RUSTC_BOOTSTRAP");
+    words_split_at(&allowed, own ? own : "", ',', &compile->arena);
+    bool takes =
+        words_have(&allowed, "1") || words_have(&allowed, crate_of(compile)) ||
+        (word_matches(compile->version, "*-nightly* *-dev*") && !words_have(&allowed, "-1"));
+    free(allowed.items);
+    return takes;
 }
 
 static void instrument(Compile *compile)
@@ -113,26 +127,24 @@ static void instrument(Compile *compile)
     compile->instrumentation = "-Ztime-passes";
     compile->clock = "wall";
     compile->report_name = "time-passes.txt";
-    compile->shows_report = compile->has_own_stats =
-        compile_find(compile, "-Ztime-passes time-passes");
-    if (compile->has_own_stats)
+    compile->shows_report = compile_find(compile, "-Ztime-passes time-passes");
+    bool is_unstable = takes_unstable_options(compile);
+    /* One with a -Z of its own must be refused as it would have been. */
+    if (compile->shows_report || (!is_unstable && compile_find(compile, "-Z*")))
         return;
     bool has_json = !minor || strtoul(minor + 1, NULL, 10) >= FIRST_MINOR_WITH_JSON;
     compile_append(compile, (const char *[]){"-Ztime-passes",
                                              has_json ? "-Ztime-passes-format=json" : NULL, NULL});
-    const char *own = variable(compile, "RUSTC_BOOTSTRAP");
-    if (strstr(compile->version, "nightly") || strstr(compile->version, "dev") ||
-        (own && string_is(own, "1")))
+    if (is_unstable)
         return;
-    /* That lets a stable compiler take -Z, and must not let it take #![feature] too. */
-    if (!own && !compile_find(compile, "*allow-features=*"))
-        compile_append(compile, (const char *[]){"-Zallow-features=", NULL});
+    /* The variable lets a stable compiler take -Z, and must not let it take #![feature] too. */
+    compile_append(compile, (const char *[]){"-Zallow-features=", NULL});
     words_set_variable(&compile->environment, "RUSTC_BOOTSTRAP", "1", &compile->arena);
 }
 
-static LineKind take_line(const char *line, int *state)
+static LineKind take_line(const Compile *compile, const char *line, int *state)
 {
-    (void)state;
+    (void)compile, (void)state;
     bool is_timing = string_starts_with(line, "time: {\"pass\":") ||
                      (string_starts_with(line, "time: ") && strstr(line, "; rss: "));
     return is_timing ? LINE_REPORT : LINE_OUTPUT;

@@ -96,7 +96,7 @@ static void parse(Compile *compile)
 static void instrument(Compile *compile)
 {
     compile->owes_stats = true;
-    compile->has_own_stats = compile_value(compile, STATS_OPTION);
+
     compile->instrumentation = STATS_OPTION;
     compile_append(compile, (const char *[]){STATS_OPTION, compile->place, NULL});
 }

@@ -74,10 +74,10 @@ static json_t *pack_strings(const Words *strings)
 bool manifest_write(const char *directory, const Manifest *manifest, Error *error)
 {
     json_t *document = memory_check(
-        json_pack("{s:i, s:s, s:I, s:o*, s:b, s:b}", "format", COLLECTION_VERSION, "kind",
+        json_pack("{s:i, s:s, s:I, s:o*, s:b}", "format", COLLECTION_VERSION, "kind",
                   manifest->is_link ? "link" : "compile", "start", (json_int_t)manifest->start,
                   "exit_status", manifest->has_ended ? json_integer(manifest->exit_status) : NULL,
-                  "owes_stats", manifest->owes_stats, "own_stats", manifest->has_own_stats));
+                  "owes_stats", manifest->owes_stats));
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         pack_text(document, texts[i].key,
                   *(const char *const *)((const char *)manifest + texts[i].offset));
@@ -125,7 +125,7 @@ static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena
 {
     int version = 0;
     int owes_stats = 0;
-    int has_own_stats = 0;
+
     json_int_t start = 0;
     const char *kind = "";
     const char *required;
@@ -133,16 +133,16 @@ static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena
     if (json_unpack(document, "{s:i}", "format", &version) == 0 && version > COLLECTION_VERSION)
         return FAIL(error, "%s: format %d is newer than this release reads; upgrade " PACKAGE, path,
                     version);
-    if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:I, s?i, s?b, s?b, s:s, s:s}", "format",
+    if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:I, s?i, s?b, s:s, s:s}", "format",
                        &version, "kind", &kind, "start", &start, "exit_status",
-                       &manifest->exit_status, "owes_stats", &owes_stats, "own_stats",
-                       &has_own_stats, "producer", &required, "file", &required) != 0)
+                       &manifest->exit_status, "owes_stats", &owes_stats, "producer", &required,
+                       "file", &required) != 0)
         return FAIL(error, "%s: %s", path, problem.text);
     manifest->is_link = string_is(kind, "link");
     manifest->start = start;
     manifest->has_ended = json_object_get(document, "exit_status");
     manifest->owes_stats = owes_stats;
-    manifest->has_own_stats = has_own_stats;
+
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *(const char **)((char *)manifest + texts[i].offset) =
             copy_of(json_object_get(document, texts[i].key), arena);

@@ -44,8 +44,7 @@ typedef struct {
     Amount metrics[JOB_METRIC_COUNT];
     /* The compiler should have left stats beside the manifest. */
     bool owes_stats;
-    /* The build asked the compiler for stats itself. */
-    bool has_own_stats;
+
     /* Why it has no stats. */
     const char *note;
     /* Why a replay left it out. */

@@ -15,8 +15,8 @@
 bool generic_is_expected(Reader *reader)
 {
     const InputFile *file = reader->file;
-    return file->is_named ||
-           ((reader->is_reading_part || file->run->is_marked) &&
+    return file->is_named || reader->is_reading_part ||
+           (file->run->is_marked &&
             cached_match(reader->state, DATA_NAME, text_of(path_base_name(file->path))));
 }
 

@@ -119,7 +119,7 @@ static bool read_about(Document *document, char first)
 {
     int about = string_index(document->key.bytes, about_names, ABOUT_COUNT);
     Text text;
-    if (about == ABOUT_VERSION)
+    if (about == ABOUT_VERSION && first != '{')
         return scanner_skip(&document->scanner);
     if (about < 0 || first != '"' || !scanner_string(&document->scanner, &text))
         return false;

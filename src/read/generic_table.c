@@ -14,7 +14,7 @@
     "(?im)^(?=[^\\d\\n]{0,500}$)(?=.*" FIELD("pass") ")(?=.*" FIELD( \
         "time|wall|cpu|rss|alloc") ")(?!.*metric)"
 #define TABLE_NAME "(?i)\\.[ct]sv$"
-#define SUMMARY_NAME "(?i)summary|baseline"
+#define SUMMARY_NAME "(?i)^[^.]*(?:summary|baseline)[^.]*(?:\\.\\w+)?$"
 #define REMARK_HEADING "(?i)^(?:note|comment|remark|description)s?$"
 #define NOT_A_PASS "(?i)^(?:[\\d.]*|true|false|yes|no)$"
 #define WRAPPERS_ROW "(?m)(?:^|,)" JOB_PASS ","
@@ -70,6 +70,14 @@ static bool is_other_table(const Table *table, const CsvRow *first_row)
     if (reader->file->is_named || table->value_rows || !first->metric || first->unit.is_known ||
         catalogue_metric_label(first->metric))
         return false;
+    for (size_t i = 1;
+         i < first_row->count && !cached_match(reader->state, NOT_A_PASS,
+                                               text_of(csv_text(first_row, table->keys[KEY_PASS])));
+         i++) {
+        Text value = text_of(first_row->fields[i]);
+        if (generic_split_value(reader, &value).is_known)
+            return false;
+    }
     return !cached_match(reader->state, "^(?:-?\\d|$)", text_of(first_row->fields[0])) ||
            cached_match(reader->state, NOT_A_PASS,
                         text_of(csv_text(first_row, table->keys[KEY_PASS])));

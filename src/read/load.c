@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
+#include "base/words.h"
 #include "model/stored.h"
 #include "read/formats.h"
 
@@ -140,6 +141,10 @@ static void take_result(Load *load, Reader *reader, size_t index, ReadResult res
         } else if (!reader->source.length && string_ends_with(file->path, ".json")) {
             error_format(&reader->error,
                          "%s: passed over: it is empty, so what wrote it is unknown", file->path);
+            add_problem(load, index, PROBLEM_WARNING, &reader->error);
+        } else if (file->run->is_marked && word_matches(file->path, "*.csv *.tsv *.json") &&
+                   strlen(reader->source.bytes) < reader->source.length) {
+            explain_unknown(reader);
             add_problem(load, index, PROBLEM_WARNING, &reader->error);
         }
         return;

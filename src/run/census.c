@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/parallel.h"
 #include "launch/measure.h"
 #include "launch/protocol.h"
+#include "read/load.h"
 #include "run/collection.h"
 #include "run/fingerprints.h"
 
@@ -12,7 +14,8 @@ enum { MOST_WARNINGS = 10 };
 
 typedef struct {
     const char *root;
-    bool has_own_files;
+    /* The compilers whose stats the build put into the directory itself. */
+    Words own_producers;
     Fingerprints fingerprints;
     size_t count, lacking, dropped;
 } Census;
@@ -32,10 +35,35 @@ static void warn(Census *census, const Manifest *manifest, const char *problem)
     buffer_release(&name);
 }
 
+/* Those files would count the same compiles again. OxCaml's and other compilers' cannot, since a
+ * compile that we catch writes into its own directory. Gives whether any holds stats. */
+static bool find_own_producers(Census *census, const char *directory, Arena *arena)
+{
+    Policy policy = {0};
+    Registry *registry = registry_new(&policy);
+    Build build;
+    Error error;
+    bool has_stats = false;
+    build_init(&build, registry);
+    build_load(&build, &(Inputs){.paths = &directory, .count = 1},
+               &(LoadOptions){.threads = parallel_cores(), .keeps_going = true}, &error);
+    for (const Job *job = build.jobs.items; job < build.jobs.items + build.jobs.count; job++) {
+        const char *producer =
+            string_is(job->producer, PRODUCER_LLVM) ? PRODUCER_CLANG : job->producer;
+        has_stats |= job_is_compile(job);
+        if (!job->settings[SETTING_COMPILER] &&
+            !word_matches(producer, PRODUCER_OXCAML " " PRODUCER_GENERIC) &&
+            !words_have(&census->own_producers, producer))
+            VECTOR_PUSH(census->own_producers, arena_format(arena, "%s", producer));
+    }
+    build_release(&build);
+    registry_free(registry);
+    return has_stats;
+}
+
 static bool count_job(Census *census, const char *place, const Manifest *manifest, Error *error)
 {
-    /* The build has put that compile's stats into the directory itself. */
-    if (manifest->has_own_stats && census->has_own_files) {
+    if (words_have(&census->own_producers, manifest->producer)) {
         tree_remove(place);
         census->dropped++;
         return true;
@@ -59,9 +87,12 @@ bool census_take(const char *directory, const char *root, size_t *count, Error *
 {
     Arena arena = {0};
     Words places = {0};
-    Census census = {.root = root, .has_own_files = run_directory_has_files(directory)};
+    Census census = {.root = root};
     /* Without it, a straggler is no longer measured. */
     tree_remove(arena_format(&arena, "%s/" JOBS_DIRECTORY "/" BANNERS_DIRECTORY, directory));
+    if (run_directory_has_files(directory) && !find_own_producers(&census, directory, &arena))
+        message_print("warning: nothing that the build wrote into $STATS_DIR is stats; name a file "
+                      "to stats-merge to see why");
     run_list_jobs(directory, &places, &arena);
     bool ok = true;
     for (size_t i = 0; ok && i < places.count; i++) {
@@ -78,13 +109,14 @@ bool census_take(const char *directory, const char *root, size_t *count, Error *
     if (census.lacking > MOST_WARNINGS)
         message_print("warning: and %zu more like these", census.lacking - MOST_WARNINGS);
     if (census.dropped)
-        message_print("the build wrote into $STATS_DIR itself, so those files stand for the %zu "
-                      "compile%s that it asked for stats",
+        message_print("the build put its compiler's stats into $STATS_DIR itself, so only those "
+                      "count, and not our %zu job%s",
                       census.dropped, text_plural(census.dropped));
     rmdir(arena_format(&arena, "%s/" JOBS_DIRECTORY, directory));
     *count = census.count;
     fingerprints_release(&census.fingerprints);
     free(places.items);
+    free(census.own_producers.items);
     arena_release(&arena);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "run/interception.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -45,6 +46,44 @@ static bool pass_flags(Interception *interception, const Words *flags, Error *er
     return ok;
 }
 
+static const char *ask_rustup(const char *proxy, Arena *arena)
+{
+    const char *arguments[] = {"rustup", "which", path_base_name(proxy), NULL};
+    char answer[PATH_MAX] = "";
+    int ends[2];
+    if (pipe(ends) != 0)
+        return NULL;
+    Child child = {.program = proxy,
+                   .arguments = (char *const *)arguments,
+                   .environment = environ,
+                   .output = ends[1]};
+    if (child_start(&child))
+        child_wait(&child);
+    close(ends[1]);
+    bool ok = read(ends[0], answer, sizeof answer - 1) > 0 && !child.status;
+    close(ends[0]);
+    return ok ? arena_copy(arena, answer, strcspn(answer, "\n")) : NULL;
+}
+
+/* The compiler itself, and not a cache or a proxy that has its name. */
+static const char *find_compiler(const char *name, Arena *arena)
+{
+    Words places = {0};
+    const char *path = strchr(name, '/') ? name : NULL;
+    words_split_at(&places, getenv("PATH") ? getenv("PATH") : "", ':', arena);
+    for (size_t i = 0; !path || word_matches(program_real_name(path, arena), FRONTS); i++) {
+        if (path && string_is(program_real_name(path, arena), "rustup")) {
+            path = ask_rustup(path, arena);
+            break;
+        }
+        path = i < places.count ? program_find(path_base_name(name), places.items[i], arena) : NULL;
+        if (i >= places.count)
+            break;
+    }
+    free(places.items);
+    return path;
+}
+
 /* A path need not exist yet, since the build may make it. */
 static bool pass_programs(Interception *interception, const char *variable, const Words *programs,
                           Buffer *names, Error *error)
@@ -56,7 +95,7 @@ static bool pass_programs(Interception *interception, const char *variable, cons
     for (size_t i = 0; ok && i < programs->count; i++) {
         const char *name = programs->items[i];
         const char *language = compiler_language_of(&name);
-        const char *path = strchr(name, '/') ? name : program_find(name, getenv("PATH"), arena);
+        const char *path = find_compiler(name, arena);
         ok = path || FAIL(error, "there is no compiler '%s' on the PATH", name);
         if (!ok)
             break;
@@ -125,6 +164,48 @@ bool interception_begin_run(Interception *interception, const char *directory, E
     set(interception, VARIABLE_JOBS, jobs);
     return (tree_remove(jobs) && mkdir(jobs, 0777) == 0 && mkdir(banners, 0777) == 0) ||
            FAIL(error, "%s: cannot make the directory: %s", jobs, strerror(errno));
+}
+
+static bool check_choices(Interception *interception, const char *option, const char *variable,
+                          const char *marks, Error *error)
+{
+    Arena *arena = &interception->arena;
+    const char *joined = words_variable(&interception->environment, variable);
+    Words values = {0};
+    bool ok = true;
+    words_split_at(&values, joined ? joined : "", VALUE_SEPARATOR, arena);
+    for (size_t i = 0; ok && i < values.count; i++) {
+        const char *value = values.items[i];
+        compiler_language_of(&value);
+        if (!*value || file_is_regular(arena_format(arena, "%s/%s-%zu", marks, variable, i)))
+            continue;
+        ok =
+            string_is(variable, VARIABLE_FLAGS) || program_find(value, NULL, arena) ||
+            FAIL(error, "%s: there is no program %s, and the build did not make it", option, value);
+        if (ok)
+            message_print("warning: no compile used %s %s", option, values.items[i]);
+    }
+    free(values.items);
+    return ok;
+}
+
+bool interception_end_run(Interception *interception, Error *error)
+{
+    Arena *arena = &interception->arena;
+    const char *marks = arena_format(arena, "%s/" BANNERS_DIRECTORY,
+                                     words_variable(&interception->environment, VARIABLE_JOBS));
+    Words lacking = {0};
+    if (access(marks, F_OK) != 0)
+        message_print("warning: the build emptied $STATS_DIR, so its compiles were not measured");
+    directory_list(marks, MARK_NO_SIBLING "*", &lacking, arena);
+    for (size_t i = 0; i < lacking.count; i++)
+        message_print(
+            "warning: there is no %s beside the --compiler, so the build's own did that work",
+            path_base_name(lacking.items[i]) + strlen(MARK_NO_SIBLING));
+    free(lacking.items);
+    return check_choices(interception, "--flags", VARIABLE_FLAGS, marks, error) &&
+           check_choices(interception, "--compiler", VARIABLE_COMPILER, marks, error) &&
+           check_choices(interception, "--measure", VARIABLE_MEASURE, marks, error);
 }
 
 void interception_release(Interception *interception)

@@ -29,6 +29,8 @@ bool interception_init(Interception *interception, const CompileOptions *options
                        char *const *command, Error *error);
 /* Sends what follows into a repetition's directory, which must be empty. */
 bool interception_begin_run(Interception *interception, const char *directory, Error *error);
+/* Warns of an option that no compile used. Fails if a compiler that was named never came to be. */
+bool interception_end_run(Interception *interception, Error *error);
 void interception_release(Interception *interception);
 
 #endif

@@ -124,11 +124,8 @@ static bool explain_nothing(Wrap *wrap)
     const WrapOptions *options = wrap->options;
     const char *chosen = wrap->interception.chosen;
     const char *cause =
-        chosen && !program_find(chosen, NULL, &wrap->arena)
-            ? arena_format(&wrap->arena, "there is no program %s, and the build did not make it",
-                           chosen)
-        : wrap->last_count ? "the build before this one had compiles, so it was up to date; clean "
-                             "it with --prepare"
+        wrap->last_count ? "the build before this one had compiles, so it was up to date; clean "
+                           "it with --prepare"
         : options->compiles.measured.count
             ? arena_format(
                   &wrap->arena,
@@ -188,7 +185,8 @@ static bool build(Wrap *wrap)
         return false;
     if (!run_step(wrap, &interception->command, &interception->environment, "the build"))
         return settle_failure(wrap);
-    if (!census_take(directory, wrap->root, &count, &wrap->error) ||
+    if (!interception_end_run(interception, &wrap->error) ||
+        !census_take(directory, wrap->root, &count, &wrap->error) ||
         (wrap->builds_done >= options->warmups && !check_captured(wrap, count)))
         return false;
     wrap->builds_done++;

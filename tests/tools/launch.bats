@@ -98,6 +98,10 @@ time.sleep(0.3)"' 'printf 12345 >"a b.o"'
     sources a
     expect 0 stats-collect -o out -- sh -c 'clang -ftime-trace -c a.c && mv a.json "$STATS_DIR"'
     has_pass out ExecuteCompiler a.json
+    expect 0 stats-collect -o hidden -- sh -c 'CCC_OVERRIDE_OPTIONS="# ^-ftime-trace" clang -c a.c && mv a.json "$STATS_DIR"'
+    has_pass hidden ExecuteCompiler a.json
+    expect 0 stats-collect -o other -- sh -c 'clang -ftime-trace -c a.c && echo "{\"lex\": \"5ms\"}" >"$STATS_DIR/s.json"'
+    has_pass other ExecuteCompiler a.c
 }
 
 @test "an old clang never writes its trace over a file of the user's" {
@@ -105,9 +109,11 @@ time.sleep(0.3)"' 'printf 12345 >"a b.o"'
     sources config a b
     echo 'int main(void) { return 0; }' >main.c
     echo '{"precious": 1}' >config.json
-    expect 0 stats-collect -o out -- sh -c 'clang-14 -c config.c; clang-14 a.c main.c -o program
+    touch a.json
+    expect 0 stats-collect -o out -- sh -c 'clang-14 -c config.c a.c; clang-14 -c a.c; clang-14 a.c main.c -o program
         clang-14 -c b.c -o b.o & clang-14 -c b.c -o b.lo; wait'
-    said "config.c: the compiler gave no stats: before version 16, clang would write its trace over config.json"
+    said "config.c: the compiler gave no stats: clang would write its trace over config.json"
+    [ -e a.json ]
     [ "$(cat ./*.json)" = '{"precious": 1}' ]
     expect 0 stats-merge --by file,pass --select-stat ExecuteCompiler.calls out
     has_line b.c,ExecuteCompiler,2,
@@ -160,7 +166,7 @@ time.sleep(0.3)"' 'printf 12345 >"a b.o"'
     expect 0 stats-collect -o swapped --compiler ./mine -- sh -c "$first && ./mine -c stage2.c && cc -c other.c"
     jobs_of swapped 'short(m["file"]), m["compiler"]'
     output_is 'other.c mine 0.7' 'stage2.c mine 0.7'
-    has_pass swapped parse other.c stage2.c
+    has_pass swapped parse/tokens other.c stage2.c
     rm mine
     expect 0 stats-collect -o only --measure ./mine -- sh -c "$first && ./mine -c stage2.c && cc -c other.c"
     captured only 'compile stage2.c'
@@ -238,4 +244,79 @@ for name in "crash", "lost", "fine":
     make -s -C "$(dirname "$(command -v stats-collect)")" install DESTDIR="$PWD/a place" >/dev/null
     expect 0 "$(find "a place" -name stats-collect -type f -perm -u+x)" -o out -- sh -c 'cc -c a.c'
     captured out 'compile a.c'
+}
+
+@test "--compiler and --measure see past caches and proxies, and say when they went unused" {
+    needs clang
+    needs g++
+    sources a
+    cp a.c b.cpp
+    mkdir front lone
+    program front/ccache 'PATH=${PATH#*:} exec "${0##*/}" "$@"'
+    ln -s ccache front/gcc
+    ln -s ccache front/clang
+    PATH=$PWD/front:$PATH expect 0 stats-collect -o swapped --compiler clang -- gcc -c a.c
+    grep -q 'clang version' a.o
+    ln -s "$(command -v gcc)" lone/gcc
+    expect 0 stats-collect -o lacking --compiler lone/gcc --flags rust=-O -- sh -c 'gcc -c a.c; c++ -c b.cpp; clang++ -c b.cpp'
+    said "there is no g++ beside the --compiler"
+    said "no compile used --flags rust=-O"
+    refuses "there is no program /absent/clang++" stats-collect -o typo --compiler c++=/absent/clang++ -- sh -c 'gcc -c a.c; g++ -c b.cpp'
+}
+
+@test "a build tool that is one file with its compiler is not taken for it" {
+    needs cargo
+    enter_project rust
+    CARGO_TARGET_DIR=target expect 0 stats-collect -o ../out --measure rustc -- cargo build --offline -p shapes
+    captured ../out 'compile shapes/build.rs' 'compile shapes/src/lib.rs'
+}
+
+@test "no path of ours gets into an object" {
+    needs gcc
+    needs clang-19
+    sources a b
+    expect 0 stats-collect -o private -- sh -c 'gcc -flto -c a.c && clang-19 -g -grecord-command-line -c b.c'
+    run -1 grep -c stats-jobs a.o b.o
+    has_pass private ExecuteCompiler b.c
+    [ ! -e b.json ]
+}
+
+@test "one step's trace never stands for another's, nor does a stale one" {
+    needs clang-19
+    sources a b c
+    echo 'int main(void) { return 0; }' >main.c
+    cp "$data/projects/c/b/empty.S" .
+    clang-19 -ftime-trace -c c.c
+    expect 0 stats-collect -o out -- sh -c 'clang-19 main.c empty.S -o program; clang-19 -save-temps -c a.c
+        clang-19 -ftime-trace=one.json -c b.c a.c; clang-19 -ftime-trace -fsyntax-only c.c -o c.o'
+    has_pass out Frontend main.c
+}
+
+@test "size is of what the compile wrote" {
+    needs rustc
+    needs ocamlopt
+    needs gcc
+    sources a
+    echo '#![crate_type = "lib"]' >r.rs
+    echo 'let one = 1' >m.ml
+    echo stale >r
+    ocamlopt -c m.ml
+    expect 0 stats-collect -o out -- sh -c 'rustc r.rs; ocamlopt -a m.cmx -o l.cmxa; gcc -g -gsplit-dwarf -c a.c'
+    jobs_of out 'short(m["file"]), m["size_bytes"]'
+    output_is "a.c $(cat a.o a.dwo | wc -c)" "l.cmxa $(cat l.cmxa l.a | wc -c)" "r.rs $(wc -c <libr.rlib)"
+}
+
+@test "unusual compiles and links are caught" {
+    fake gcc true
+    expect 0 stats-collect -o out -- sh -c 'gcc -c m.pcm; gcc -c conftest_util.c; gcc a.o -Xlinker -S -o stripped
+        gcc -shared -Wl,--whole-archive,l.a -o l.so; gcc -c CMakeFiles/_CMakeLTOTest-C/src/foo.c; gcc @absent'
+    captured out 'compile conftest_util.c' 'compile m.pcm' 'link l.so' 'link stripped'
+}
+
+@test "a server that a compiler leaves running does not hold the build up" {
+    mkfifo release
+    fake gcc 'cat release >/dev/null 3>&- &' 'printf said >&2'
+    stats-collect -o out -- gcc -c a.c 2>errors
+    echo >release
+    contains "$(cat errors)" said
 }

@@ -23,7 +23,7 @@ runs_are() {
 }
 
 @test "the build keeps its arguments and streams, and STATS_DIR is absolute" {
-    expect 0 stats-collect -o out -- sh -c 'cd /; cat; echo "$1 $2 $STATS_DIR" >&2; touch "$STATS_DIR/x"' \
+    expect 0 stats-collect -o out -- sh -c 'cd /; cat; echo "$1 $2 $STATS_DIR" >&2; echo "{\"a\": 1}" >"$STATS_DIR/x"' \
         sh --repeat -- <<<input
     output_is input
     [ "$stderr" = "--repeat -- $(pwd -P)/out/run-1" ]
@@ -103,7 +103,7 @@ runs_are() {
 }
 
 @test "--oxcaml extends OCAMLPARAM, for the build alone" {
-    show='echo "$OCAMLPARAM"; touch "$STATS_DIR/x"'
+    show='echo "$OCAMLPARAM"; echo "{\"a\": 1}" >"$STATS_DIR/x"'
     ours="profile=1,dump-into-csv=1,timings-precision=6,dump-dir=$(pwd -P)"
     expect 0 env -u OCAMLPARAM stats-collect -o a -- sh -c "$show"
     output_is ''
