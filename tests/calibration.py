@@ -73,7 +73,7 @@ def compare(old, new, pairing):
                 writer = csv.writer(file)
                 writer.writerow(["run", "module", "file", "producer", "pass", "metric", "unit",
                                  "merge", "stack", "value", "pairing"])
-                writer.writerows([run, "m", key.producer, *key, f"{value:.9f}", pairing]
+                writer.writerows((run, "m", key[0], *key, f"{value:.9f}", pairing)
                                  for run, build in enumerate(builds, 1)
                                  for key, value in build.items() if key.merge != "none")
         result = subprocess.run(["stats-compare", "-j1", "--format", "json", *paths],

@@ -1,6 +1,6 @@
 """Property tests of the three laws, on seeded random builds.
 
-Usage: laws.py LAW, in an empty directory, where LAW is pipe, order, shards or averages.
+Usage: laws.py LAW, in an empty directory, where LAW is pipe, order, shards, averages or shares.
 """
 import collections
 import csv
@@ -166,6 +166,20 @@ def check_pipe(rng):
     for layout in ["--format", "json"], ["--format", "markdown"], ["--by", "module,pass"]:
         piped = tool("compare", *layout, "-", "new.csv", given=records)
         assert piped == tool("compare", *layout, "old", "new"), layout
+
+
+def check_shares(rng):
+    """Shares of a regression add up, whatever the builds hold, and intervals hold their figure."""
+    for side in "old", "new":
+        write(side, make_build(rng, rng.randint(1, 3), is_whole=True).items())
+    for layout in [], ["--thresholds-only"], ["--by", "file"]:
+        found = json.loads(tool("compare", "--format", "json", *layout, "old", "new"))
+        assert sum(cause["share_pct"] for cause in found["causes"]) < 100.01
+        for row in found["rows"] + found["causes"]:
+            for shares in (row.get(kind) for kind in ("modules", "files", "entities")):
+                assert not shares or abs(sum(part["share_pct"] for part in shares) - 100) < 0.01
+            if row["ci_pct"]:
+                assert row["ci_pct"][0] - 0.001 <= row["delta_pct"] <= row["ci_pct"][1] + 0.001
 
 
 def check_order(rng):

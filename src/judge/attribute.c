@@ -7,7 +7,7 @@
 #include "judge/pairing.h"
 #include "model/profile.h"
 
-enum { MOST_ATTRIBUTED = 30, MOST_SHARES = 5 };
+enum { MOST_ATTRIBUTED = 30 };
 
 typedef struct {
     const char *name;
@@ -21,6 +21,7 @@ typedef struct {
     VECTOR(Part) parts;
     /* Entities nest, so where they have a self cost, that is what adds up. */
     bool is_by_self;
+    Part widest;
 } Change;
 
 typedef struct {
@@ -42,7 +43,8 @@ static void choose(Attribution *attribution, Finding *row)
 {
     if (row->omits_doubtful || row->measure->traits.merge != MERGE_SUM)
         return;
-    const uintptr_t key[] = {(uintptr_t)row->names[KEY_PASS], (uintptr_t)row->measure->metric,
+    const Measure *measured = row->main_part ? row->main_part : row->measure;
+    const uintptr_t key[] = {(uintptr_t)row->names[KEY_PASS], (uintptr_t)measured->metric,
                              row->measure->unit};
     Change *change = map_get(&attribution->by_row, MAP_KEY(key), sizeof *change);
     if (!change->row) {
@@ -57,7 +59,7 @@ static void choose_changes(Attribution *attribution, Comparison *comparison)
     for (size_t i = 0; i < comparison->causes.count; i++)
         choose(attribution, &comparison->causes.items[i].row);
     size_t chosen[ROW_VERDICT_COUNT] = {0};
-    bool is_by_pass = comparison->keys.count == 1 && comparison->keys.items[0] == KEY_PASS;
+    bool is_by_pass = keys_are_pass(&comparison->keys);
     for (size_t i = 0; is_by_pass && i < comparison->findings.count; i++) {
         Finding *row = &comparison->findings.items[i];
         if (finding_has_moved(row) && !row->repeats_whole && !row->is_echo &&
@@ -66,15 +68,19 @@ static void choose_changes(Attribution *attribution, Comparison *comparison)
     }
 }
 
-/* The change that a pass's row, or its self cost, is a part of. */
+/* An entity's total and self cost are both wanted, whichever of the two its pass changed in. */
 static Change *change_for(const Attribution *attribution, const Measure *measure, const char *pass,
                           bool is_entity)
 {
     Change *change = find_change(attribution, pass, text_of(measure->metric), measure->unit);
-    Text total = metric_of_total(measure->metric);
-    return change || !is_entity || !total.length
-               ? change
-               : find_change(attribution, pass, total, measure->unit);
+    if (change || !is_entity)
+        return change;
+    Arena arena = {0};
+    Text other = metric_of_total(measure->metric);
+    other = other.length ? other : text_of(metric_of_self(&arena, measure->metric));
+    change = find_change(attribution, pass, other, measure->unit);
+    arena_release(&arena);
+    return change;
 }
 
 static bool is_wanted(const Series *series, const void *attribution)
@@ -96,6 +102,8 @@ static void add_part(Change *change, const Finding *part, const char *name)
     double drift = change->row->drift;
     double moved =
         finding_increase(part, drift) * copysign(1, finding_increase(change->row, drift));
+    if (!is_self && moved > change->widest.moved)
+        change->widest = (Part){name, moved};
     if (moved > 0 && is_self == change->is_by_self)
         VECTOR_PUSH(change->parts, (Part){name, moved});
 }
@@ -129,7 +137,12 @@ static Shares shares_of(Change *change, BlameKind kind, Arena *arena)
     }
     if (count && rest > 1e-6)
         shares[count++] = (Share){NULL, rest};
-    change->parts.count = change->is_by_self = 0;
+    if (kind == BLAME_ENTITIES && count && change->widest.moved > total / 2 &&
+        (change->widest.name != change->parts.items->name || shares->percent < 50))
+        change->blame->through = demangle(arena, change->widest.name);
+    change->parts.count = 0;
+    change->is_by_self = false;
+    change->widest = (Part){0};
     return (Shares){shares, count};
 }
 

@@ -5,9 +5,9 @@
 
 #include "judge/attribute.h"
 #include "judge/leaves.h"
+#include "judge/readings.h"
 #include "model/profile.h"
 
-enum { MOST_CAUSES = 6 };
 /* A pass that was not shown to change is named only for this part of the increase. */
 #define SMALLEST_UNSHOWN_PART 0.03
 
@@ -108,13 +108,12 @@ static int metric_order(const void *left, const void *right)
     return a->rank == b->rank ? measure_order(a->measure, b->measure) : ORDER(a->rank, b->rank);
 }
 
-/* The regression's own clock comes first, and the ones that say least about CPU time last. */
+/* The regression's own clock comes first, and the halves of CPU time last. */
 static int rank_of(const Inquiry *inquiry, const Measure *measure)
 {
-    if (inquiry->target && measure->metric == inquiry->target->metric &&
-        !string_is(measure->metric, "sys"))
-        return 0;
-    return string_is(measure->metric, "sys") ? 3 : string_is(measure->metric, "wall") ? 2 : 1;
+    if (measure_is_split(measure))
+        return 2;
+    return !inquiry->target || measure->metric != inquiry->target->metric;
 }
 
 static bool break_all_down(Inquiry *inquiry, Error *error)
@@ -153,6 +152,25 @@ static void mark_echoed_peaks(Findings *rows)
     }
 }
 
+/* Of the clocks that say the same of one module or file, the first tells it. */
+static void mark_echoed_clocks(Findings *rows)
+{
+    Map first_by_key = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        Finding *row = &rows->items[i];
+        if (row->is_whole || !finding_has_moved(row) || row->measure->unit != UNIT_SECONDS)
+            continue;
+        Finding **first =
+            map_get(&first_by_key, MAP_KEY(row->names), ROW_VERDICT_COUNT * sizeof *first);
+        first += row->verdict;
+        bool is_first = !*first || measure_order(row->measure, (*first)->measure) < 0;
+        if (*first)
+            (is_first ? *first : row)->is_echo = true;
+        *first = is_first ? row : *first;
+    }
+    map_release(&first_by_key);
+}
+
 static int suspect_order(const void *left, const void *right)
 {
     const Suspect *a = left;
@@ -168,21 +186,44 @@ static double sum_of(const Suspects *suspects)
     return sum;
 }
 
+/* Where the passes that were shown to regress explain little, the largest others join them. */
+static void add_unshown(Inquiry *inquiry)
+{
+    enum { MOST_SHOWN_KEPT = 3 };
+    Suspects *shown = &inquiry->shown;
+    shown->count = shown->count < MOST_SHOWN_KEPT ? shown->count : MOST_SHOWN_KEPT;
+    size_t count = shown->count;
+    VECTOR_SORT(inquiry->all, suspect_order);
+    for (size_t i = 0; i < inquiry->all.count && shown->count < MOST_CAUSES; i++) {
+        const Suspect *other = &inquiry->all.items[i];
+        size_t same = 0;
+        while (same < count &&
+               shown->items[same].row->names[KEY_PASS] != other->row->names[KEY_PASS])
+            same++;
+        if (same < count)
+            shown->items[same].amount = other->amount;
+        else
+            VECTOR_PUSH(*shown, *other);
+    }
+    VECTOR_SORT(*shown, suspect_order);
+}
+
 static void list_causes(Inquiry *inquiry, Causes *causes)
 {
-    bool explains_little = sum_of(&inquiry->shown) < inquiry->increase / 2 &&
-                           sum_of(&inquiry->all) > sum_of(&inquiry->shown);
-    Suspects *suspects = explains_little ? &inquiry->all : &inquiry->shown;
-    double total = fmax(inquiry->increase, sum_of(suspects));
+    Suspects *suspects = &inquiry->shown;
     VECTOR_SORT(*suspects, suspect_order);
-    for (size_t i = 0; i < suspects->count && i < MOST_CAUSES && suspects->items[i].amount > 0;
-         i++) {
-        Finding *row = suspects->items[i].row;
-        row->is_cause = true;
-        row->is_echo = false;
-        VECTOR_PUSH(*causes, (Cause){*row, 100 * suspects->items[i].amount / total});
-        if (explains_little)
-            causes->items[i].row.drift = 0;
+    if (sum_of(suspects) < inquiry->increase / 2 && inquiry->all.count)
+        add_unshown(inquiry);
+    double total = fmax(inquiry->increase, sum_of(suspects));
+    for (size_t i = 0; i < suspects->count && i < MOST_CAUSES; i++) {
+        const Suspect *suspect = &suspects->items[i];
+        /* Beside a far larger cause, it is a regression of its own and explains nothing. */
+        if (suspect->amount <= 0 ||
+            (suspect->amount < total / 100 && suspects->items->amount > total / 2))
+            break;
+        suspect->row->is_cause = true;
+        suspect->row->is_echo = false;
+        VECTOR_PUSH(*causes, (Cause){*suspect->row, 100 * suspect->amount / total});
     }
 }
 
@@ -277,7 +318,7 @@ static bool wants_details(const Findings *findings)
 bool explain_changes(const Judging *judging, bool has_details, Comparison *comparison, Error *error)
 {
     const Keys *keys = &comparison->keys;
-    bool is_by_pass = keys->count == 1 && keys->items[0] == KEY_PASS;
+    bool is_by_pass = keys_are_pass(keys);
     const Finding *target = find_target(&comparison->findings);
     comparison->wants_details =
         !judging->has_summary &&
@@ -294,6 +335,7 @@ bool explain_changes(const Judging *judging, bool has_details, Comparison *compa
     if (is_by_pass)
         return inquire(&inquiry, &comparison->causes, error) &&
                attribute_changes(judging, has_details, comparison, error);
+    mark_echoed_clocks(&comparison->findings);
     return !target || judging->has_summary ||
            (inquire_by_pass(judging, &inquiry, comparison, error) &&
             attribute_changes(judging, has_details, comparison, error));

@@ -72,6 +72,8 @@ typedef struct {
     double percent;
 } Share;
 
+enum { MOST_SHARES = 5, MOST_CAUSES = 5 };
+
 /* The largest first. They add up to 100, if there are any. */
 typedef struct {
     const Share *items;
@@ -83,6 +85,8 @@ typedef enum { BLAME_MODULES, BLAME_FILES, BLAME_ENTITIES, BLAME_COUNT } BlameKi
 /* Where a change lies. */
 typedef struct {
     Shares by[BLAME_COUNT];
+    /* The entity that has most of it inside, as a header has those that it includes; or NULL. */
+    const char *through;
 } Blame;
 
 typedef struct {
@@ -94,6 +98,8 @@ typedef struct {
     const Amount *samples[SIDE_COUNT];
     /* What one of a profiler's samples stands for, in base units; 0 if there is no such thing. */
     double period;
+    /* For a sum of two rows, the measure of the larger, which the builds have. Otherwise NULL. */
+    const Measure *main_part;
 
     RowVerdict verdict;
     Basis basis;
@@ -219,6 +225,11 @@ typedef struct {
     size_t link_count;
     size_t max_bytes;
 } Report;
+
+static inline bool keys_are_pass(const Keys *keys)
+{
+    return keys->count == 1 && keys->items[0] == KEY_PASS;
+}
 
 static inline bool finding_has_moved(const Finding *finding)
 {

@@ -10,14 +10,17 @@ enum {
     /* With fewer rows, their median says too little about a run. */
     FEWEST_SHARING = 10,
     /* How many rows on each side of one count as being of its size. */
-    REACH = 15,
+    LEAST_REACH = 4,
+    MOST_REACH = 15,
+    /* Tiny rows scatter so much that, left to the fit, they would cost the others their gain. */
+    LEAST_ADDED_FREEDOM = 8,
     MOST_ADDED_FREEDOM = 20,
 };
 
 /* How unequally rows follow a run's common factor. A row that is made of the events over some
  * length gains events as well as time in a slow run. */
-#define SLOPE_SPREAD 0.07
-#define APPROXIMATE_SLOPE_SPREAD 0.5
+#define SLOPE_SPREAD 0.05
+#define APPROXIMATE_SLOPE_SPREAD 0.25
 /* The largest steady bias to allow for in a row that is a hundredth of the largest. */
 #define MOST_BIAS 0.005
 /* Turns the median size of normal deviations into their standard deviation. */
@@ -158,14 +161,20 @@ static bool find_factors(Family *family)
     return count >= FEWEST_SHARING;
 }
 
+static size_t reach_of(const Family *family)
+{
+    size_t reach = family->count / 10;
+    return reach < LEAST_REACH ? LEAST_REACH : reach > MOST_REACH ? MOST_REACH : reach;
+}
+
 /* The variance of a bias that repeats in every run, such as one from the layout of a binary. It
  * shows as rows of one size lying further from zero than their own runs explain. */
 static double bias_near(const Family *family, const Contrast *residuals, const Variance *spreads,
                         size_t index)
 {
-    Window window = window_around(index, family->count, REACH);
-    double sizes[2 * REACH + 1];
-    double variances[2 * REACH + 1];
+    Window window = window_around(index, family->count, reach_of(family));
+    double sizes[2 * MOST_REACH + 1];
+    double variances[2 * MOST_REACH + 1];
     size_t count = window.end - window.first;
     for (size_t i = 0; i < count; i++) {
         sizes[i] = fabs(residuals[window.first + i].change);
@@ -209,7 +218,8 @@ static void share_noise(const Family *family, Family part)
         spreads[i].value = fmax(spreads[i].value, pow(part.rows[i].raw.least_error, 2));
     }
     if (part.count >= FEWEST_SHARING)
-        variances_moderate(spreads, part.count, REACH, MOST_ADDED_FREEDOM);
+        variances_moderate(spreads, part.count, reach_of(&part),
+                           fmin(LEAST_ADDED_FREEDOM, (double)part.count / 10), MOST_ADDED_FREEDOM);
     for (size_t i = 0; i < part.count; i++)
         combine(&part.rows[i], &common, &residuals[i], spreads[i],
                 part.count >= FEWEST_SHARING ? bias_near(&part, residuals, spreads, i) : 0);
@@ -291,5 +301,7 @@ Interval estimate_interval(const Estimate *row, const Test *test)
     Interval interval = {estimate_percent(row, test->change),
                          estimate_percent(row, test->change - margin),
                          estimate_percent(row, test->change + margin), true};
+    if (finding_value(row->finding, OLD) > 0 && finding_value(row->finding, NEW) >= 0)
+        interval.low = fmax(interval.low, -100);
     return isfinite(interval.low) && isfinite(interval.high) ? interval : (Interval){0};
 }

@@ -5,7 +5,11 @@
 
 #include "model/profile.h"
 
-enum { MOST_NESTED = 500 };
+enum {
+    MOST_NESTED = 500,
+    /* Passes in stacks can lie partly inside each other, so no one order settles their parts. */
+    NESTED_SWEEPS = 4,
+};
 
 static const char *pass_of(const Branch *branch)
 {
@@ -135,12 +139,13 @@ typedef struct {
     /* 1 or -1: the way that counts as an increase. */
     double sign;
     double drift;
-    VECTOR(const Branch *) leaves;
+    RowVerdict verdict;
 } Search;
 
 static Search begin_search(Breakdown *breakdown, RowVerdict verdict)
 {
-    Search search = {.breakdown = breakdown, .sign = verdict == ROW_IMPROVED ? -1 : 1};
+    Search search = {
+        .breakdown = breakdown, .verdict = verdict, .sign = verdict == ROW_IMPROVED ? -1 : 1};
     for (size_t i = 0; i < breakdown->branches.count; i++) {
         Branch *branch = &breakdown->branches.items[i];
         branch->own = branch->explained = 0;
@@ -156,11 +161,10 @@ static double increase_of(const Search *search, const Finding *row)
     return search->sign * finding_increase(row, search->drift);
 }
 
-static void add_leaf(Search *search, Branch *leaf)
+static void add_leaf(const Search *search, Branch *leaf)
 {
     const char *pass = pass_of(leaf);
     leaf->is_leaf = true;
-    VECTOR_PUSH(search->leaves, leaf);
     for (size_t at = 0; pass[at]; at++) {
         Branch *outer =
             ends_level(pass, at) ? branch_named(search->breakdown, (Text){pass, at}) : NULL;
@@ -186,15 +190,33 @@ static double unexplained(const Search *search, const Branch *branch)
     double rest = increase_of(search, branch->total) - branch->explained;
     if (!is_enclosing(branch) && !nesting_knows(nesting, branch->place))
         return rest;
-    for (size_t i = 0; i < search->leaves.count; i++)
-        rest -= search->leaves.items[i]->own *
-                nesting_inside(nesting, search->leaves.items[i]->place, branch->place);
-    for (size_t i = search->leaves.count; i--;) {
-        const Branch *leaf = search->leaves.items[i];
-        if (may_contain(nesting, branch, leaf) && leaf->own > 0 && rest > leaf->own / 2)
+    const Branch *branches = search->breakdown->branches.items;
+    for (size_t i = 0; i < search->breakdown->branches.count; i++)
+        if (branches[i].is_leaf)
+            rest -= branches[i].own * nesting_inside(nesting, branches[i].place, branch->place);
+    for (size_t i = (size_t)(branch - branches); i--;) {
+        const Branch *leaf = &branches[i];
+        if (leaf->is_leaf && may_contain(nesting, branch, leaf) && leaf->own > 0 &&
+            rest > leaf->own / 2)
             rest -= leaf->own;
     }
     return rest;
+}
+
+/* Gives each pass its own part, and asks whether that makes it a leaf. */
+static void sweep(const Search *search, bool (*is_leaf)(const Search *search, const Branch *branch))
+{
+    Breakdown *breakdown = search->breakdown;
+    for (int round = 0; round < (breakdown->trusts_self ? 1 : NESTED_SWEEPS); round++) {
+        for (size_t i = 0; i < breakdown->branches.count; i++) {
+            Branch *branch = &breakdown->branches.items[i];
+            branch->own = unexplained(search, branch);
+            branch->explained = 0;
+            branch->is_leaf = false;
+            if (is_leaf(search, branch))
+                add_leaf(search, branch);
+        }
+    }
 }
 
 static bool is_shown(const Finding *row, RowVerdict verdict)
@@ -203,18 +225,28 @@ static bool is_shown(const Finding *row, RowVerdict verdict)
     return row && !row->follows_whole && (row->verdict == verdict || row->verdict == one_sided);
 }
 
+static bool has_shown_row(const Branch *branch, RowVerdict verdict)
+{
+    return is_shown(branch->total, verdict) || is_shown(branch->self, verdict);
+}
+
 /* Most of the pass's change, or a part of it that is more than noise. */
-static bool stands_alone(const Search *search, const Branch *branch, RowVerdict verdict)
+static bool stands_alone(const Search *search, const Branch *branch)
 {
     const Finding *total = branch->total;
+    RowVerdict verdict = search->verdict;
+    if (branch->own <= 0 || !has_shown_row(branch, verdict))
+        return false;
     if (search->breakdown->trusts_self && is_shown(branch->self, verdict))
         return true;
     const Interval *interval = total->relative.is_known ? &total->relative : &total->change;
     double noise = (interval->high - interval->low) / 200 * finding_value(total, OLD);
     double increase = increase_of(search, total);
     bool knows_noise = interval->is_known || total->basis == BASIS_EXACT;
+    bool is_real = (knows_noise && branch->own > 2 * noise) ||
+                   (branch->self && branch->self->verdict == verdict);
     return branch->own >= increase / 2 ||
-           (knows_noise && !is_enclosing(branch) && branch->own > fmax(2 * noise, increase / 5));
+           (is_real && !is_enclosing(branch) && branch->own > increase / 5);
 }
 
 void breakdown_find_shown(Breakdown *breakdown, RowVerdict verdict)
@@ -223,38 +255,35 @@ void breakdown_find_shown(Breakdown *breakdown, RowVerdict verdict)
     Branch *branches = breakdown->branches.items;
     for (size_t i = 0; i < breakdown->branches.count; i++)
         search.drift = fmax(search.drift, branches[i].total->drift);
+    sweep(&search, stands_alone);
+
     Branch *innermost = NULL;
     for (size_t i = 0; i < breakdown->branches.count; i++) {
-        Branch *branch = &branches[i];
-        if (!is_shown(branch->total, verdict) && !is_shown(branch->self, verdict))
-            continue;
-        innermost = innermost ? innermost : branch;
-        branch->own = unexplained(&search, branch);
-        if (branch->own > 0 && stands_alone(&search, branch, verdict))
-            add_leaf(&search, branch);
+        if (branches[i].is_leaf)
+            return;
+        if (!innermost && has_shown_row(&branches[i], verdict))
+            innermost = &branches[i];
     }
     /* The change is spread over what the pass contains, and must not go untold. */
-    if (innermost && !search.leaves.count) {
+    if (innermost) {
         innermost->own = increase_of(&search, branch_row(innermost, verdict));
         innermost->is_leaf = true;
     }
-    free(search.leaves.items);
+}
+
+static bool has_own_part(const Search *search, const Branch *branch)
+{
+    /* A pass that is in no stack is counted in the self cost of one that is. */
+    if (!search->breakdown->trusts_self &&
+        !nesting_knows(&search->breakdown->nesting, branch->place))
+        return false;
+    return !is_enclosing(branch) || branch->own > increase_of(search, branch->total) / 2;
 }
 
 void breakdown_find_all(Breakdown *breakdown)
 {
     Search search = begin_search(breakdown, ROW_REGRESSED);
-    const Nesting *nesting = &breakdown->nesting;
-    for (size_t i = 0; i < breakdown->branches.count; i++) {
-        Branch *branch = &breakdown->branches.items[i];
-        /* A pass that is in no stack is counted in the self cost of one that is. */
-        if (!breakdown->trusts_self && !nesting_knows(nesting, branch->place))
-            continue;
-        branch->own = unexplained(&search, branch);
-        if (!is_enclosing(branch) || branch->own > increase_of(&search, branch->total) / 2)
-            add_leaf(&search, branch);
-    }
-    free(search.leaves.items);
+    sweep(&search, has_own_part);
 }
 
 Finding *branch_row(const Branch *branch, RowVerdict verdict)

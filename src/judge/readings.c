@@ -26,6 +26,11 @@ bool measure_is_cost(const Measure *measure)
     return measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");
 }
 
+bool measure_is_split(const Measure *measure)
+{
+    return string_is(measure->metric, "user") || string_is(measure->metric, "sys");
+}
+
 double reading_of(const Finding *finding, Side side, size_t run)
 {
     Amount value = finding->samples[side] ? finding->samples[side][run] : finding->values[side];
@@ -73,7 +78,7 @@ static double period_of(const Finding *finding)
         return 0;
     if (flags & TRAIT_COARSE && !measure->traits.root_rank && !(flags & TRAIT_ENCLOSING))
         return COARSE_STEP;
-    return string_is(measure->metric, "sys") ? KERNEL_TICK : 0;
+    return measure_is_split(measure) ? KERNEL_TICK : 0;
 }
 
 double readings_least_error(const Finding *finding, const Design *design, double step,

@@ -8,6 +8,8 @@
 bool measure_is_timed(const Measure *measure);
 /* A time, a size or instructions, unlike a count of something. */
 bool measure_is_cost(const Measure *measure);
+/* User or system time, which the kernel tells apart by sampling. */
+bool measure_is_split(const Measure *measure);
 
 /* One repetition's value in base units, or NAN if it has none. */
 double reading_of(const Finding *finding, Side side, size_t run);

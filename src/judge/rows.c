@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "judge/companions.h"
 #include "judge/pairing.h"
 #include "judge/readings.h"
 #include "judge/significance.h"
@@ -25,46 +26,10 @@ static RowKey leading_key(const Cell *cell, size_t count)
     return key_of(names, cell->measure);
 }
 
-static bool counts_samples(const Measure *measure)
-{
-    return measure->traits.flags & TRAIT_DERIVED &&
-           string_ends_with(measure->metric, SAMPLES_SUFFIX);
-}
-
 static bool is_compared(const Series *series, const void *unused)
 {
     (void)unused;
     return !(series->measure->traits.flags & TRAIT_DERIVED) || counts_samples(series->measure);
-}
-
-static bool has_same_names(const Finding *a, const Finding *b)
-{
-    return memcmp(a->names, b->names, sizeof a->names) == 0;
-}
-
-/* Gives a count of samples to the estimate that was made from them, among the rows of its key. */
-static void give_period(const Finding *count, Finding *first, const Finding *end)
-{
-    size_t length = strlen(count->measure->metric) - strlen(SAMPLES_SUFFIX);
-    double samples = finding_value(count, OLD) + finding_value(count, NEW);
-    for (Finding *row = first; samples > 0 && row < end && has_same_names(row, count); row++)
-        if (text_is((Text){count->measure->metric, length}, row->measure->metric))
-            row->period = (finding_value(row, OLD) + finding_value(row, NEW)) / samples;
-}
-
-static void absorb_sample_counts(Findings *findings, size_t first)
-{
-    Finding *rows = findings->items;
-    for (size_t i = first, key = first; i < findings->count; i++) {
-        key = has_same_names(&rows[key], &rows[i]) ? key : i;
-        if (counts_samples(rows[i].measure))
-            give_period(&rows[i], &rows[key], rows + findings->count);
-    }
-    size_t kept = first;
-    for (size_t i = first; i < findings->count; i++)
-        if (!counts_samples(rows[i].measure))
-            rows[kept++] = rows[i];
-    findings->count = kept;
 }
 
 /* A summary may have been cut down by --top or a selection. In an old one that can show a rise
@@ -123,6 +88,9 @@ bool find_rows(const Judging *judging, Query query, Findings *findings, Error *e
     if (ok)
         pair_tables(tables, coverage, findings, query.adds_passes ? NULL : judging->arena);
     absorb_sample_counts(findings, first);
+    if (judging->design->method >= METHOD_REPETITIONS)
+        add_cpu_times(findings, first, judging->design, judging->sides->build->registry,
+                      judging->arena);
     table_release(&tables[OLD]);
     table_release(&tables[NEW]);
     return ok;

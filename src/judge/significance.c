@@ -12,7 +12,13 @@
  * same again goes to improvements. Neutral rows cannot fail a build, so they are extra. */
 typedef enum { POOL_LEAD, POOL_WHOLE, POOL_PARTS, POOL_NEUTRAL, POOL_COUNT } Pool;
 static const double pool_rates[POOL_COUNT] = {
-    [POOL_LEAD] = 0.02, [POOL_WHOLE] = 0.005, [POOL_PARTS] = 0.025, [POOL_NEUTRAL] = 0.025};
+    [POOL_LEAD] = 0.025, [POOL_WHOLE] = 0.005, [POOL_PARTS] = 0.02, [POOL_NEUTRAL] = 0.02};
+
+/* A machine's speed wanders by up to this percentage over minutes, which makes neighbouring runs
+ * agree better than they should. A smaller change in the whole build needs so many times the
+ * evidence. */
+#define WANDER 25.0
+#define WANDER_PENALTY 5
 
 /* The chance at each end of an interval. */
 #define TAIL 0.025
@@ -30,7 +36,7 @@ typedef struct {
     const Trial *trial;
     VECTOR(Estimate) rows;
     const Finding *lead;
-    bool is_by_pass;
+    bool is_by_pass, has_cpu_time;
     /* By unit: what a row's cost is a part of. */
     double totals[UNIT_RATE + 1];
 } Court;
@@ -103,25 +109,44 @@ static bool is_relative(const Court *court, const Estimate *row)
            court->trial->design->method != METHOD_PAIRED;
 }
 
-static bool has_common_change(const Estimate *row, double chance)
+static double wander_penalty(const Court *court, double percent)
 {
-    Test common = row->common;
-    common.least_error = 1e-9;
-    return common.freedom > 0 && is_shown(&common, common.change, chance);
+    return court->trial->design->method != METHOD_PAIRED && percent < WANDER ? WANDER_PENALTY : 1;
 }
 
-static double chance_of(const Court *court, const Estimate *row, bool of_rise)
+/* Whether the passes really did move together, one way. Without a time for the whole build, what
+ * they have in common takes its place. */
+static bool all_moved(const Court *court, const Estimate *row, bool is_rise)
+{
+    const Finding *lead = court->lead;
+    if (lead)
+        return finding_has_moved(lead) && (finding_delta(lead) > 0) == is_rise;
+    Test common = row->common;
+    common.least_error = 1e-9;
+    return common.freedom > 0 &&
+           test_chance(&common, is_rise) * wander_penalty(court, 100 * expm1(fabs(common.change))) <
+               pool_rates[POOL_LEAD] * court->trial->budget;
+}
+
+/* The chance of a row's change if there was none; 1 for a change that is not worth a word. */
+static double plain_chance(const Court *court, const Estimate *row, bool of_rise)
 {
     const Test *test = is_relative(court, row) ? &row->relative : &row->raw;
     if (test->freedom == 0 || (test->change > 0) != of_rise ||
         !is_past_thresholds(court, row, test->change))
         return 1;
-    /* When the other passes really did get faster, one that stood still is no slower. */
-    if (is_relative(court, row) && (row->common.change > 0) != of_rise &&
-        has_common_change(row, pool_rates[POOL_LEAD] / 2) &&
+    /* When the other passes got faster, one that stood still is no slower. */
+    if (is_relative(court, row) && all_moved(court, row, !of_rise) &&
         test_chance(&row->raw, of_rise) >= TAIL)
         return 1;
     return test_chance(test, of_rise);
+}
+
+static double chance_of(const Court *court, const Estimate *row, bool of_rise)
+{
+    bool wanders = measure_is_timed(row->finding->measure) && is_about_whole(court, row->finding);
+    return plain_chance(court, row, of_rise) *
+           (wanders ? wander_penalty(court, 100 * expm1(fabs(row->raw.change))) : 1);
 }
 
 static Pool pool_of(const Court *court, const Finding *finding)
@@ -137,10 +162,17 @@ static double weight_of(const Court *court, const Finding *finding)
 {
     const Measure *measure = finding->measure;
     bool is_rough =
-        string_is(measure->metric, "sys") || !measure_is_timed(measure) ||
+        measure_is_split(measure) || !measure_is_timed(measure) ||
         (string_is(measure->metric, "self") && measure->traits.flags & TRAIT_APPROXIMATE);
     double size = fmin(1, share_of(court, finding) / SIZEABLE);
     return fmax(1e-6, size * size) * (is_rough ? 0.1 : 1);
+}
+
+/* Beside its CPU time, a part's wall time tells mostly where the scheduler happened to stop it. */
+static bool is_waiting_time(const Court *court, const Finding *finding)
+{
+    return court->has_cpu_time && string_is(finding->measure->metric, "wall") &&
+           !is_about_whole(court, finding);
 }
 
 static void call_changes(Court *court, Pool pool, bool of_rise)
@@ -149,7 +181,7 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
     VECTOR(const Estimate *) members = {0};
     for (size_t i = 0; i < court->rows.count; i++) {
         const Estimate *row = &court->rows.items[i];
-        if (pool_of(court, row->finding) != pool)
+        if (pool_of(court, row->finding) != pool || is_waiting_time(court, row->finding))
             continue;
         VECTOR_PUSH(hypotheses,
                     (Hypothesis){chance_of(court, row, of_rise), weight_of(court, row->finding)});
@@ -170,19 +202,12 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
     free(members.items);
 }
 
-/* Once the whole build has moved, saying that a part moved with it is no further risk. Without a
- * time for the whole build, what the rows have in common takes its place. */
+/* Once the whole build has moved, saying that a part moved with it is no further risk. */
 static bool follows_whole(const Court *court, const Estimate *row)
 {
-    const Finding *lead = court->lead;
     double change = row->raw.change;
-    if (row->raw.freedom == 0 || !measure_is_timed(row->finding->measure) ||
-        !is_past_thresholds(court, row, change) || !is_shown(&row->raw, change, TAIL))
-        return false;
-    if (lead)
-        return finding_has_moved(lead) && (finding_delta(lead) > 0) == (change > 0);
-    return (row->common.change > 0) == (change > 0) &&
-           has_common_change(row, pool_rates[POOL_LEAD] * court->trial->budget / 2);
+    return measure_is_timed(row->finding->measure) && all_moved(court, row, change > 0) &&
+           is_past_thresholds(court, row, change) && is_shown(&row->raw, change, TAIL);
 }
 
 /* Whether every reading of one side lies far beyond every reading of the other. */
@@ -218,7 +243,6 @@ static RowVerdict judge_by_size(const Court *court, const Estimate *row)
 static void judge_unproven(const Court *court, const Estimate *row)
 {
     Finding *finding = row->finding;
-    const Test *test = is_relative(court, row) ? &row->relative : &row->raw;
     double margin = test_margin(&row->raw, TAIL);
     double reach = fabs(estimate_percent(row, fabs(row->raw.change) + margin));
     double tolerance = fmax(TOLERANCE, least_percent(court, finding->measure));
@@ -226,7 +250,7 @@ static void judge_unproven(const Court *court, const Estimate *row)
         reach > tolerance &&
         is_material(court, finding, finding_size(finding) * (fabs(row->raw.change) + margin));
     finding->is_suspect =
-        is_past_thresholds(court, row, test->change) && is_shown(test, test->change, TAIL);
+        fmin(plain_chance(court, row, true), plain_chance(court, row, false)) < TAIL;
     finding->verdict = is_wide || finding->is_suspect ? ROW_INCONCLUSIVE : ROW_UNCHANGED;
 }
 
@@ -292,6 +316,7 @@ static bool copy_from_whole(const Court *court, Finding *finding)
             (whole->verdict == ROW_INCONCLUSIVE && !whole->is_noisy))
             continue;
         Finding copy = *whole;
+        copy.main_part = finding->main_part;
         memcpy(copy.names, finding->names, sizeof copy.names);
         copy.measure = finding->measure;
         if (copy.measure->threshold != whole->measure->threshold ||
@@ -332,31 +357,40 @@ static void admit(Court *court, Finding *finding)
                             measure->unit == UNIT_SECONDS;
 }
 
+/* The smallest change in the whole build's time that a test would call. */
+static double smallest_shown(const Court *court, const Test *test)
+{
+    double chance = pool_rates[POOL_LEAD] * court->trial->budget;
+    return fmin(test_margin(test, chance / wander_penalty(court, 0)),
+                fmax(log1p(WANDER / 100), test_margin(test, chance)));
+}
+
 static Resolution resolution_of(const Court *court, const Estimate *lead)
 {
     enum { MOST_RUNS_ADVISED = 200 };
     const Design *design = court->trial->design;
-    double chance = pool_rates[POOL_LEAD] * court->trial->budget;
     double least = least_percent(court, lead->finding->measure);
-    Resolution resolution = {
-        .percent = fmax(least, estimate_percent(lead, test_margin(&lead->raw, chance))),
-        .target = fmax(fmax(TOLERANCE, least), fabs(lead->finding->change.percent))};
+    Resolution resolution = {.percent = fmax(least, 100 * expm1(smallest_shown(court, &lead->raw))),
+                             .target =
+                                 fmax(fmax(TOLERANCE, least), fabs(lead->finding->change.percent))};
     double now = 2 / (1 / (double)design->runs[OLD] + 1 / (double)design->runs[NEW]);
     for (unsigned runs = (unsigned)now + 1; !resolution.runs_needed && runs <= MOST_RUNS_ADVISED;
-         runs++) {
+         runs += 1 + runs / 20) {
         double freedom = (runs - 1) * (design->method == METHOD_PAIRED ? 1 : 2);
-        /* Four times in five, which needs the change to clear its margin by 0.84 errors. */
         Test test = {0, lead->raw.error * sqrt(now / runs), freedom, lead->raw.least_error};
-        if (test_margin(&test, chance) + 0.84 * test.error <= log1p(resolution.target / 100))
+        /* Four times in five, which needs the change to clear its margin by 0.84 errors. */
+        if (smallest_shown(court, &test) + 0.84 * test.error <= log1p(resolution.target / 100))
             resolution.runs_needed = runs;
     }
     return resolution;
 }
 
-static void find_totals(Court *court, const Finding *findings, size_t count)
+static void survey(Court *court, const Finding *findings, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         double *total = &court->totals[findings[i].measure->unit];
+        court->has_cpu_time |=
+            string_is(findings[i].measure->metric, "cpu") && !is_about_whole(court, &findings[i]);
         if (is_timer(findings[i].measure))
             *total = fmax(*total, finding_size(&findings[i]));
     }
@@ -389,11 +423,11 @@ void judge_findings(const Trial *trial, Finding *findings, size_t count, Resolut
         return;
     }
     Court court = {.trial = trial,
-                   .is_by_pass = trial->keys->count == 1 && trial->keys->items[0] == KEY_PASS,
+                   .is_by_pass = keys_are_pass(trial->keys),
                    .lead = trial->keys->count
                                ? leading_time(trial->whole, trial->whole_count, trial->design)
                                : leading_time(findings, count, trial->design)};
-    find_totals(&court, findings, count);
+    survey(&court, findings, count);
     for (size_t i = 0; i < count; i++)
         admit(&court, &findings[i]);
     estimate_rows(&court);

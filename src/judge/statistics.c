@@ -116,7 +116,8 @@ static double log_scatter(double freedom, double unused)
     return trigamma(freedom / 2);
 }
 
-void variances_moderate(Variance *variances, size_t count, size_t reach, double most_added)
+void variances_moderate(Variance *variances, size_t count, size_t reach, double least_added,
+                        double most_added)
 {
     double *logs = memory_zeroed(count, sizeof *logs);
     double *trend = memory_zeroed(count, sizeof *trend);
@@ -133,7 +134,8 @@ void variances_moderate(Variance *variances, size_t count, size_t reach, double 
         excess +=
             pow(logs[i] - trend[i], 2) * width / (width - 1) - log_scatter(variances[i].freedom, 0);
     }
-    double added = fmin(most_added, solve(log_scatter, 0, excess / (double)count));
+    double added =
+        fmax(least_added, fmin(most_added, solve(log_scatter, 0, excess / (double)count)));
 
     for (size_t i = 0; i < count; i++) {
         Variance own = variances[i];

@@ -28,9 +28,10 @@ typedef struct {
 Window window_around(size_t index, size_t count, size_t reach);
 
 /* Shrinks each variance toward those in its window, and adds the degrees of freedom that this is
- * worth, up to `most_added`: the moderated t of Smyth (2004), with a trend. The variances are
+ * worth, within limits: the moderated t of Smyth (2004), with a trend. The variances are
  * positive, and there are at least two. */
-void variances_moderate(Variance *variances, size_t count, size_t reach, double most_added);
+void variances_moderate(Variance *variances, size_t count, size_t reach, double least_added,
+                        double most_added);
 
 typedef struct {
     double p, weight;

@@ -72,6 +72,12 @@ void headline_margin(Page *page, const Interval *interval)
     buffer_add_char(&page->text, ')');
 }
 
+bool headline_is_relative(const Finding *row)
+{
+    bool is_plain = row->relative.percent > 0 ? row->change.low > 0 : row->change.high < 0;
+    return row->relative.is_known && (row->drift > 0 || row->is_suspect) && !is_plain;
+}
+
 static void add_row(Page *page, const Comparison *comparison, const Finding *row)
 {
     for (size_t i = 0; !row->is_whole && i < comparison->keys.count; i++) {
@@ -83,7 +89,7 @@ static void add_row(Page *page, const Comparison *comparison, const Finding *row
     }
     headline_metric(page, row);
     buffer_add_char(&page->text, ' ');
-    if (row->drift > 0 && row->relative.is_known) {
+    if (headline_is_relative(row)) {
         human_percent(&page->text, row->relative.percent);
         buffer_add_string(&page->text, " against other passes");
     } else {
@@ -124,17 +130,19 @@ static void add_change(Page *page, const Comparison *comparison, RowVerdict verd
     buffer_add_string(&page->text, is_overall ? " " OVERALL_REMARK : "");
 
     const Cause *cause = comparison->causes.count ? comparison->causes.items : NULL;
-    bool names_cause = cause && verdict == ROW_REGRESSED && !is_overall && cause->percent >= 50 &&
-                       !lead->names[KEY_PASS] && cause->row.measure->unit == lead->measure->unit;
+    bool names_cause = cause && verdict == ROW_REGRESSED && !is_overall && !lead->names[KEY_PASS] &&
+                       cause->row.measure->unit == lead->measure->unit;
     if (names_cause) {
-        buffer_add_string(&page->text, ", mostly ");
+        buffer_add_string(&page->text, cause->percent >= 50 ? ", mostly " : ", led by ");
         page_add_name(page, cause->row.names[KEY_PASS]);
     }
     size_t others = 0;
     for (size_t i = 0; i < comparison->findings.count; i++) {
         const Finding *row = &comparison->findings.items[i];
-        bool is_named = (row == lead && !is_overall) ||
-                        (names_cause && row->names[KEY_PASS] == cause->row.names[KEY_PASS]);
+        bool is_named =
+            (row == lead && !is_overall) ||
+            (names_cause && row->names[KEY_PASS] && row->measure->unit == lead->measure->unit &&
+             (row->is_cause || row->measure->unit == UNIT_SECONDS));
         others += row->verdict == verdict && is_finding(row) && !is_named;
     }
     if (others)
@@ -177,7 +185,7 @@ static void add_doubt(Page *page, const Comparison *comparison)
         buffer_add_string(&page->text, "the two sides were not measured alike");
     } else {
         add_row(page, comparison, row);
-        headline_margin(page, &row->change);
+        headline_margin(page, headline_is_relative(row) ? &row->relative : &row->change);
         buffer_add_string(&page->text,
                           row->basis == BASIS_TEST ? " may be noise" : " is unconfirmed");
     }

@@ -19,6 +19,8 @@ bool headline_advice(Page *page, const Comparison *comparison);
 void headline_measure(Page *page, const Measure *measure, bool in_words);
 /* A metric, in words if it is about the whole build. */
 void headline_metric(Page *page, const Finding *finding);
+/* Whether only the comparison with other passes shows a row's change. */
+bool headline_is_relative(const Finding *row);
 /* "+1.8%", "from 0", "added" */
 void headline_change(Page *page, const Finding *finding);
 /* " ± 0.4", or " (-21 to +35)" where the two ends differ; nothing if it is not known. */

@@ -26,19 +26,29 @@ static void add_code_span(Buffer *out, const char *name)
         buffer_add_char(out, '`');
 }
 
+/* A path says most at its end, and a function at its start. */
+static void cut_middle(Buffer *name, size_t length)
+{
+    size_t head = name->bytes[0] == '/' ? length / 4 : length * 2 / 3;
+    size_t tail = name->length - (length - head);
+    while (continues_character(name->bytes[head]))
+        head--;
+    while (continues_character(name->bytes[tail]))
+        tail++;
+    Buffer cut = {0};
+    buffer_format(&cut, "%.*s…%s", (int)head, name->bytes, name->bytes + tail);
+    buffer_release(name);
+    *name = cut;
+}
+
 void page_add_name(Page *page, const char *name)
 {
     Buffer valid = {0};
     Buffer visible = {0};
     buffer_add_utf8(&valid, name);
     buffer_add_visible(&visible, buffer_string(&valid));
-    if (page->longest_name && visible.length > page->longest_name) {
-        size_t kept = page->longest_name;
-        while (continues_character(visible.bytes[kept]))
-            kept--;
-        buffer_truncate(&visible, kept);
-        buffer_add_string(&visible, "…");
-    }
+    if (page->longest_name && visible.length > page->longest_name)
+        cut_middle(&visible, page->longest_name);
     if (page->is_markdown && visible.length)
         add_code_span(&page->text, visible.bytes);
     else

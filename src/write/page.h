@@ -8,7 +8,7 @@
 typedef struct {
     FILE *out;
     bool is_markdown;
-    /* Names longer than this many bytes are cut; 0 for never. */
+    /* Names longer than this many bytes lose their middle; 0 for never. */
     size_t longest_name;
     /* What the next heading, paragraph or cell will say. Add our own words to it directly, and
      * anyone else's with page_add_name. */

@@ -59,6 +59,8 @@ static void put_json_blame(FILE *out, const Blame *blame)
         }
         fputc(']', out);
     }
+    if (blame)
+        json_put_string_member(out, ", ", "through", blame->through);
 }
 
 static const char *full_reason(const Exclusion *exclusion, Buffer *text)

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "judge/readings.h"
 #include "write/headline.h"
 #include "write/report.h"
 #include "write/report_tables.h"
@@ -154,7 +155,7 @@ static Section section_of(const Finding *row)
         return SECTION_UNCONFIRMED;
     if (row->verdict == ROW_INCONCLUSIVE && !row->is_noisy)
         return SECTION_INCONCLUSIVE;
-    bool is_plain_time = measure->unit == UNIT_SECONDS && !string_is(measure->metric, "sys") &&
+    bool is_plain_time = measure->unit == UNIT_SECONDS && !measure_is_split(measure) &&
                          !string_is(measure->metric, "self");
     return row->basis == BASIS_TEST && is_plain_time ? SECTION_STEADY : SECTION_COUNT;
 }
@@ -167,36 +168,55 @@ static int size_order(const void *left, const void *right)
     return order ? order : ORDER(a, b);
 }
 
+/* The causes stand for every time that regressed, so the smaller times come last, and folded. */
+static bool is_minor(const Comparison *comparison, const Finding *row)
+{
+    return row->verdict == ROW_REGRESSED && keys_are_pass(&comparison->keys) &&
+           comparison->causes.count && row->measure->unit == UNIT_SECONDS;
+}
+
 static Rows rows_of(const Comparison *comparison, Section section)
 {
     Rows rows = {0};
-    for (size_t i = 0; i < comparison->findings.count; i++)
-        if (section_of(&comparison->findings.items[i]) == section)
-            VECTOR_PUSH(rows, &comparison->findings.items[i]);
+    for (int minor = 0; minor < 2; minor++) {
+        for (size_t i = 0; i < comparison->findings.count; i++) {
+            const Finding *row = &comparison->findings.items[i];
+            if (is_minor(comparison, row) == minor && section_of(row) == section)
+                VECTOR_PUSH(rows, row);
+        }
+    }
     if (section == SECTION_STEADY)
         VECTOR_SORT(rows, size_order);
     return rows;
 }
 
 /* Open tables share one screen with the causes. */
-static size_t open_rows(const Comparison *comparison, Section section, size_t count)
+static size_t open_rows(const Comparison *comparison, Section section, const Rows *rows)
 {
     bool is_crowded = comparison->causes.count && section == SECTION_REGRESSED;
-    return smaller(count, sections[section].open_rows / (is_crowded ? 2 : 1));
+    size_t count = smaller(rows->count, sections[section].open_rows / (is_crowded ? 2 : 1));
+    while (count && is_minor(comparison, rows->items[count - 1]))
+        count--;
+    return count;
+}
+
+static const char *title_of(const Comparison *comparison, Section section)
+{
+    bool follows_causes = comparison->causes.count && keys_are_pass(&comparison->keys);
+    return section == SECTION_REGRESSED && follows_causes ? "Also regressed"
+                                                          : sections[section].title;
 }
 
 static void put_open_rows(Layout *layout, const Comparison *comparison, Section section,
                           const Rows *rows)
 {
     Page *page = &layout->page;
-    size_t count = layout_take(layout, sections[section].open_tier,
-                               open_rows(comparison, section, rows->count));
+    size_t count =
+        layout_take(layout, sections[section].open_tier, open_rows(comparison, section, rows));
     if (!count)
         return;
-    bool follows_causes = section == SECTION_REGRESSED && comparison->causes.count;
     page_add_bold_mark(page);
-    buffer_format(&page->text, "%s (%zu)",
-                  follows_causes ? "Also regressed" : sections[section].title, rows->count);
+    buffer_format(&page->text, "%s (%zu)", title_of(comparison, section), rows->count);
     page_add_bold_mark(page);
     page_paragraph(page);
     put_finding_table(page, comparison, rows->items, count);
@@ -208,7 +228,7 @@ static void put_folded_rows(Layout *layout, const Comparison *comparison, Sectio
     enum { MOST_BACKGROUND_ROWS = 20 };
     Page *page = &layout->page;
     Tier tier = sections[section].folded_tier;
-    size_t open = open_rows(comparison, section, rows->count);
+    size_t open = open_rows(comparison, section, rows);
     size_t listed =
         smaller(rows->count, tier == TIER_BACKGROUND ? MOST_BACKGROUND_ROWS : most_listed(page));
     size_t count = layout_take(layout, tier, listed - open);
@@ -216,7 +236,7 @@ static void put_folded_rows(Layout *layout, const Comparison *comparison, Sectio
         layout->dropped += rows->count - listed;
         return;
     }
-    buffer_format(&page->text, open ? "%s: %zu more" : "%s (%zu)", sections[section].title,
+    buffer_format(&page->text, open ? "%s: %zu more" : "%s (%zu)", title_of(comparison, section),
                   rows->count - open);
     page_begin_fold(page);
     put_finding_table(page, comparison, rows->items + open, count);

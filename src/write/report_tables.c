@@ -1,13 +1,12 @@
 #include "write/report_tables.h"
 
 #include <math.h>
-#include <stdint.h>
 
 #include "base/demangle.h"
 #include "write/headline.h"
 #include "write/human.h"
 
-enum { SMALLEST_BRIEF_SHARE = 5, LONGEST_BRIEF_NAME = 60 };
+enum { SMALLEST_BRIEF_SHARE = 10, SMALLEST_BRIEF_ENTITY = 25, LONGEST_BRIEF_NAME = 50 };
 
 size_t layout_room(const Layout *layout, Tier tier, size_t count)
 {
@@ -78,28 +77,45 @@ void put_exclusion_table(Page *page, const char *heading, const Exclusion *exclu
     page_end_table_if_any(page);
 }
 
-/* Rounds running totals, so that whole percentages add up as the exact ones do. */
-static void add_rounded_share(Page *page, double *before, double percent)
+/* Rounds percentages so that they add up to 100 with what is left, which is the result. */
+static int round_shares(double *percents, size_t count)
 {
-    double rounded = round(*before + percent) - round(*before);
-    *before += percent;
-    buffer_format(&page->text, rounded < 1 ? "under 1%%" : "%.0f%%", rounded);
+    double exact = 0;
+    double rounded = 0;
+    for (size_t i = 0; i < count; i++) {
+        exact += percents[i];
+        percents[i] = round(percents[i]);
+        rounded += percents[i];
+    }
+    if (count && (rounded > 100 || exact > 99.5)) {
+        percents[0] += 100 - rounded;
+        rounded = 100;
+    }
+    return 100 - (int)rounded;
+}
+
+static void add_percent(Page *page, double percent)
+{
+    buffer_format(&page->text, percent < 1 ? "under 1%%" : "%.0f%%", percent);
 }
 
 static void add_shares(Page *page, const Shares *shares, size_t most, double smallest)
 {
-    double total = 0;
-    for (size_t i = 0; i < shares->count && i < most; i++) {
-        const Share *share = &shares->items[i];
-        if (!share->name || (i && share->percent < smallest))
-            break;
+    double percents[MOST_SHARES];
+    size_t count = 0;
+    for (; count < shares->count && count < most && shares->items[count].name &&
+           (!count || shares->items[count].percent >= smallest);
+         count++)
+        percents[count] = shares->items[count].percent;
+    int rest = round_shares(percents, count);
+    for (size_t i = 0; i < count; i++) {
         buffer_add_string(&page->text, i ? ", " : "");
-        page_add_name(page, share->name);
+        page_add_name(page, shares->items[i].name);
         buffer_add_char(&page->text, ' ');
-        add_rounded_share(page, &total, share->percent);
+        add_percent(page, percents[i]);
     }
-    if (shares->count && round(total) < 100)
-        buffer_format(&page->text, ", others %.0f%%", 100 - round(total));
+    if (count && rest)
+        buffer_format(&page->text, ", others %d%%", rest);
 }
 
 /* Files where they have the most, and otherwise modules, as in Swift. NULL for just one place. */
@@ -117,7 +133,7 @@ static const Shares *places_of(const Comparison *comparison, const Finding *row)
 static const Shares *entities_of(const Finding *row)
 {
     const Shares *entities = row->blame ? &row->blame->by[BLAME_ENTITIES] : NULL;
-    return entities && entities->count && entities->items->percent >= SMALLEST_BRIEF_SHARE
+    return entities && entities->count && entities->items->percent >= SMALLEST_BRIEF_ENTITY
                ? entities
                : NULL;
 }
@@ -126,14 +142,19 @@ static void put_brief_blame(Page *page, const Comparison *comparison, const Find
 {
     const Shares *places = places_of(comparison, row);
     const Shares *entities = entities_of(row);
+    const char *through = row->blame ? row->blame->through : NULL;
     size_t longest = page->longest_name;
     page->longest_name = LONGEST_BRIEF_NAME;
     if (places)
         add_shares(page, places, 2, SMALLEST_BRIEF_SHARE);
-    if (places && entities)
+    if (places && (entities || through))
         buffer_add_string(&page->text, page->is_markdown ? "<br>" : "; ");
-    if (entities)
+    if (through) {
+        buffer_add_string(&page->text, "through ");
+        page_add_name(page, through);
+    } else if (entities) {
         add_shares(page, entities, 2, SMALLEST_BRIEF_SHARE);
+    }
     page->longest_name = longest;
     page_cell(page);
 }
@@ -143,15 +164,11 @@ typedef struct {
     bool relative, blame;
 } Extras;
 
-static bool shows_relative(const Finding *row)
-{
-    return row->relative.is_known && (row->drift > 0 || row->is_suspect);
-}
-
 static void note_extras(Extras *extras, const Comparison *comparison, const Finding *row)
 {
-    extras->relative |= shows_relative(row);
-    extras->blame |= places_of(comparison, row) || entities_of(row);
+    extras->relative |= headline_is_relative(row);
+    extras->blame |=
+        places_of(comparison, row) || entities_of(row) || (row->blame && row->blame->through);
 }
 
 static Extras extras_of(const Comparison *comparison, const Finding *const *rows, size_t count)
@@ -266,13 +283,13 @@ void put_finding_table(Page *page, const Comparison *comparison, const Finding *
     page_end_table_if_any(page);
 }
 
-static void put_rest_of_increase(Page *page, Extras extras, double total)
+static void put_rest_of_increase(Page *page, Extras extras, int rest)
 {
     enum { FIGURE_COLUMNS = 4 };
     put_words(page, "all else");
     for (int i = 0; i < FIGURE_COLUMNS + extras.relative; i++)
         page_cell(page);
-    buffer_format(&page->text, "%.0f%%", 100 - round(total));
+    buffer_format(&page->text, "%d%%", rest);
     page_cell(page);
     if (extras.blame)
         page_cell(page);
@@ -282,25 +299,28 @@ void put_cause_table(Page *page, const Comparison *comparison, size_t count)
 {
     const Cause *causes = comparison->causes.items;
     Extras extras = {0};
-    for (size_t i = 0; i < count; i++)
+    double percents[MOST_CAUSES];
+    for (size_t i = 0; i < count; i++) {
         note_extras(&extras, comparison, &causes[i].row);
+        percents[i] = causes[i].percent;
+    }
+    int rest = round_shares(percents, count);
     put_column(page, "cause", false);
     put_figure_columns(page, "metric", extras);
     put_column(page, "of the increase", true);
     if (extras.blame)
         put_column(page, "mostly in", false);
-    double total = 0;
     for (size_t i = 0; i < count; i++) {
         put_name(page, causes[i].row.names[KEY_PASS]);
         headline_metric(page, &causes[i].row);
         put_figures(page, &causes[i].row, extras);
-        add_rounded_share(page, &total, causes[i].percent);
+        add_percent(page, percents[i]);
         page_cell(page);
         if (extras.blame)
             put_brief_blame(page, comparison, &causes[i].row);
     }
-    if (count && round(total) < 100)
-        put_rest_of_increase(page, extras, total);
+    if (count && rest)
+        put_rest_of_increase(page, extras, rest);
     page_end_table_if_any(page);
 }
 
@@ -333,7 +353,7 @@ void put_blame_table(Page *page, const Comparison *comparison, size_t count)
                 continue;
             put_name(page, row->names[KEY_PASS]);
             put_words(page, kinds[kind]);
-            add_shares(page, &row->blame->by[kind], SIZE_MAX, 1);
+            add_shares(page, &row->blame->by[kind], MOST_SHARES, 1);
             page_cell(page);
         }
     }

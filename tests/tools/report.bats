@@ -92,5 +92,77 @@ odd_names() {
 
 @test "the recorded Swift change is blamed on type checking in its module" {
     expect 1 stats-compare "$data/swift/old" "$data/swift/new"
-    grep -E '^\| `swift.typecheck-stmt` \| wall .* (9[0-9]|100)% \| `Survey` (9[0-9]|100)%' <<<"$output"
+    grep -E '^\| `swift.typecheck-stmt` \| cpu .* (9[0-9]|100)% \| `Survey` (9[0-9]|100)%' <<<"$output"
+}
+
+@test "a comment keeps within any size that holds its verdict, loses the least first, and counts it" {
+    long=$(printf 'é%.0s' {1..150})
+    records old.csv 1,m,f,job,cpu,s,1 1,m,f,{worse,better}{1..150}"$long",n,count,100 1,m,gone{1..9},job,cpu,s,1
+    records new.csv 1,m,f,job,cpu,s,2 1,m,f,worse{1..150}"$long",n,count,200 1,m,f,better{1..150}"$long",n,count,50
+    for pairs in 1 3; do
+        operands=()
+        for ((i = 0; i < pairs; i++)); do operands+=(old.csv new.csv); done
+        verdict=$(stats-compare "${operands[@]}" | sed -n 1p) || true
+        refuses "cannot hold the verdict" stats-compare --max-bytes ${#verdict} "${operands[@]}"
+        for size in $((${#verdict} + 1)) 200 400 700 1500 4000 20000 65536; do
+            expect 1 stats-compare --max-bytes $size -o comment.md "${operands[@]}"
+            output=$(<comment.md)
+            (($(wc -c <comment.md) <= (size < 400 ? size : size - 256)))
+            [ "$(head -n 1 comment.md)" = "$verdict" ]
+            [ "$(grep -c '<details>' comment.md)" = "$(grep -c '</details>' comment.md)" ]
+            iconv -f UTF-8 -t UTF-8 comment.md >/dev/null
+        done
+    done
+    expect 1 stats-compare "${operands[@]}"
+    diff <(echo "$output") comment.md
+    expect 1 stats-compare --max-bytes 1500 old.csv new.csv
+    printed '| CPU time | 1.00 s | 2.00 s |'
+    lacks better
+    # There are 300 counters, 9 missing files, and the whole build with and without those.
+    has_line "$((311 - $(grep -cE '^\| (`|CPU)' <<<"$output"))) more rows did not fit; \`--format json\` lists them all."
+}
+
+@test "links stand under the verdict, and neither their text nor their URL can break out" {
+    needs cmark-gfm
+    slower_inlining
+    expect 1 stats-compare --link 'Flame graph=https://example.org/a?b=c' \
+        --link '@all](x)=<b>=http://example.org/a b)"<' old.csv new.csv
+    [ "${lines[1]}" = '[Flame graph](https://example.org/a?b=c) · [`@all](x)=<b>`](http://example.org/a%20b%29%22%3C)' ]
+    output=$(cmark-gfm --unsafe <<<"$output")
+    printed '<a href="http://example.org/a%20b%29%22%3C"><code>@all](x)=&lt;b&gt;</code></a>'
+    for link in 'x=javascript:alert(1)' https://example.org =https://example.org; do
+        refuses "--link takes TEXT=URL" stats-compare --link "$link" old.csv new.csv
+    done
+}
+
+@test "--baseline adds a comparison, which counts, and reads NEW once" {
+    slower_inlining
+    stats-merge old.csv >baseline.csv
+    expect 1 stats-compare --format json --label O2 --baseline baseline.csv new.csv <(cat new.csv)
+    json_is '[(c["label"], c["verdict"], c["method"]) for c in d["comparisons"]]' \
+        "[('O2', 'no-change', 'repetitions'), ('O2, baseline', 'regression', 'thresholds')]"
+    refuses "one --baseline for each pair" stats-compare --baseline baseline.csv {old,new}.csv {old,new}.csv
+    expect 1 stats-compare --baseline '' --baseline baseline.csv {old,new}.csv {old,new}.csv
+    has_line '### Regression in 3 of 3 configurations'
+}
+
+@test "no figure is NaN, infinite or minus zero" {
+    records old.csv {1,2,3},m,f,{zero,up},time,s,0 {1,2,3},m,f,down,time,s,5 {1,2},m,f,mem,b,B,-7 3,m,f,mem,b,B,14 \
+        {1,2,3},m,f,job,cpu,s,1000000
+    records new.csv {1,2,3},m,f,{zero,down},time,s,0 {1,2,3},m,f,up,time,s,5000 {1,2,3},m,f,mem,b,B,0 \
+        {1,2,3},m,f,job,cpu,s,999999.999999
+    for format in markdown text tsv json; do
+        expect 1 stats-compare --format $format old.csv new.csv
+        run -1 grep -iE '\b(nan|inf)\b|-0(\.0*)?[^.0-9]' <<<"$output"
+    done
+    expect 1 stats-compare old.csv new.csv
+    printed '**from 0**'
+}
+
+@test "the method line names the compilers" {
+    for side in old:18 new:19; do
+        printf '%s\n' run,module,file,pass,metric,unit,value,compiler "1,m,f,job,cpu,s,1,clang ${side#*:}" >"${side%:*}.csv"
+    done
+    expect 0 stats-compare old.csv new.csv
+    printed '`clang 18` → `clang 19` · 1 of 1 file matched'
 }

@@ -40,13 +40,13 @@ TEST(variances_add_with_satterthwaites_freedom)
 TEST(variances_shrink_as_far_as_they_resemble_each_other)
 {
     Variance unlike[] = {{0.02, 4}, {1.3, 4}, {0.4, 4}, {9, 4}, {0.7, 4}, {0.05, 4}, {3.1, 4}};
-    variances_moderate(unlike, COUNT_OF(unlike), 10, 50);
+    variances_moderate(unlike, COUNT_OF(unlike), 10, 0, 50);
     assert_close(unlike[0].freedom, 5.117665641048);
     assert_close(unlike[0].value, 0.064228362783);
     assert_close(unlike[3].value, 7.083053452075);
 
     Variance alike[] = {{1, 4}, {1.1, 4}, {0.9, 4}};
-    variances_moderate(alike, COUNT_OF(alike), 10, 50);
+    variances_moderate(alike, COUNT_OF(alike), 10, 0, 50);
     assert_close(alike[0].freedom, 54);
 }
 

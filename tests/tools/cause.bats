@@ -1,0 +1,125 @@
+#!/usr/bin/env bats
+# Naming the passes, files and entities behind a regression.
+# shellcheck disable=SC2016 # Backticks here are markdown.
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+# causes_are EXPECTED ARGUMENT...: each cause's pass and share.
+causes_are() {
+    expect 1 stats-compare --format json "${@:2}"
+    json_is '[(c["pass"], round(c["share_pct"])) for c in d["causes"]]' "$1"
+}
+
+shares_are() {
+    json_is "[(s['name'], round(s['share_pct'])) for s in d['causes'][0]['$1']]" "$2"
+}
+
+# compile FILE F-SECONDS G-SECONDS: Combine works on two functions, three levels down. The other
+# passes take 4 s.
+compile() {
+    local f=$(($2 * 1000000)) both=$((($2 + $3) * 1000000))
+    trace "$1" "$(event Combine 2000000 $f _ZN3app1fEi)" "$(event Combine $((2000000 + f)) $((both - f)) g)" \
+        "$(event Manager 1000000 $((both + 2000000)))" "$(event Backend 1000000 $((both + 3000000)))" \
+        "$(event ExecuteCompiler 0 $((both + 4000000)))"
+}
+
+slower_combine() {
+    compile old/lib/a.json 1 1 && compile new/lib/a.json 13 4
+    compile old/app/b.json 1 1 && compile new/app/b.json 6 1
+}
+
+@test "one slow pass is one finding, with its modules, files and demangled functions" {
+    slower_combine
+    causes_are "[('Combine', 100)]" old new
+    shares_are modules "[('lib', 75), ('app', 25)]"
+    shares_are files "[('lib/a.json', 75), ('app/b.json', 25)]"
+    shares_are entities "[('app::f(int)', 85), ('g', 15)]"
+    json_is 'row("Backend", "time")["verdict"], row("Backend", "time")["echo"]' "('regressed', True)"
+    expect 1 stats-compare old new
+    has_line '### Regression: compile time +166.7%, mostly `Combine`'
+    printed '| 100% | `lib/a.json` 75%, `app/b.json` 25%<br>`app::f(int)` 85%, `g` 15% |'
+    output=${output%%<details>*}
+    lacks Backend
+}
+
+@test "a pipe, records and a directory give the same comment, though only a regression reads entities" {
+    slower_combine
+    stats-collect new >new.csv
+    expect 1 stats-compare old new
+    diff <(echo "$output") <(stats-compare <(stats-collect old) - <new.csv)
+    diff <(echo "$output") <(stats-compare old new.csv)
+}
+
+@test "a pass whose events are mostly too short to be written is not mistaken for its caller" {
+    for side in old:2 new:8; do
+        hidden=$((${side#*:} * 1000000))
+        trace "${side%:*}/a.json" "$(event Quick 0 1000)" "$(event Manager 0 $((hidden + 1000000)))" \
+            "$(event ExecuteCompiler 0 $((hidden + 2000000)))" "$(total Quick $hidden 90000)"
+    done
+    causes_are "[('Quick', 100)]" old new
+}
+
+@test "a new header is named, though its time lies in those that it includes" {
+    trace old/a.json "$(event Source 0 1000000 a.h)" "$(event ExecuteCompiler 0 2000000)"
+    trace new/a.json "$(event Source 0 1000000 a.h)" "$(event Source 1000000 6000000 bits/x.h)" \
+        "$(event Source 7000000 3000000 bits/y.h)" "$(event Source 1000000 10000000 regex)" \
+        "$(event ExecuteCompiler 0 12000000)"
+    causes_are "[('Source', 100)]" old new
+    shares_are entities "[('bits/x.h', 60), ('bits/y.h', 30), ('regex', 10)]"
+    expect 1 stats-compare old new
+    printed '| through `regex` |'
+}
+
+@test "paths give the nesting, for allocation too, and a pass's own part stands beside its child's" {
+    records old.csv 1,m,f,{job,gen},alloc,B,1000 1,m,f,gen/{a,a/b},alloc,B,500 1,m,f,gen/c,alloc,B,100
+    records new.csv 1,m,f,{job,gen},alloc,B,2000 1,m,f,gen/a,alloc,B,1500 1,m,f,gen/a/b,alloc,B,1200 \
+        1,m,f,gen/c,alloc,B,100
+    causes_are "[('gen/a/b', 70), ('gen/a', 30)]" old.csv new.csv
+}
+
+@test "a phase that encloses others is left out, and so is a second clock" {
+    for side in old:1 new:5; do
+        expr=${side#*:}
+        swift_job "${side%:*}" M a "$(for clock in wall user; do
+            printf '"time.swift.%s.'$clock'": %s,' typecheck-expr "$expr" typecheck-stmt "$expr.2" perform-sema "$expr.5" other 1
+        done) \"time.swift-frontend.M-a.wall\": $((expr + 2))"
+    done
+    causes_are "[('swift.typecheck-expr', 100)]" old new
+    json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed" and not r["echo"]]' "[None, 'swift.typecheck-expr']"
+}
+
+@test "when only the whole build is shown to regress, its increase is still divided" {
+    records old.csv {1,2,3},m,f,job,cpu,s,10.001
+    records new.csv {1,2,3},m,f,job,cpu,s,12.001
+    printf '%s\n' 1,m,f,a,time,s,2 2,m,f,a,time,s,6 3,m,f,a,time,s,4 1,m,f,b,time,s,6 2,m,f,b,time,s,2 3,m,f,b,time,s,4 >>old.csv
+    printf '%s\n' 1,m,f,a,time,s,3 2,m,f,a,time,s,7 3,m,f,a,time,s,5 1,m,f,b,time,s,6.5 2,m,f,b,time,s,2.5 3,m,f,b,time,s,4.5 >>new.csv
+    causes_are "[('a', 50), ('b', 25)]" old.csv new.csv
+    json_is 'row("a", "time")["verdict"]' inconclusive
+    expect 1 stats-compare old.csv new.csv
+    has_line '| all else | | | | | 25% |'
+}
+
+@test "a file that regressed is explained by its own passes" {
+    records old.csv 1,m,big,{job,emit},time,s,100 1,m,small,job,time,s,2 1,m,small,{parse,emit},time,s,1
+    records new.csv 1,m,big,{job,emit},time,s,110 1,m,small,job,time,s,5 1,m,small,parse,time,s,4 1,m,small,emit,time,s,1
+    causes_are "[('parse', 100)]" --by file old.csv new.csv
+    shares_are files "[('small', 100)]"
+}
+
+@test "a compiler that reports no passes still has its files named" {
+    records old.csv 1,m,{a,b},job,cpu,s,1
+    records new.csv 1,m,a,job,cpu,s,4 1,m,b,job,cpu,s,2
+    expect 1 stats-compare old.csv new.csv
+    printed '| :no_entry: | `a` 75%, `b` 25% |'
+}
+
+@test "in a profile the symbol is named, and not its callers" {
+    printf 'main;run;hot 1000\nmain;run;cold 1000\nmain;rare 3\n' >old.folded
+    printf 'main;run;hot 9000\nmain;run;cold 1000\nmain;other 4\n' >new.folded
+    causes_are "[('hot', 100)]" old.folded new.folded
+    json_is '{r["verdict"] for r in d["rows"]} & {"added", "removed"}' 'set()'
+}
+
+@test "shares add up, and each interval holds its figure, in random builds" {
+    expect 0 python3 "$top/tests/laws.py" shares
+}

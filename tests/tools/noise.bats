@@ -1,0 +1,292 @@
+#!/usr/bin/env bats
+# Verdicts that allow for noise: repetitions, single runs, paired rounds and samples.
+# shellcheck disable=SC2016 # Backticks here are markdown.
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+# series FILE PASS,METRIC,UNIT VALUE...: adds a row for each run. The variables `producer`, `file`,
+# `state`, `pairing`, `clock` and `machine` fill their columns, and `controls` has one for each run.
+series() {
+    local out=$1 name=$2 number=0 value control
+    shift 2
+    read -ra control <<<"${controls:-}"
+    [ -e "$out" ] || echo run,module,file,pass,metric,unit,value,producer,status,pairing,clock,machine,control >"$out"
+    for value; do
+        echo "$((++number)),m,${file:-f},$name,$value,${producer:-generic},${state:-},${pairing:-},${clock:-},${machine:-},${control[number - 1]:-}"
+    done >>"$out"
+}
+
+# both PASS,METRIC,UNIT 'OLD...' 'NEW...'
+both() {
+    # shellcheck disable=SC2086 # Each word is a run.
+    series old.csv "$1" $2 && series new.csv "$1" $3
+}
+
+# verdict STATUS VERDICT [OPTION]...
+verdict() {
+    expect "$1" stats-compare --format json old.csv new.csv "${@:3}"
+    json_is 'd["verdict"]' "$2"
+}
+
+again() { rm -f old.csv new.csv; }
+
+# passes 'OLD-SPEED...' 'NEW-SPEED...' FACTOR: twelve passes of a second, which follow each run's
+# speed to within 1%. The new side's first pass is FACTOR times as slow.
+passes() {
+    python3 - "$@" <<'END'
+import random, sys
+rng = random.Random(1)
+for side, speeds in zip(["old", "new"], sys.argv[1:]):
+    with open(side + ".csv", "w") as out:
+        print("run,module,file,pass,metric,unit,value", file=out)
+        for run, speed in enumerate(speeds.split(), 1):
+            times = [float(speed) * rng.uniform(0.99, 1.01) for _ in range(12)]
+            times[0] *= float(sys.argv[3]) if side == "new" else 1
+            for name, value in [*enumerate(times), ("job", sum(times))]:
+                print(f"{run},m,f,{name},time,s,{value:.6f}", file=out)
+END
+}
+
+# The intervals in this file are SciPy's, from ttest_ind and ttest_rel of the logarithms.
+@test "the whole build gets Student's interval, and is a regression only beyond it" {
+    both job,cpu,s '10.001 10.1 9.9' '11 11.2 10.9'
+    verdict 1 regression
+    json_is 'row(None, "cpu")["ci_pct"], row(None, "cpu")["basis"], d["method"]' "([7.351, 13.384], 'test', 'repetitions')"
+    again && both job,cpu,s '10.001 10.1 9.9' '9 9.1 8.9'
+    verdict 0 improvement
+    again && both job,cpu,s '10.001 10.05 9.95' '10.02 10.06 10'
+    verdict 0 no-change
+}
+
+@test "a wide interval is inconclusive, with what these runs could show and what would settle it" {
+    both job,cpu,s '10.001 12 9' '11 13 10'
+    verdict 0 inconclusive
+    json_is 'd["comparisons"][0]["resolves_pct"]' 37.139
+    verdict 1 inconclusive --fail-on inconclusive
+    verdict 1 regression --thresholds-only
+    expect 0 stats-compare old.csv new.csv
+    has_line '### Inconclusive: CPU time +9.7% (-20 to +51) may be noise'
+    printed 'resolves changes above 37%'
+    # The noncentral t reaches a power of 80% at 55 runs.
+    [[ $output =~ about\ ([0-9]+)\ runs\ a\ side\ would\ show\ a\ change\ of\ 9.7% ]]
+    ((BASH_REMATCH[1] >= 55 && BASH_REMATCH[1] <= 59))
+}
+
+@test "a counter that repeats is exact, and one that varies is tested" {
+    both a,n,count '1000 1000 1000' '1011 1011 1011'
+    verdict 1 regression
+    json_is 'row("a", "n")["basis"], row("a", "n")["ci_pct"]' "('exact', None)"
+    again && both a,n,count '1000 900 1100' '1011 1150 950'
+    verdict 0 no-change
+    json_is 'row("a", "n")["basis"], row("a", "n")["verdict"]' "('test', 'inconclusive')"
+}
+
+@test "a few coarse readings that agree are not exact, and neither is peak memory" {
+    both job,cpu,s '0.01 0.01 0.01' '0.02 0.02 0.02'
+    verdict 0 inconclusive
+    again && producer=gcc both 'tree PRE,user,s' '0.05 0.05 0.05' '0.08 0.08 0.08'
+    verdict 0 inconclusive
+    again && producer=gcc both 'tree PRE,user,s' '5.05 5.05 5.05' '8.08 8.08 8.08'
+    verdict 1 regression
+    again && both job,rss,B '100000 100000 100000' '100100 100100 100100'
+    verdict 0 no-change --threshold 0
+    again && both job,rss,B '100000 100100 99900' '102000 102100 101900'
+    verdict 1 regression
+}
+
+@test "with one run a side a count is exact, and a time is unconfirmed until it is past 50%" {
+    both job,cpu,s 10 15
+    verdict 0 inconclusive
+    expect 0 stats-compare old.csv new.csv
+    has_line '### Inconclusive: CPU time +50.0% is unconfirmed'
+    printed 'build each side three times or more'
+    again && both job,cpu,s 10 15.1
+    verdict 1 regression
+    again && both job,cpu,s 0.011 0.099
+    verdict 0 no-change
+    both job,size,B 1000 1011
+    verdict 1 regression
+}
+
+@test "two runs never hide what one run would have shown" {
+    both job,cpu,s '10 14' 100
+    verdict 1 regression
+}
+
+@test "a slower pass is found against the others, though the machine hides it in the total" {
+    passes '1 1.3 0.8' '0.9 1.1 0.7' 1.2
+    verdict 1 regression
+    json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "['0']"
+    json_is 'row("0", "time")["delta_pct"] < 6, 18 < row("0", "time")["relative_pct"] < 22' '(True, True)'
+    expect 1 stats-compare old.csv new.csv
+    [[ ${lines[0]} == '### Regression: `0` time +'*'% against other passes' ]]
+    passes '1 1.3 0.8' '0.9 1.1 0.7' 1
+    verdict 0 inconclusive
+}
+
+@test "a pass that stood still while the rest got faster is no regression" {
+    passes '1 1.01 0.99' '0.5 0.505 0.495' 2
+    verdict 0 improvement
+    sed -i /job/d old.csv new.csv
+    expect 0 stats-compare --format json old.csv new.csv
+    json_is 'row("1", "time")["verdict"]' improved
+}
+
+@test "a uniform slowdown is a regression without a total too, and trips a gate on one pass" {
+    passes '1 1.01 0.99' '1.5 1.51 1.49' 1
+    verdict 1 regression --gate '^3$'
+    sed -i /job/d old.csv new.csv
+    verdict 1 regression
+}
+
+@test "configurations share one budget of false alarms" {
+    # The chance of this rise is 0.0034, and a small one in the whole build is allowed 0.005.
+    both job,cpu,s '10.001 10.1 9.9' '10.42 10.52 10.32'
+    verdict 1 regression
+    verdict 0 inconclusive old.csv old.csv
+}
+
+@test "paired rounds are tested by their differences" {
+    pairing=r both job,cpu,s '10.001 12 9 11 14' '10.2 12.25 9.16 11.25 14.24'
+    verdict 1 regression
+    json_is 'row(None, "cpu")["ci_pct"], d["method"]' "([1.685, 2.25], 'paired')"
+    expect 1 stats-compare old.csv new.csv
+    printed '· 5 paired rounds ·'
+    sed -i 's/,r,/,another,/' new.csv
+    verdict 0 inconclusive
+    sed -i 's/,another,/,,/' new.csv
+    verdict 0 inconclusive
+    json_is 'd["method"]' repetitions
+}
+
+@test "only the rounds that both sides have are used" {
+    pairing=r both job,cpu,s '10.001 12 9 11 500' '10.2 12.25 9.16 11.25'
+    sed -i /^1,/d old.csv
+    verdict 1 regression
+    json_is '[row(None, "cpu")[key] for key in ("old_samples", "new_samples")]' '[[12, 9, 11], [12.25, 9.16, 11.25]]'
+    json_is '[e["reason"] for e in d["excluded"]]' "['1 round that only the new side has', '1 round that only the old side has']"
+}
+
+@test "no paired time changes by less than the floor, which a biased control raises" {
+    pairing=r both job,cpu,s '100.001 200 300' '100.4 200.8 301.2'
+    verdict 0 no-change --threshold 0
+    again && pairing=r both job,cpu,s '100.001 200 300' '100.6 201.2 301.8'
+    verdict 1 regression --threshold 0
+    verdict 0 no-change
+    again && pairing=r controls='-1.9 -2 -2.1' both job,cpu,s '100.001 200 300' '101.5 203 304.5'
+    verdict 0 no-change
+    json_is '[d["comparisons"][0][key] for key in ("control_pct", "control_ci_pct")]' '[-2, [-2.248, -1.752]]'
+    expect 0 stats-compare old.csv new.csv
+    printed 'resolves changes above 2.0% · control, old against itself: -2.0% ± 0.2'
+}
+
+@test "wall-clock readings say nothing in a replay" {
+    pairing=r clock=wall
+    both job,cpu,s '10.001 12 9' '10 12 9'
+    both parse,wall,s '1 1 1' '3 3 3'
+    both parse,time,s '1 1 1' '3 3 3'
+    verdict 0 no-change
+    sed -i 's/,r,wall,/,r,cpu,/' old.csv new.csv
+    verdict 1 regression
+    json_is 'row("parse", "wall")["basis"], row("parse", "time")["verdict"]' "('none', 'regressed')"
+}
+
+@test "a compile that a replay left out is listed once" {
+    for side in old new; do
+        printf '%s\n' run,module,file,pass,metric,unit,value,status,note,pairing \
+            {1,2,3},m,a,job,cpu,s,1,,,r {1,2,3},m,b,,,,,skipped,'its source changed',r >$side.csv
+    done
+    verdict 0 inconclusive
+    json_is '[(e["file"], e["reason"]) for e in d["excluded"]]' "[('b', 'both builds: skipped: its source changed')]"
+}
+
+# symbol NAME 'OLD-SAMPLES...' 'NEW-SAMPLES...': each sample is a tenth of a second.
+symbol() {
+    producer=perf both "$1,self-samples,count" "$2" "$3"
+    producer=perf both "$1,self,s" "$(sed -E 's/[0-9]+/&e-1/g' <<<"$2")" "$(sed -E 's/[0-9]+/&e-1/g' <<<"$3")"
+}
+
+@test "a sampled cost is no surer than its count of samples" {
+    symbol f '4 4 4' '8 8 8'
+    symbol few '' '2 2 2'
+    symbol gone '3 3 3' ''
+    verdict 0 inconclusive
+    json_is '{(r["metric"], r["verdict"]) for r in d["rows"]}' "{('self', 'inconclusive')}"
+    symbol g '400 400 400' '800 800 800'
+    symbol many '' '200 200 200'
+    verdict 1 regression
+    json_is '[row(name, "self")["verdict"] for name in ("f", "g", "many")]' "['inconclusive', 'regressed', 'added']"
+    again && symbol f 4 9
+    verdict 0 inconclusive
+    again && symbol f 400 900
+    verdict 1 regression
+}
+
+@test "added work is shown with its cost, and counts in the overall total" {
+    both job,cpu,s '10.001 10 10' '10.001 10 10'
+    file=added series new.csv job,cpu,s 2 2 2
+    verdict 1 regression
+    json_is 'row(None, "cpu")["verdict"], [round(r["delta_pct"]) for r in d["overall"]], d["excluded"][0]["cost"]' \
+        "('unchanged', [20], 2)"
+    expect 1 stats-compare old.csv new.csv
+    has_line '### Regression: CPU time +20.0% with unmatched work'
+    has_line '| `m` | `added` | only in the new build (CPU time 2.00 s) |'
+    verdict 0 inconclusive --thresholds-only
+}
+
+@test "an improvement must hold in both totals, and a renamed or missing file is no change" {
+    both job,cpu,s '10.001 10 10' '8 8 8'
+    file=added series new.csv job,cpu,s 2 2 2
+    verdict 0 no-change
+    again && both job,cpu,s '10.001 10 10' '7 7 7'
+    file=added series new.csv job,cpu,s 2 2 2
+    verdict 0 improvement
+    again && both job,cpu,s '10.001 10 10' '10 10 10'
+    file=gone series old.csv job,cpu,s 2 2 2
+    verdict 0 inconclusive
+    json_is '[r["verdict"] for r in d["overall"]]' "['inconclusive']"
+    file=renamed series new.csv job,cpu,s 2 2 2
+    verdict 0 inconclusive
+}
+
+@test "a job without stats has sound job metrics, and casts doubt only if one side has its passes" {
+    both job,cpu,s '10.001 10 10' '10 10 10'
+    both parse,time,s '5 5 5' '5 5 5'
+    cp old.csv whole.csv
+    file=g state=no-stats both job,cpu,s '10 10 10' '10 10 10'
+    verdict 0 no-change
+    json_is '[w["reason"] for w in d["warnings"]]' "['both builds: gave no stats, so only its job metrics count']"
+    mv whole.csv old.csv
+    file=g series old.csv job,cpu,s 20 20 20
+    file=g series old.csv parse,time,s 5 5 5
+    verdict 0 inconclusive
+    json_is 'row(None, "cpu")["verdict"], row("parse", "time")["verdict"]' "('improved', 'inconclusive')"
+}
+
+@test "another machine is a warning that hides no regression, and an unknown one is none" {
+    machine=small series old.csv job,cpu,s 10.001 10 10
+    machine=large series new.csv job,cpu,s 5 5 5
+    verdict 0 inconclusive
+    json_is 'd["warnings"][0]["reason"]' 'the sides differ in machine, which alone can change times: small → large'
+    verdict 0 improvement --thresholds-only
+    expect 1 stats-compare new.csv old.csv
+    printed 'differ in machine'
+    sed -i s/large// new.csv
+    verdict 0 improvement
+}
+
+# rate OUTCOME: its percentage in the calibration's output, rounded down.
+rate() { sed -n "s/^  $1 *\([0-9]*\)\..*/\1/p" <<<"$output"; }
+
+@test "the error rates hold on a simulated shared machine" {
+    expect 0 python3 "$top/tests/calibration.py" --simulate shared --draws 60
+    (($(rate 'identical: regression') <= 5 && $(rate 'slower pass: named') >= 90))
+    (($(rate 'slower build: regression') >= 70))
+    printed 'slower build: no-change        0.0%'
+}
+
+@test "the error rates hold in a simulated replay" {
+    expect 0 python3 "$top/tests/calibration.py" --simulate replay --runs 5 --draws 40
+    (($(rate 'identical: regression') + $(rate 'identical: improvement') <= 5))
+    (($(rate 'slower pass: named') >= 95 && $(rate 'slower build: regression') == 100))
+}
