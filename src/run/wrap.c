@@ -12,6 +12,7 @@
 #include "run/census.h"
 #include "run/machine.h"
 #include "run/ocamlparam.h"
+#include "run/perf.h"
 #include "run/process.h"
 #include "run/progress.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     const WrapOptions *options;
     const char *root, *machine;
     Interception interception;
+    Perf perf;
     Buffer run_directory;
     /* Builds are the warm-ups and then the repetitions. */
     unsigned builds_done;
@@ -151,6 +153,9 @@ static bool check_captured(Wrap *wrap, size_t count)
 {
     if (!count && !run_directory_has_files(wrap->run_directory.bytes))
         return explain_nothing(wrap);
+    if (!count && wrap->options->uses_perf && wrap->builds_done == wrap->options->warmups)
+        message_print("warning: the build was recorded, but ran no compiler that we know; if it "
+                      "was up to date, clean it with --prepare");
     if (wrap->builds_done > wrap->options->warmups && count != wrap->last_count)
         message_print("warning: this build had %zu compiles and links, and the one before had %zu; "
                       "only those in every repetition are counted",
@@ -171,6 +176,29 @@ static bool settle_failure(Wrap *wrap)
     return false;
 }
 
+/* A recording is large, so only the first repetition keeps more than its stacks. */
+static bool finish_perf(Wrap *wrap, bool has_built)
+{
+    unsigned warmups = wrap->options->warmups;
+    PerfKeeping keeping = !has_built || wrap->builds_done < warmups ? PERF_KEEP_NOTHING
+                          : wrap->builds_done > warmups             ? PERF_KEEP_STACKS
+                                                                    : PERF_KEEP_ALL;
+    Error ignored;
+    return perf_finish(&wrap->perf, keeping, has_built ? &wrap->error : &ignored);
+}
+
+static bool run_build(Wrap *wrap)
+{
+    Interception *interception = &wrap->interception;
+    bool uses_perf = wrap->options->uses_perf;
+    if (uses_perf && !perf_start(&wrap->perf, wrap->run_directory.bytes, &interception->environment,
+                                 &wrap->error))
+        return false;
+    bool has_built =
+        run_step(wrap, &interception->command, &interception->environment, "the build");
+    return (!uses_perf || finish_perf(wrap, has_built)) && has_built;
+}
+
 static bool build(Wrap *wrap)
 {
     const WrapOptions *options = wrap->options;
@@ -183,7 +211,7 @@ static bool build(Wrap *wrap)
         !interception_begin_run(interception, directory, &wrap->error) ||
         (options->compiles.reaches_oxcaml && !reach_oxcaml(wrap)))
         return false;
-    if (!run_step(wrap, &interception->command, &interception->environment, "the build"))
+    if (!run_build(wrap))
         return settle_failure(wrap);
     if (!interception_end_run(interception, &wrap->error) ||
         !census_take(directory, wrap->root, &count, &wrap->error) ||
@@ -219,6 +247,7 @@ int wrap_build(const WrapOptions *options, int *interruption)
         (wrap.root ||
          FAIL(&wrap.error, "cannot find the working directory: %s", strerror(errno))) &&
         interception_init(&wrap.interception, &options->compiles, options->command, &wrap.error) &&
+        (!options->uses_perf || perf_init(&wrap.perf, &options->perf_flags, &wrap.error)) &&
         collection_open(&collection, options->directory, options->mode, &wrap.error);
     for (unsigned index = 0; ok && index < options->repeats; index++)
         ok = collect_run(&wrap, &collection);
@@ -227,6 +256,7 @@ int wrap_build(const WrapOptions *options, int *interruption)
 
     counter_close(counter);
     collection_close(&collection);
+    perf_release(&wrap.perf);
     interception_release(&wrap.interception);
     buffer_release(&wrap.run_directory);
     arena_release(&wrap.arena);

@@ -13,6 +13,9 @@ typedef struct {
     /* A shell command to run before every build, or NULL. */
     const char *prepare;
     CompileOptions compiles;
+    /* Record with perf, and give `perf record` these flags too. */
+    bool uses_perf;
+    Words perf_flags;
     /* Canonical, or NULL for the working directory. */
     const char *root;
 } WrapOptions;

@@ -20,6 +20,8 @@ enum {
     OPTION_GRANULARITY,
     OPTION_JOBS_ONLY,
     OPTION_OXCAML,
+    OPTION_PERF,
+    OPTION_PERF_FLAGS,
     OPTION_APPEND,
     OPTION_REPLACE,
     OPTION_COUNT
@@ -50,6 +52,10 @@ static const Option options[OPTION_COUNT] = {
                             .help = "clang drops shorter events (default 500)"},
     [OPTION_JOBS_ONLY] = {.name = "jobs-only", .help = "measure processes, and turn no reports on"},
     [OPTION_OXCAML] = {.name = "oxcaml", .help = "turn OxCaml's profiles on through OCAMLPARAM"},
+    [OPTION_PERF] = {.name = "perf", .help = "profile the build with perf; implies --jobs-only"},
+    [OPTION_PERF_FLAGS] = {.name = "perf-flags",
+                           .argument = "FLAGS",
+                           .help = "add these to `perf record`; implies --perf"},
     [OPTION_APPEND] = {.name = "append", .help = "add repetitions to those in DIR"},
     [OPTION_REPLACE] = {.name = "replace", .help = "delete the repetitions in DIR first"},
 };
@@ -71,6 +77,7 @@ static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
     Error *error = &invocation->error;
     bool appends = option_text(&own[OPTION_APPEND]);
     bool replaces = option_text(&own[OPTION_REPLACE]);
+    bool uses_perf = option_text(&own[OPTION_PERF]) || option_text(&own[OPTION_PERF_FLAGS]);
     *wrap = (WrapOptions){
         .command = invocation->command,
         .directory = option_text(&invocation->common[COMMON_OUTPUT]),
@@ -85,9 +92,11 @@ static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
                 .compilers = values_of(&own[OPTION_COMPILER]),
                 .measured = values_of(&own[OPTION_MEASURE]),
                 .granularity = option_text(&own[OPTION_GRANULARITY]),
-                .is_jobs_only = option_text(&own[OPTION_JOBS_ONLY]),
+                .is_jobs_only = uses_perf || option_text(&own[OPTION_JOBS_ONLY]),
                 .reaches_oxcaml = option_text(&own[OPTION_OXCAML]),
             },
+        .uses_perf = uses_perf,
+        .perf_flags = values_of(&own[OPTION_PERF_FLAGS]),
         .root = invocation->root,
     };
     if (!wrap->command[0])
