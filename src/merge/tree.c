@@ -49,17 +49,24 @@ static void add_names(Buffer *names, const char *text, char separator)
     buffer_add_char(names, '\0');
 }
 
-/* The path that the builder's names spell. */
+/* A path that the builder's names spell. Equal ones are joined once they are sorted. */
+static Path *new_path(Builder *builder)
+{
+    Arena *arena = &builder->tree->arena;
+    const Buffer *names = &builder->names;
+    Path *path = arena_alloc(arena, sizeof *path);
+    path->names = (Text){arena_copy(arena, names->bytes, names->length), names->length};
+    VECTOR_PUSH(builder->paths, path);
+    return path;
+}
+
+/* The same, for short paths that come again in job after job. */
 static Path *current_path(Builder *builder)
 {
-    Text names = buffer_text(&builder->names);
-    Path *path = map_get(&builder->index, names, sizeof *path);
-    if (!path->names.bytes) {
-        path->names =
-            (Text){arena_copy(&builder->tree->arena, names.bytes, names.length), names.length};
-        VECTOR_PUSH(builder->paths, path);
-    }
-    return path;
+    Path **path = map_get(&builder->index, buffer_text(&builder->names), sizeof *path);
+    if (!*path)
+        *path = new_path(builder);
+    return *path;
 }
 
 static void add_cost(const Builder *builder, Path *path, Amount value)
@@ -85,7 +92,7 @@ static bool add_stacks(Builder *builder, const Measurements *measurements, const
         if (!*path) {
             buffer_truncate(&builder->names, 0);
             add_names(&builder->names, series->stack, ';');
-            *path = current_path(builder);
+            *path = new_path(builder);
         }
         add_cost(builder, *path, measurements->items[i].value);
         has_any = true;
@@ -218,6 +225,21 @@ static int path_order(const void *left, const void *right)
     return order ? order : ORDER(a.length, b.length);
 }
 
+static void sort_paths(Builder *builder)
+{
+    VECTOR_SORT(builder->paths, path_order);
+    Path **paths = builder->paths.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < builder->paths.count; i++) {
+        if (!kept || path_order(&paths[kept - 1], &paths[i]) != 0)
+            paths[kept++] = paths[i];
+        else
+            for (size_t side = 0; side < MOST_TREE_SIDES; side++)
+                paths[kept - 1]->self[side] += paths[i]->self[side];
+    }
+    builder->paths.count = kept;
+}
+
 /* Averages a path's costs. Beside a reference they are rounded as its own were, so that a build
  * equals its reference to the last digit. False if nothing is left. */
 static bool average_path(const Builder *builder, const Repetitions *sides, Path *path)
@@ -240,7 +262,7 @@ static void add_nodes(Builder *builder, const Repetitions *sides)
     VECTOR(uint32_t) open = {0};
     VECTOR_PUSH(tree->nodes, (TreeNode){.name = "all"});
     VECTOR_PUSH(open, 0);
-    VECTOR_SORT(builder->paths, path_order);
+    sort_paths(builder);
     for (size_t i = 0; i < builder->paths.count; i++) {
         Path *path = builder->paths.items[i];
         if (!average_path(builder, sides, path))
