@@ -25,7 +25,7 @@ def read_builds(directory):
         if row["run"] and row["value"] and not row["entity"]:
             key = Key(*(row[name.rstrip("_")] for name in Key._fields))
             run, value = runs[int(row["run"])], float(row["value"])
-            run[key] = max(run.get(key, 0), value) if key.merge == "max" else run.get(key, 0) + value
+            run[key] = (max if key.merge == "max" else sum)([run.get(key, 0), value])
     return [runs[number] for number in sorted(runs)]
 
 
@@ -33,8 +33,8 @@ def simulate_build(rng, speed, noise):
     """200 passes of very unequal size. `noise` gives a pass's own factor, from its share."""
     weights = [1 / (rank + 2) ** 1.2 for rank in range(200)]
     shares = [weight / sum(weights) for weight in weights]
-    build = {Key("generic", f"pass{rank}", "time", "s", "sum", ""): 8 * share * speed * noise(rank, share)
-             for rank, share in enumerate(shares)}
+    build = {Key("generic", f"pass{rank}", "time", "s", "sum", ""):
+             8 * share * speed * noise(rank, share) for rank, share in enumerate(shares)}
     total = sum(build.values())
     for metric, spread in ("cpu", 0), ("wall", 0.02), ("user", 0.01):
         build[Key("generic", "job", metric, "s", "sum", "")] = total * rng.lognormvariate(0, spread)
@@ -142,7 +142,7 @@ def measure(draws, passes, rng, pairing=""):
 
 
 def report(title, counts, total):
-    print(f"{title}, {total} draws")
+    print(f"{title}, {total} draws", flush=True)
     for outcome in ["identical: regression", "identical: improvement", "slower pass: named",
                     "slower build: regression", "slower build: inconclusive",
                     "slower build: no-change", "slower build: improvement"]:
@@ -179,7 +179,7 @@ def main():
         return
     builds = read_builds(options.directory)
     if len(builds) < 2 * options.runs:
-        parser.error(f"{options.directory} has {len(builds)} runs, and {2 * options.runs} are needed")
+        parser.error(f"{options.directory} has {len(builds)} runs; it needs {2 * options.runs}")
     passes = middle_passes(builds, 0.005, 0.1)
     if not passes:
         parser.error(f"{options.directory} has no pass of 0.5 to 10% of the build")

@@ -76,6 +76,9 @@ static int finding_order(const void *left, const void *right)
     order = order ? order : ORDER(measure_importance(a->measure), measure_importance(b->measure));
     if (!order && !a->is_whole)
         order = ORDER(fabs(finding_increase(b, b->drift)), fabs(finding_increase(a, a->drift)));
+    /* Counters can differ by less than a double tells. */
+    if (!order && !a->is_whole)
+        order = ORDER(amount_magnitude(finding_delta(b)), amount_magnitude(finding_delta(a)));
     for (Key key = 0; !order && key < KEY_COUNT; key++)
         order = string_order(a->names[key], b->names[key]);
     return order ? order : measure_order(a->measure, b->measure);

@@ -15,11 +15,13 @@ enum {
     /* Tiny rows scatter so much that, left to the fit, they would cost the others their gain. */
     LEAST_ADDED_FREEDOM = 8,
     MOST_ADDED_FREEDOM = 20,
+    ROWS_PER_FREEDOM = 8,
 };
 
-/* How unequally rows follow a run's common factor. A row that is made of the events over some
- * length gains events as well as time in a slow run. */
-#define SLOPE_SPREAD 0.05
+/* How unequally rows follow a run's common factor: this over the root of their number, as fewer
+ * passes are coarser and less alike. A row that is made of the events over some length gains
+ * events as well as time in a slow run. */
+#define SLOPE_SPREAD 0.7
 #define APPROXIMATE_SLOPE_SPREAD 0.25
 /* The largest steady bias to allow for in a row that is a hundredth of the largest. */
 #define MOST_BIAS 0.005
@@ -191,9 +193,9 @@ static bool is_approximate(const Estimate *row)
 }
 
 static void combine(Estimate *row, const Contrast *common, const Contrast *residual,
-                    Variance spread, double bias)
+                    Variance spread, double bias, double slope)
 {
-    double slope = is_approximate(row) ? APPROXIMATE_SLOPE_SPREAD : SLOPE_SPREAD;
+    slope = is_approximate(row) ? APPROXIMATE_SLOPE_SPREAD : slope;
     double least = row->raw.least_error;
     Variance both = variance_sum(spread, common->spread);
     row->common = (Test){common->change, sqrt(common->spread.value * common->weight),
@@ -217,12 +219,15 @@ static void share_noise(const Family *family, Family part)
         /* Equal readings would otherwise drag the trend down without limit. */
         spreads[i].value = fmax(spreads[i].value, pow(part.rows[i].raw.least_error, 2));
     }
+    /* Passes nest, so a few rows hold less than their number suggests. */
+    double worth = (double)part.count / ROWS_PER_FREEDOM;
     if (part.count >= FEWEST_SHARING)
-        variances_moderate(spreads, part.count, reach_of(&part),
-                           fmin(LEAST_ADDED_FREEDOM, (double)part.count / 10), MOST_ADDED_FREEDOM);
+        variances_moderate(spreads, part.count, reach_of(&part), fmin(LEAST_ADDED_FREEDOM, worth),
+                           fmin(MOST_ADDED_FREEDOM, worth));
     for (size_t i = 0; i < part.count; i++)
         combine(&part.rows[i], &common, &residuals[i], spreads[i],
-                part.count >= FEWEST_SHARING ? bias_near(&part, residuals, spreads, i) : 0);
+                part.count >= FEWEST_SHARING ? bias_near(&part, residuals, spreads, i) : 0,
+                SLOPE_SPREAD / sqrt((double)family->count));
     free(residuals);
     free(spreads);
 }

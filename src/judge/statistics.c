@@ -38,21 +38,27 @@ double student_tail(double t, double freedom)
     return t > 0 ? both_tails / 2 : 1 - both_tails / 2;
 }
 
-/* Where a falling function of a positive number reaches `target`. */
-static double solve(double (*falling)(double x, double parameter), double parameter, double target)
+static double student_density(double t, double freedom)
 {
-    double low = 1e-9;
-    double high = 1e12;
-    while (high > low * (1 + 1e-10)) {
-        double middle = sqrt(low * high);
-        *(falling(middle, parameter) > target ? &low : &high) = middle;
-    }
-    return high;
+    if (isinf(freedom))
+        return exp(-t * t / 2) / sqrt(2 * M_PI);
+    double power = (freedom + 1) / 2;
+    return exp(lgamma(power) - lgamma(freedom / 2) - power * log1p(t * t / freedom)) /
+           sqrt(freedom * M_PI);
 }
 
+/* Newton's method, on logarithms of both t and its tail, where the curve is nearly straight. */
 double student_critical(double chance, double freedom)
 {
-    return solve(student_tail, freedom, chance);
+    enum { MOST_STEPS = 100 };
+    double t = 2;
+    double step = 1;
+    for (int i = 0; i < MOST_STEPS && fabs(step) > 1e-6; i++) {
+        double tail = student_tail(t, freedom);
+        step = log(tail / chance) * tail / (t * student_density(t, freedom));
+        t *= exp(fmin(step, 1));
+    }
+    return t;
 }
 
 static int number_order(const void *left, const void *right)
@@ -110,10 +116,20 @@ static double log_bias(double freedom)
     return digamma(freedom / 2) - log(freedom / 2);
 }
 
-static double log_scatter(double freedom, double unused)
+static double log_scatter(double freedom)
 {
-    (void)unused;
     return trigamma(freedom / 2);
+}
+
+/* The freedom, within limits, that gives such a scatter. */
+static double freedom_of_scatter(double scatter, double least, double most)
+{
+    enum { HALVINGS = 48 };
+    for (int i = 0; i < HALVINGS; i++) {
+        double middle = (least + most) / 2;
+        *(log_scatter(middle) > scatter ? &least : &most) = middle;
+    }
+    return most;
 }
 
 void variances_moderate(Variance *variances, size_t count, size_t reach, double least_added,
@@ -132,10 +148,9 @@ void variances_moderate(Variance *variances, size_t count, size_t reach, double 
         for (size_t near = window.first; near < window.end; near++)
             trend[i] += logs[near] / width;
         excess +=
-            pow(logs[i] - trend[i], 2) * width / (width - 1) - log_scatter(variances[i].freedom, 0);
+            pow(logs[i] - trend[i], 2) * width / (width - 1) - log_scatter(variances[i].freedom);
     }
-    double added =
-        fmax(least_added, fmin(most_added, solve(log_scatter, 0, excess / (double)count)));
+    double added = freedom_of_scatter(excess / (double)count, least_added, most_added);
 
     for (size_t i = 0; i < count; i++) {
         Variance own = variances[i];

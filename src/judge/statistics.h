@@ -6,7 +6,7 @@
 
 /* The chance that Student's t exceeds `t`. Infinite freedom gives the normal distribution. */
 double student_tail(double t, double freedom);
-/* The t whose tail is `chance`, which is at most a half. */
+/* The t whose tail is `chance`, which is under a half. */
 double student_critical(double chance, double freedom);
 
 /* Reorders the values, of which there is at least one. */

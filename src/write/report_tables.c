@@ -8,20 +8,6 @@
 
 enum { SMALLEST_BRIEF_SHARE = 10, SMALLEST_BRIEF_ENTITY = 25, LONGEST_BRIEF_NAME = 50 };
 
-size_t layout_room(const Layout *layout, Tier tier, size_t count)
-{
-    size_t start = (size_t)tier * TIER_SIZE;
-    size_t room = layout->limit > start ? layout->limit - start : 0;
-    return count < room ? count : room;
-}
-
-size_t layout_take(Layout *layout, Tier tier, size_t count)
-{
-    size_t room = layout_room(layout, tier, count);
-    layout->dropped += count - room;
-    return room;
-}
-
 static void put_column(Page *page, const char *heading, bool is_right_aligned)
 {
     buffer_add_string(&page->text, heading);

@@ -28,6 +28,9 @@ verdict() {
     json_is 'd["verdict"]' "$2"
 }
 
+# rate OUTCOME: its percentage in the calibration's output, rounded down.
+rate() { sed -n "s/^  $1 *\([0-9]*\)\..*/\1/p" <<<"$output"; }
+
 again() { rm -f old.csv new.csv; }
 
 # passes 'OLD-SPEED...' 'NEW-SPEED...' FACTOR: twelve passes of a second, which follow each run's
@@ -274,9 +277,6 @@ symbol() {
     sed -i s/large// new.csv
     verdict 0 improvement
 }
-
-# rate OUTCOME: its percentage in the calibration's output, rounded down.
-rate() { sed -n "s/^  $1 *\([0-9]*\)\..*/\1/p" <<<"$output"; }
 
 @test "the error rates hold on a simulated shared machine" {
     expect 0 python3 "$top/tests/calibration.py" --simulate shared --draws 60
