@@ -220,7 +220,7 @@ static void share_noise(const Family *family, Family part)
         spreads[i].value = fmax(spreads[i].value, pow(part.rows[i].raw.least_error, 2));
     }
     /* Passes nest, so a few rows hold less than their number suggests. */
-    double worth = (double)part.count / ROWS_PER_FREEDOM;
+    double worth = (double)part.count / (double)ROWS_PER_FREEDOM;
     if (part.count >= FEWEST_SHARING)
         variances_moderate(spreads, part.count, reach_of(&part), fmin(LEAST_ADDED_FREEDOM, worth),
                            fmin(MOST_ADDED_FREEDOM, worth));

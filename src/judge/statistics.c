@@ -88,7 +88,7 @@ Window window_around(size_t index, size_t count, size_t reach)
 }
 
 /* Both of these step up to where their asymptotic series is accurate. */
-enum { SERIES_START = 12 };
+#define SERIES_START 12
 
 static double digamma(double x)
 {

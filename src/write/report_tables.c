@@ -6,7 +6,10 @@
 #include "write/headline.h"
 #include "write/human.h"
 
-enum { SMALLEST_BRIEF_SHARE = 10, SMALLEST_BRIEF_ENTITY = 25, LONGEST_BRIEF_NAME = 50 };
+enum { LONGEST_BRIEF_NAME = 50 };
+/* In per cent. */
+#define SMALLEST_BRIEF_SHARE 10.0
+#define SMALLEST_BRIEF_ENTITY 25.0
 
 static void put_column(Page *page, const char *heading, bool is_right_aligned)
 {
