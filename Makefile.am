@@ -110,6 +110,7 @@ libstats_a_SOURCES = \
 	src/replay/results.c src/replay/results.h \
 	src/replay/round.c src/replay/round.h \
 	src/replay/settled.c src/replay/settled.h \
+	src/replay/stalls.c src/replay/stalls.h \
 	src/replay/system.c src/replay/system.h \
 	src/replay/toolchain.c src/replay/toolchain.h \
 	src/run/census.c src/run/census.h \

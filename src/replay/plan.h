@@ -20,6 +20,9 @@ typedef struct {
     Amount cost;
     /* Why it is not run, or NULL. */
     const char *left_out;
+    /* Whether to run it next, and the CPU time that each side took when it last ran. */
+    bool is_wanted;
+    Amount cpu[SIDE_COUNT];
 } Pair;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "launch/child.h"
 #include "replay/round.h"
 #include "replay/settled.h"
+#include "replay/stalls.h"
 #include "run/installed.h"
 #include "run/progress.h"
 #include "run/signals.h"
@@ -17,8 +18,11 @@ typedef struct {
     Results results;
     Toolchains toolchains;
     Round round;
+    History history;
     unsigned rounds_done;
     size_t pair_count;
+    /* A file of a compiler that could not be levelled in the page cache. */
+    const char *stuck;
     Amount round_began, last_duration;
     Arena arena;
 } Replay;
@@ -91,12 +95,16 @@ static RoundResult play_round(Replay *state, Error *error)
     state->round_began = clock_now();
     state->pair_count = count_replayed(&state->plan, false);
     round->number = results->sides[OLD].next_run;
+    round->has_control = state->options->has_control;
+    for (size_t i = 0; i < state->plan.pairs.count; i++)
+        state->plan.pairs.items[i].is_wanted = true;
     if (!results_begin_round(results, &state->plan, error))
         return ROUND_FAILED;
     for (Side side = OLD; side < SIDE_COUNT; side++)
         round->directories[side] = results->runs[side].items[state->rounds_done];
     progress_show(&progress);
-    toolchains_level(&state->toolchains);
+    const char *stuck = toolchains_level(&state->toolchains);
+    state->stuck = stuck ? stuck : state->stuck;
     RoundResult result = round_run(round, error);
     progress_hide(&progress);
     if (result == ROUND_DONE && !check_any_left(&state->plan, error))
@@ -105,10 +113,30 @@ static RoundResult play_round(Replay *state, Error *error)
         results_drop_round(results);
         return result;
     }
-    state->rounds_done++;
+    history_note(&state->history, &state->plan, state->rounds_done++);
     state->last_duration = clock_now() - state->round_began;
     return results_end_round(results, &state->plan, describe_control(state), error) ? ROUND_DONE
                                                                                     : ROUND_FAILED;
+}
+
+/* If this is cut short, the first results stay. */
+static bool mend_stalls(Replay *state, Error *error)
+{
+    Round *round = &state->round;
+    round->has_control = false;
+    for (size_t i = 0; round->cores.count && i < state->rounds_done; i++) {
+        if (!history_choose_stalled(&state->history, &state->plan, i))
+            continue;
+        for (Side side = OLD; side < SIDE_COUNT; side++)
+            round->directories[side] = results_spare_run(&state->results, side);
+        RoundResult result = round_run(round, error);
+        if (result != ROUND_DONE)
+            return result == ROUND_CUT_SHORT;
+        if (!results_take_spare_run(&state->results, &state->plan, i, error))
+            return false;
+        history_note(&state->history, &state->plan, i);
+    }
+    return true;
 }
 
 /* Why a replay with a budget should stop now, or NULL. */
@@ -129,7 +157,9 @@ static bool play_rounds(Replay *state, Error *error)
     const char *reason = NULL;
     while (!reason && !signals_received() && state->rounds_done < options->rounds) {
         RoundResult result = play_round(state, error);
-        if (result == ROUND_FAILED)
+        bool may_be_last =
+            result == ROUND_DONE && (options->budget || state->rounds_done == options->rounds);
+        if (result == ROUND_FAILED || (may_be_last && !mend_stalls(state, error)))
             return false;
         if (result == ROUND_CUT_SHORT)
             reason = "the budget is spent";
@@ -175,7 +205,7 @@ bool replay(const ReplayOptions *options, int *interruption, Error *error)
     state.round = (Round){.plan = &state.plan,
                           .toolchains = &state.toolchains,
                           .is_jobs_only = options->is_jobs_only,
-                          .has_control = options->has_control,
+
                           .deadline = options->budget ? clock_now() + options->budget : 0};
     bool ok = plan_make(&state.plan, options->inputs, options->only, error) &&
               check_any_left(&state.plan, error);
@@ -188,8 +218,13 @@ bool replay(const ReplayOptions *options, int *interruption, Error *error)
     }
     *interruption = signals_received();
     list_left_out(&state.plan);
+    if (state.stuck)
+        message_print("warning: %s is in use or on a tmpfs, so it could not be levelled in the "
+                      "page cache; that can favour one side by a few per cent",
+                      state.stuck);
     free(state.round.cores.items);
     toolchains_release(&state.toolchains);
+    history_release(&state.history);
     plan_release(&state.plan);
     arena_release(&state.arena);
     return ok;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "launch/compilers.h"
 #include "launch/measure.h"
 #include "replay/guest.h"
 #include "replay/system.h"
@@ -44,12 +45,13 @@ static Words writable_paths(Compile *compile, const Rerun *how)
     const char *home = getenv("HOME");
     const char *caches = getenv("XDG_CACHE_HOME");
     caches = caches ? caches : arena_format(&compile->arena, "%s/.cache", home ? home : "");
-    const char *paths[] = {how->place,
-                           how->scratch,
+    const char *paths[] = {how->place, how->scratch,
                            arena_format(&compile->arena, "%s/clang", caches),
                            compile_value(compile, "-module-cache-path"),
                            compile_value(compile, "-fmodules-cache-path"),
-                           words_variable(&compile->environment, "CLANG_MODULE_CACHE_PATH")};
+                           words_variable(&compile->environment, "CLANG_MODULE_CACHE_PATH"),
+                           /* Small compilers often pay no heed to TMPDIR. */
+                           compile->compiler == &other_compiler ? "/tmp" : NULL};
     Words writable = {0};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (paths[i])

@@ -132,14 +132,47 @@ static bool record_left_out(const Results *results, const Plan *plan, const Pair
     return ok;
 }
 
-bool results_end_round(Results *results, const Plan *plan, const char *control, Error *error)
+static bool record_all_left_out(const Results *results, const Plan *plan, Error *error)
 {
     for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
         for (Side side = OLD; pair->left_out && side < SIDE_COUNT; side++)
             if (!record_left_out(results, plan, pair, side, error))
                 return false;
-    return mark(results, plan, OLD, RUN_COMPLETE, control, error) &&
+    return true;
+}
+
+bool results_end_round(Results *results, const Plan *plan, const char *control, Error *error)
+{
+    return record_all_left_out(results, plan, error) &&
+           mark(results, plan, OLD, RUN_COMPLETE, control, error) &&
            mark(results, plan, NEW, RUN_COMPLETE, control, error);
+}
+
+const char *results_spare_run(Results *results, Side side)
+{
+    const char *run = arena_format(&results->arena, "%s/%s", results->scratch, side_names[side]);
+    mkdir(run, 0777);
+    mkdir(arena_format(&results->arena, "%s/" JOBS_DIRECTORY, run), 0777);
+    return run;
+}
+
+bool results_take_spare_run(Results *results, const Plan *plan, size_t round, Error *error)
+{
+    Arena *arena = &results->arena;
+    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count;
+         pair++) {
+        for (Side side = OLD; pair->is_wanted && !pair->left_out && side < SIDE_COUNT; side++) {
+            for (size_t i = 0; i < pair->twins[side].count; i++) {
+                const char *place =
+                    round_place(plan, pair, results->runs[side].items[round], i, arena);
+                if (!tree_remove(place) ||
+                    rename(round_place(plan, pair, results_spare_run(results, side), i, arena),
+                           place) != 0)
+                    return FAIL(error, "%s: cannot replace: %s", place, strerror(errno));
+            }
+        }
+    }
+    return record_all_left_out(results, plan, error);
 }
 
 void results_drop_round(Results *results)

@@ -26,6 +26,9 @@ bool results_begin_round(Results *results, const Plan *plan, Error *error);
 /* Records in every round the pairs that are left out, and marks the last round as complete.
  * `control` is its change in per cent, or NULL. */
 bool results_end_round(Results *results, const Plan *plan, const char *control, Error *error);
+/* Where pairs run a second time, and moving the wanted ones from there into a round, from 0. */
+const char *results_spare_run(Results *results, Side side);
+bool results_take_spare_run(Results *results, const Plan *plan, size_t round, Error *error);
 /* Deletes the last round, on both sides. */
 void results_drop_round(Results *results);
 void results_close(Results *results);

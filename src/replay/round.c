@@ -101,6 +101,8 @@ static void work(const Round *round, Lane *lane)
         error_format(&lane->errors[OLD], "cannot keep to core %d: %s", lane->core, strerror(errno));
         return;
     }
+    if (round->cores.count)
+        system_shorten_turns();
     /* Whichever starts first warms the caches for the other. */
     Side side =
         (Side)((round->number + (size_t)(lane->pair - round->plan->pairs.items)) % SIDE_COUNT);
@@ -162,6 +164,8 @@ static bool finish(Round *round, Lane *lane, Error *error)
                            lane->errors[side].text);
         else if (lane->is_control && lane->succeeded[other_side(side)])
             round->control[side] += lane->cpu[side];
+        else if (!lane->is_control)
+            lane->pair->cpu[side] = lane->cpu[side];
     }
     return true;
 }
@@ -177,7 +181,8 @@ static Pair *next_pair(const Round *round, Queue *queue, bool *is_control)
     while (queue->next < 2 * round->plan->pairs.count) {
         Pair *pair = &round->plan->pairs.items[queue->next / 2];
         *is_control = queue->next++ % 2;
-        if (!pair->left_out && (!*is_control || (round->has_control && pair->twins[OLD].count)))
+        if (pair->is_wanted && !pair->left_out &&
+            (!*is_control || (round->has_control && pair->twins[OLD].count)))
             return pair;
     }
     return NULL;

@@ -30,7 +30,7 @@ typedef struct {
 
 typedef enum { ROUND_DONE, ROUND_CUT_SHORT, ROUND_FAILED } RoundResult;
 
-/* Runs the pairs that are not left out, and leaves out those that fail. The caller holds the
+/* Runs the wanted pairs that are not left out, and leaves out those that fail. The caller holds the
  * signals. A request to stop, or the deadline, cuts it short; either way no process outlives it. */
 RoundResult round_run(Round *round, Error *error);
 /* Where one compile of a pair keeps its stats, below a run's directory. */

@@ -34,6 +34,24 @@ bool system_pin(int core)
     return sched_setaffinity(0, sizeof only, &only) == 0;
 }
 
+void system_shorten_turns(void)
+{
+    enum { TURN_NANOSECONDS = 400000 };
+    /* The kernel's sched_attr, which older C libraries lack. */
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes;
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0 ||
+        attributes.priority)
+        return;
+    attributes.runtime = TURN_NANOSECONDS;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
 void system_adopt_orphans(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -53,6 +71,10 @@ bool system_pin(int core)
 {
     (void)core;
     return false;
+}
+
+void system_shorten_turns(void)
+{
 }
 
 void system_adopt_orphans(void)

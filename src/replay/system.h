@@ -10,6 +10,9 @@ typedef VECTOR(int) Cores;
 void system_list_cores(Cores *cores);
 /* Keeps this process, and all that it starts, on one core. */
 bool system_pin(int core);
+/* Makes their turns on the core short, from Linux 6.12 on. The core's speed changes within the few
+ * milliseconds of a usual turn, and twins that alternate faster see more nearly the same. */
+void system_shorten_turns(void);
 /* Lets this process, and all that it starts, write only below these paths, if the kernel has
  * Landlock. A compile with an output that we know nothing of then fails, and harms nothing. */
 void system_confine_writes(const Words *paths);

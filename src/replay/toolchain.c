@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "replay/rerun.h"
 #include "run/signals.h"
+
+enum { BLOCK_SIZE = 64 * 1024, FEW_PAGES = 256 };
 
 /* One program, for compiling or for linking, on one side. */
 typedef struct {
@@ -130,27 +133,72 @@ bool toolchains_host_guest(const Toolchains *toolchains, const Recorded *recorde
     return hosts_guest;
 }
 
-void toolchains_level(const Toolchains *toolchains)
+#ifdef __linux__
+/* The kernel keeps the pages that some process has mapped. */
+static bool is_mostly_dropped(int file)
 {
-#ifdef POSIX_FADV_DONTNEED
-    enum { BLOCK_SIZE = 1 << 20 };
-    char *block = memory_zeroed(BLOCK_SIZE, 1);
-    for (size_t i = 0; i < toolchains->files.count; i++) {
-        int file = open(toolchains->files.items[i], O_RDONLY | O_CLOEXEC);
-        if (file < 0)
-            continue;
-        /* Pages that are still to be written cannot be dropped. */
-        fdatasync(file);
-        posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
-        while (read(file, block, BLOCK_SIZE) > 0) {
-        }
-        close(file);
-    }
-    free(block);
-#else
-    (void)toolchains;
-#endif
+    struct stat status;
+    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    size_t pages = size / (size_t)getpagesize();
+    void *mapped = pages ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
+    if (mapped == MAP_FAILED)
+        return true;
+    unsigned char *states = memory_zeroed(pages + 1, 1);
+    size_t kept = 0;
+    /* Of a file that we may not write, it says that every page is there. */
+    bool is_told =
+        (geteuid() == 0 || geteuid() == status.st_uid) && mincore(mapped, size, states) == 0;
+    for (size_t i = 0; is_told && i < pages; i++)
+        kept += states[i] & 1;
+    munmap(mapped, size);
+    free(states);
+    return kept * 10 <= pages || kept < FEW_PAGES;
 }
+
+static bool drop(int file)
+{
+    /* Pages that are still to be written cannot be dropped. */
+    fdatasync(file);
+    posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+    /* Without read-ahead every page will be a small one. With it, their sizes are a matter of luck.
+     */
+    posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
+    return is_mostly_dropped(file);
+}
+
+const char *toolchains_level(const Toolchains *toolchains)
+{
+    size_t count = toolchains->files.count;
+    int *files = memory_zeroed(count, sizeof *files);
+    char *block = memory_zeroed(BLOCK_SIZE, 1);
+    const char *stuck = NULL;
+    for (size_t i = 0; i < count; i++) {
+        files[i] = open(toolchains->files.items[i], O_RDONLY | O_CLOEXEC);
+        if (files[i] >= 0 && !drop(files[i]))
+            stuck = toolchains->files.items[i];
+    }
+    /* A piece of each in turn. A file read alone gets its own pages back, and the processor is
+     * quicker with those that lie together. */
+    bool has_more = true;
+    for (off_t offset = 0; has_more; offset += BLOCK_SIZE) {
+        has_more = false;
+        for (size_t i = 0; i < count; i++)
+            has_more |= files[i] >= 0 && pread(files[i], block, BLOCK_SIZE, offset) > 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (files[i] >= 0)
+            close(files[i]);
+    free(files);
+    free(block);
+    return stuck;
+}
+#else
+const char *toolchains_level(const Toolchains *toolchains)
+{
+    (void)toolchains;
+    return NULL;
+}
+#endif
 
 void toolchains_release(Toolchains *toolchains)
 {

@@ -1,7 +1,7 @@
 /* The files that each side's compilers are made of, and making the page cache treat them alike.
  *
  * How a file came into the cache decides the size of its pages there, and with that what starting
- * it costs. A fresh copy of clang runs over 1% faster than the installed one, round after round. */
+ * it costs. A fresh copy of clang runs 1 to 3% faster than the installed one, round after round. */
 #ifndef REPLAY_TOOLCHAIN_H
 #define REPLAY_TOOLCHAIN_H
 
@@ -21,9 +21,9 @@ void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *guest, co
 /* Whether the guest library gets loaded into a compile's program, as it cannot into a static one.
  */
 bool toolchains_host_guest(const Toolchains *toolchains, const Recorded *recorded);
-/* Drops the files from the cache and reads them back, the same way for both sides. Which pages a
- * file gets is luck too, so doing this before every round turns that bias into noise. */
-void toolchains_level(const Toolchains *toolchains);
+/* Drops the files from the cache and reads them back, the same way for both sides. Gives one that
+ * could not be dropped, or NULL. */
+const char *toolchains_level(const Toolchains *toolchains);
 void toolchains_release(Toolchains *toolchains);
 
 #endif

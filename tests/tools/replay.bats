@@ -196,6 +196,7 @@ print(([r["old"], r["new"]], []))')"
 @test "a compile cannot write into the tree by a way that we do not know" {
     python3 -c 'import ctypes, sys; sys.exit(ctypes.CDLL(None).syscall(444, 0, 0, 1) < 2)' || skip "the kernel has no Landlock"
     fake_compiler
+    sed -i 's/|| exit$/|| exec printf "(Fake) 1\\nFree Software Foundation"/' mycc
     touch fine.c
     echo 'echo "by $replayed" >listing' >messy.c
     collect old fine.c messy.c
@@ -275,4 +276,17 @@ print(([r["old"], r["new"]], []))')"
     while read -r pid; do [ ! -e "/proc/$pid" ]; done <sleepers
     [ "$(echo out/* out/*/run-*)" = "out/new out/old out/new/run-1 out/old/run-1" ]
     [ "$(cat a.c.o)" = object ]
+}
+
+@test "a pair that a stall spoilt is run again, and a lasting change is not" {
+    fake_compiler
+    burn='n=0; while [ $((n += 1)) -lt 150000 ]; do :; done; echo "{\"burnt\": 1}" >"$STATS_DIR/s.json"'
+    # In round 2 alone, and not when that round is run again elsewhere.
+    echo "case \$STATS_DIR in */new/run-2/*) $burn ;; esac" >stalled.c
+    echo "case \$STATS_DIR in */new/*) $burn ;; esac" >slower.c
+    touch {a,b,c,d}.c
+    collect old ./*.c
+    stats-replay -o out --rounds 3 old old
+    expect 0 stats-merge --by run,file,pass --select-stat burnt out/new
+    output_is run,file,pass,count ,,,count {1,2,3},slower.c,burnt,1
 }
