@@ -162,6 +162,13 @@ END
     json_is 'd["method"]' repetitions
 }
 
+@test "paired rounds have half the budget each way" {
+    # The differences give t = 3.0, whose chance is 0.02 with four degrees of freedom.
+    pairing=r both job,cpu,s '100.001 100 100 100 100' '103.5 103.5 102.01 100.53 100.53'
+    verdict 0 inconclusive
+    json_is 'row(None, "cpu")["ci_pct"][0] > 0' True
+}
+
 @test "only the rounds that both sides have are used" {
     pairing=r both job,cpu,s '10.001 12 9 11 500' '10.2 12.25 9.16 11.25'
     sed -i /^1,/d old.csv
