@@ -1,6 +1,7 @@
 /* A baseline: rows of an epoch, a name and a value, with no header. */
 #include "read/baseline.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -34,6 +35,18 @@ static bool is_first_row(const CsvRow *row)
            is_number(row, row->fields[FIELD_VALUE]);
 }
 
+/* An update does not write a title back, so a row that has lost a field or its tabs must not pass
+ * for one. */
+static bool is_title(const CsvRow *row)
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (is_number(row, row->fields[i]))
+            return false;
+    Text first = text_of(row->fields[0]);
+    return first.length && !(isdigit((unsigned char)first.bytes[0]) &&
+                             isdigit((unsigned char)first.bytes[first.length - 1]));
+}
+
 typedef struct {
     Baseline *baseline;
     size_t first_line;
@@ -43,11 +56,9 @@ typedef struct {
 static bool read_row(const CsvRow *row, void *context)
 {
     Rows *rows = context;
-    const char *first = row->fields[0];
-    if (string_starts_with(first, "<<<<<<<"))
+    if (string_starts_with(row->fields[0], "<<<<<<<"))
         return csv_fail(row, "a merge conflict: delete the markers and keep both sides' rows");
-    /* What is above the first good row is a title, unless it begins as a row does. */
-    if (row->line < rows->first_line && !is_number(row, first))
+    if (row->line < rows->first_line && is_title(row))
         return true;
     if (is_header(row))
         return csv_columns(row, field_names, FIELD_COUNT, rows->columns);

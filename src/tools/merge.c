@@ -125,8 +125,6 @@ static bool choose_keys(Request *request, const Build *build, Error *error)
         request->keys = build->is_summary ? *stored : (Keys){{KEY_MODULE, KEY_PASS}, 2};
     if (!build->is_summary)
         return true;
-    if (request->divide_by > 1)
-        return FAIL(error, "a summary is averaged already; leave out --divide-by");
     for (Key key = 0; key < KEY_COUNT; key++) {
         bool is_wanted = keys_have(&request->keys, key);
         if (is_wanted && !keys_have(stored, key))
@@ -142,24 +140,8 @@ static bool choose_keys(Request *request, const Build *build, Error *error)
     return true;
 }
 
-static void warn_of_gaps(const Repetitions *repetitions)
+static bool explain_no_rows(const Keys *keys, Error *error)
 {
-    for (size_t i = 0; i < repetitions->gaps.count; i++) {
-        const Gap *gap = &repetitions->gaps.items[i];
-        if (!gap->job->is_reported)
-            message_about_work(gap->job->module, gap->job->file, gap->reason, gap->job->note);
-    }
-}
-
-static bool explain_no_rows(const Repetitions *repetitions, const Keys *keys, Error *error)
-{
-    bool any_counted = false;
-    for (size_t i = 0; i < repetitions->build->jobs.count; i++)
-        any_counted |= repetitions->build->jobs.items[i].is_counted;
-    if (!any_counted)
-        return FAIL(error, "no data: %s",
-                    repetitions->runs.count ? "no job ran in every repetition"
-                                            : "no repetition is complete");
     if (!keys_have(keys, KEY_PASS))
         return FAIL(error, "no data: passes overlap, so merging over them needs a row for each "
                            "whole job, and there is none; add pass to --by");
@@ -169,13 +151,16 @@ static bool explain_no_rows(const Repetitions *repetitions, const Keys *keys, Er
 }
 
 /* A baseline cannot say that work was missing, so every later build would be a regression. */
-static bool check_complete(const Repetitions *repetitions, Error *error)
+static bool check_complete(const Repetitions *repetitions, const Keys *keys, Error *error)
 {
+    /* In rows that are merged over modules, a selection would pass a part off as the whole. */
+    const char *advice =
+        keys_have(keys, KEY_MODULE) ? "; --select-module can name the modules that are whole" : "";
     for (size_t i = 0; i < repetitions->gaps.count; i++) {
         GapKind kind = repetitions->gaps.items[i].kind;
         if (kind != GAP_RUN_FAILED && kind != GAP_RUN_DROPPED && kind != GAP_UNEVEN)
-            return FAIL(error, "the build is incomplete, so the baseline is left as it was; "
-                               "--select-module can name the modules that are whole");
+            return FAIL(error, "the build is incomplete, so the baseline is left as it was%s",
+                        advice);
     }
     return true;
 }
@@ -227,15 +212,13 @@ static bool merge(Invocation *invocation, Request *request, Build *build)
     Error *error = &invocation->error;
     Repetitions repetitions;
     Table table = {0};
-    bool ok = repetitions_settle(&repetitions, build, request->divide_by, error);
-    if (ok)
-        warn_of_gaps(&repetitions);
     Query query = {.keys = request->keys, .counts_gaps = !request->baseline_path};
-    ok = ok && group_jobs(&repetitions, &query, &table, error) &&
-         (table.cells.count || explain_no_rows(&repetitions, &request->keys, error)) &&
-         (request->baseline_path
-              ? check_complete(&repetitions, error) && update_baseline(request, &table, error)
-              : write_summary(invocation, request, &repetitions, &table));
+    bool ok = invocation_settle(invocation, &repetitions, build, request->divide_by) &&
+              group_jobs(&repetitions, &query, &table, error) &&
+              (table.cells.count || explain_no_rows(&request->keys, error)) &&
+              (request->baseline_path ? check_complete(&repetitions, &request->keys, error) &&
+                                            update_baseline(request, &table, error)
+                                      : write_summary(invocation, request, &repetitions, &table));
     table_release(&table);
     repetitions_release(&repetitions);
     return ok;

@@ -130,6 +130,10 @@ two_modules() {
     cmp b.csv before.csv
     [ "$(ls -A)" = "$(printf '%s\n' b.csv before.csv d empty)" ]
 
+    baseline whole.csv 5 A.x 1
+    refuses "the build is incomplete" stats-merge --update-baseline whole.csv d
+    [[ $stderr != *--select-module* ]]
+
     echo precious >notes.txt
     refuses "notes.txt:1: not a baseline" stats-merge --update-baseline notes.txt d
     [ "$(cat notes.txt)" = precious ]
@@ -155,6 +159,16 @@ two_modules() {
     refuses "b.csv:1: expected a plain number, found 'NaN'" stats-merge b.csv
     printf '<<<<<<< HEAD\n1\t"M.A.x"\t1\n=======\n' >b.csv
     refuses "b.csv:1: a merge conflict" stats-merge b.csv
+}
+
+@test "a damaged first row is not taken for a title, and lost" {
+    two_modules
+    for first in '"M.A.y"\t5' '\t"M.A.y"\t' '1 M.A.y 5'; do
+        printf '%b\n1\t"M.A.x"\t1\n' "$first" | tee b.csv >before.csv
+        refuses "b.csv:1: expected" stats-merge --update-baseline b.csv d
+        refuses "b.csv:1: expected" process-stats-dir --set-csv-baseline b.csv d
+        cmp b.csv before.csv
+    done
 }
 
 @test "a baseline left in a directory is not counted" {
