@@ -10,11 +10,13 @@ static bool is_counter(const char *metric, Unit unit)
     return unit == UNIT_COUNT && !string_is(metric, "clock-reads");
 }
 
-/* What the wrapper measures of a process is not in the compiler's profile. */
+/* A wrapped build also holds the wrapper's measurements and the C compiler's reports. Records that
+ * name no producer may be OxCaml's. */
 static bool is_shown(const Measure *measure)
 {
-    bool is_wrappers = string_is(measure->pass, JOB_PASS) && !gap_metric_status(measure->metric);
-    return !is_wrappers &&
+    if (string_is(measure->pass, JOB_PASS))
+        return gap_metric_status(measure->metric) != JOB_OK;
+    return (!*measure->producer || string_is(measure->producer, PRODUCER_OXCAML)) &&
            (measure->unit == UNIT_SECONDS || is_counter(measure->metric, measure->unit));
 }
 

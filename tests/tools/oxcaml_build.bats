@@ -81,3 +81,16 @@ table_is() {
     expect 0 stats-merge --format oxcaml r.csv
     output_is $'file,pass name,spill\r' $',,\r' $'a.ml,p,2\r'
 }
+
+@test "the table of a wrapped build leaves out the C compiler's reports" {
+    needs clang-19
+    seq 4 >a.ml
+    echo 'int stub;' >stub.c
+    # shellcheck disable=SC2016 # The build's own shell expands it.
+    OCAMLPARAM=_,regalloc=irc stats-collect -o d --oxcaml -- \
+        sh -c '"$0" a.ml && clang-19 -c stub.c' "$data/sources/fake-oxcaml"
+    expect 0 stats-merge --by file,pass d
+    printed stub.c,ExecuteCompiler
+    expect 0 stats-merge --format oxcaml d
+    output_is $'file,pass name,time,reload,spill\r' $',,s,,\r' $'a.ml,cfg_irc,0.02,1,4\r'
+}
