@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "model/profile.h"
+
 /* Of a job's wall times, the one that covers most of the process comes last. */
 static const char *const wall_passes[] = {"Frontend.WallClockMicroseconds", "swift-driver",
                                           "swift-frontend", JOB_PASS};
@@ -42,6 +44,12 @@ static void take(JobFacts *facts, const Measurement *measurement, int *wall_rank
         facts->has_timed_passes = true;
 }
 
+bool job_is_process(const Job *job)
+{
+    return job_is_compile(job) && job->status != JOB_SKIPPED &&
+           !string_is(job->producer, PRODUCER_SWIFT_PROFILE);
+}
+
 bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error *error)
 {
     facts->wall = AMOUNT_ABSENT;
@@ -75,7 +83,7 @@ bool build_period(const Build *build, int64_t *start, int64_t *end, Error *error
     bool all_ended = true;
     for (size_t i = 0; ok && i < build->jobs.count; i++) {
         const Job *job = &build->jobs.items[i];
-        if (!job->is_counted)
+        if (!job->is_counted || !job_is_process(job))
             continue;
         ok = job_facts_fetch(&facts, build, job, error);
         first = merge_values(MERGE_MIN, first, job->start);

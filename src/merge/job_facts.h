@@ -18,6 +18,8 @@ typedef struct {
     Buffer scratch;
 } JobFacts;
 
+/* Whether it stands for a process that ran. A Swift profile only describes another job. */
+bool job_is_process(const Job *job);
 bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error *error);
 void job_facts_release(JobFacts *facts);
 

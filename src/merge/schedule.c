@@ -40,10 +40,11 @@ static void print_remarks(const Remark *remarks)
 {
     for (RemarkKind kind = 0; kind < REMARK_COUNT; kind++) {
         size_t count = remarks[kind].count;
+        const Job *job = remarks[kind].example;
         if (count)
             message_print("warning: %s %zu job%s %s (%s%s)", remark_texts[kind][0], count,
                           text_plural(count), remark_texts[kind][1], count > 1 ? "such as " : "",
-                          remarks[kind].example->file);
+                          *job->file ? job->file : job->module);
     }
 }
 
@@ -57,7 +58,7 @@ static int recording_order(const void *left, const void *right)
 /* The first of a job's recordings, or NULL. The log is in order. */
 static Recording *first_recording(const EventLog *log, const Job *job)
 {
-    if (!log->recordings.count || !job_is_compile(job) || job->status == JOB_SKIPPED)
+    if (!log->recordings.count || !job_is_process(job))
         return NULL;
     return bsearch(&(Recording){.source = job->source}, log->recordings.items,
                    log->recordings.count, sizeof(Recording), recording_order);
@@ -210,6 +211,16 @@ static void take_notice(Schedule *schedule, const Job *notice)
             schedule->rounds.items[i].state = states[notice->status];
 }
 
+static bool explain_no_bookings(const Jobs *jobs, Error *error)
+{
+    for (size_t i = 0; i < jobs->count; i++)
+        if (jobs->items[i].settings[SETTING_PAIRING])
+            return FAIL(error, "no data: a replay's jobs share their cores, so it keeps no wall "
+                               "times; export the collected build that it ran again");
+    return FAIL(error, "no data: no job has both a start and a wall time; run the build under "
+                       "stats-collect, which records them");
+}
+
 bool schedule_init(Schedule *schedule, const Build *build, const EventLog *log, Error *error)
 {
     *schedule = (Schedule){.build = build, .log = log};
@@ -220,7 +231,7 @@ bool schedule_init(Schedule *schedule, const Build *build, const EventLog *log, 
         const Job *job = &build->jobs.items[i];
         if (job->status == JOB_SKIPPED && !job->is_reported)
             message_print("warning: left out %s: %s", job->file, job->note);
-        if (job->status == JOB_SKIPPED || !job_is_compile(job))
+        if (!job_is_process(job))
             continue;
         ok = job_facts_fetch(&facts, build, job, error);
         book(schedule, job, &facts, remarks);
@@ -232,9 +243,7 @@ bool schedule_init(Schedule *schedule, const Build *build, const EventLog *log, 
     for (size_t i = 0; i < build->jobs.count; i++)
         take_notice(schedule, &build->jobs.items[i]);
     print_remarks(remarks);
-    return ok && (schedule->bookings.count ||
-                  FAIL(error, "no data: no job has both a start and a wall time; run the build "
-                              "under stats-collect, which records them"));
+    return ok && (schedule->bookings.count || explain_no_bookings(&build->jobs, error));
 }
 
 void schedule_release(Schedule *schedule)

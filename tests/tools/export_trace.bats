@@ -108,6 +108,22 @@ row() { printf '%s,%s,"%s","%s","Sema.N",1,1,"%s",""' "$1" "$2" "$3" "$4" "${5:-
         stats-export --format trace "$data/oxcaml-reconstructed/current"
 }
 
+@test "a Swift profile is no job of its own" {
+    expect 0 listing "$data/profiles/swift"
+    [ "${#lines[@]}" -eq 3 ]
+    printed "Geometry: Geometry.swift"
+    [[ $stderr != *"no recorded wall time"* ]]
+    expect 0 stats-export --format lnt --machine m --order 1 "$data/profiles/swift"
+    json_is '"end_time" in d["run"]' True
+}
+
+@test "a replay has no trace, and the message says what has" {
+    wrapped in/run-1/j a.c 1000 1
+    sed -i 's/"wall_ns"/"cpu_ns"/' in/run-1/j/stats-job.json
+    echo '{"format":1,"state":"complete","root":"/p","pairing":"replay-1"}' >in/run-1/stats-run.json
+    refuses "export the collected build that it ran again" stats-export --format trace in
+}
+
 @test "each repetition is a process, and one that failed is drawn too" {
     swift_at in/run-1 a 1000 0.0001
     wrapped in/run-2/j a.c 5000 30 '"exit_status":1'
