@@ -98,6 +98,27 @@ print(json.dumps({"Machine": {"Name": "m", "Info": {"os": "a=b"}},
     refuses "takes KEY=VALUE" "${lnt[@]}" --lnt-run-info k d
 }
 
+@test "a real LNT server with the manual's suite imports the default report" {
+    needs lnt
+    needs curl
+    lnt create instance >/dev/null
+    # shellcheck disable=SC2016 # Markdown.
+    sed -n '/^```yaml$/,/^```$/{/^```/!p}' "$top/docs/switching.md" >instance/schemas/swift-compile.yaml
+    port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+    lnt runserver instance --hostname 127.0.0.1 --port "$port" >log 2>&1 3>&- &
+    server=$!
+    export no_proxy=127.0.0.1
+    url=http://127.0.0.1:$port
+    curl -fsS --retry 60 --retry-delay 1 --retry-connrefused -o /dev/null "$url/ping"
+    swift_job d M a.swift '"A.x": 2, "LLVM.NumLLVMBytesOutput": 3, "Driver.ChildrenMaxRSS": 4'
+    run process-stats-dir --lnt --lnt-submit "$url/db_default/v4/swift-compile/submitRun" d
+    [[ $output != *"libcurl was not there"* ]] || skip "built without libcurl"
+    [ "$status" -eq 0 ]
+    expect 0 curl -fsS "$url/api/db_default/v4/swift-compile/runs/1"
+    json_is 'sorted((t["name"], k, t[k]) for t in d["tests"] for k in ("compile", "code_size", "mem") if t.get(k))' \
+        "[('M.A.x', 'compile', 2.0), ('M.Driver.ChildrenMaxRSS', 'mem', 4.0), ('M.LLVM.NumLLVMBytesOutput', 'code_size', 3.0)]"
+}
+
 @test "--lnt-submit posts the report, and fails if it is not accepted" {
     swift_job d M a.swift '"A.x & y+z": 1'
     mkfifo started
