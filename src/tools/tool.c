@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "base/output.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "read/rules.h"
+#include "tools/program.h"
 
 enum { MOST_THREADS = 1024 };
 
@@ -83,23 +83,6 @@ static bool apply_common_options(Invocation *invocation)
            resolve_root(invocation);
 }
 
-static bool print_about(const Tool *tool, const OptionGroup groups[2], bool is_help, Error *error)
-{
-    Output output;
-    if (!output_open(&output, NULL, error))
-        return false;
-    if (is_help) {
-        fprintf(output.stream, "%s\n", tool->synopsis);
-        options_print(output.stream, &groups[0]);
-        fputc('\n', output.stream);
-        options_print(output.stream, &groups[1]);
-        fprintf(output.stream, "\n%sSee %s(1) and " PACKAGE "(5).\n", tool->statuses, tool->name);
-    } else {
-        fprintf(output.stream, "%s (" PACKAGE ") " PACKAGE_VERSION "\n", tool->name);
-    }
-    return output_commit(&output, error);
-}
-
 static int run_tool(const Tool *tool, Invocation *invocation, const OptionGroup groups[2], int argc,
                     char **argv)
 {
@@ -121,9 +104,12 @@ static int run_tool(const Tool *tool, Invocation *invocation, const OptionGroup 
     invocation->operand_count = (size_t)(argc - first_operand);
 
     bool is_help = option_text(&invocation->common[COMMON_HELP]);
-    if (is_help || option_text(&invocation->common[COMMON_VERSION]))
-        return print_about(tool, groups, is_help, &invocation->error) ? STATUS_OK : STATUS_TROUBLE;
-    return apply_common_options(invocation) ? tool->run(invocation) : STATUS_TROUBLE;
+    if (!is_help && !option_text(&invocation->common[COMMON_VERSION]))
+        return apply_common_options(invocation) ? tool->run(invocation) : STATUS_TROUBLE;
+    const Program about = {
+        .name = tool->name, .synopsis = tool->synopsis, .statuses = tool->statuses};
+    return program_print_about(&about, groups, is_help, &invocation->error) ? STATUS_OK
+                                                                            : STATUS_TROUBLE;
 }
 
 int tool_main(const Tool *tool, int argc, char **argv)
