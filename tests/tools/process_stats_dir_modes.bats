@@ -3,6 +3,8 @@
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
+export no_proxy=127.0.0.1
+
 teardown() {
     [ -z "${server:-}" ] || kill "$server"
 }
@@ -107,7 +109,6 @@ print(json.dumps({"Machine": {"Name": "m", "Info": {"os": "a=b"}},
     port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
     lnt runserver instance --hostname 127.0.0.1 --port "$port" >log 2>&1 3>&- &
     server=$!
-    export no_proxy=127.0.0.1
     url=http://127.0.0.1:$port
     curl -fsS --retry 60 --retry-delay 1 --retry-connrefused -o /dev/null "$url/ping"
     swift_job d M a.swift '"A.x": 2, "LLVM.NumLLVMBytesOutput": 3, "Driver.ChildrenMaxRSS": 4'
@@ -125,7 +126,6 @@ print(json.dumps({"Machine": {"Name": "m", "Info": {"os": "a=b"}},
     python3 "$top/tests/mock_lnt.py" >started 2>/dev/null 3>&- &
     server=$!
     read -r port <started
-    export no_proxy=127.0.0.1
     lnt=(process-stats-dir --lnt --lnt-order 7 d)
     run "${lnt[@]}" --lnt-submit "http://me:secret@127.0.0.1:$port/submitRun"
     [[ $output != *"libcurl was not there"* ]] || skip "built without libcurl"
