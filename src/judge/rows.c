@@ -6,6 +6,7 @@
 #include "judge/pairing.h"
 #include "judge/readings.h"
 #include "judge/significance.h"
+#include "model/baseline.h"
 
 typedef struct {
     uintptr_t parts[KEY_COUNT + 2];
@@ -65,6 +66,24 @@ static void drop_what_summary_lacks(Table tables[SIDE_COUNT], size_t kept)
     map_release(&present);
 }
 
+/* A baseline lists what to track, so the other side's rows that it lacks are no news. */
+static void drop_untracked(const Table *baseline, Table *other)
+{
+    Map tracked = {0};
+    for (size_t i = 0; i < baseline->cells.count; i++) {
+        RowKey key = leading_key(&baseline->cells.items[i], KEY_COUNT);
+        map_get(&tracked, MAP_KEY(key), 1);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < other->cells.count; i++) {
+        RowKey key = leading_key(&other->cells.items[i], KEY_COUNT);
+        if (map_find(&tracked, MAP_KEY(key)))
+            other->cells.items[count++] = other->cells.items[i];
+    }
+    other->cells.count = count;
+    map_release(&tracked);
+}
+
 /* Beside a summary, the other side is first averaged as the summary was, so that a build equals
  * its own summary to the last digit. */
 bool find_rows(const Judging *judging, Query query, Findings *findings, Error *error)
@@ -77,6 +96,8 @@ bool find_rows(const Judging *judging, Query query, Findings *findings, Error *e
     Table tables[SIDE_COUNT] = {0};
     bool ok = group_jobs(&judging->sides[OLD], &query, &tables[OLD], error) &&
               group_jobs(&judging->sides[NEW], &query, &tables[NEW], error);
+    if (ok && string_order(judging->sides[OLD].build->selection, BASELINE_SELECTION) == 0)
+        drop_untracked(&tables[OLD], &tables[NEW]);
     if (ok && query.keys.count > keys.count) {
         if (judging->sides[NEW].build->is_summary)
             drop_what_summary_lacks(tables, keys.count);

@@ -79,6 +79,16 @@ two_modules() {
     json_is 'row("swift-frontend", "wall")["old"]' 1
 }
 
+@test "what a baseline does not track is not compared" {
+    two_modules
+    baseline b.csv 1 M.A.y 1 1 M.A.x 15 1 N.A.z 0
+    swift_job d N e.swift '"A.untracked": 5'
+    expect 0 stats-compare --format json b.csv d
+    json_is '[(r["pass"], r["old"], r["new"]) for r in d["rows"]]' \
+        "[('A.x', 15, 15), ('A.y', 1, 1), ('A.z', 0, 0)]"
+    expect 0 stats-compare --baseline b.csv d d
+}
+
 @test "each job's timer adds to its module's, unless that is there too" {
     baseline b.csv 1 time.swift-frontend.M-a.swift-t-o-O.wall 10 \
         1 time.swift-frontend.M-b.swift-t-o-O.wall 20
