@@ -33,6 +33,9 @@ static bool absence_is_zero(const Cursor *cursor, const Cell *other)
         return false;
     if (measure->traits.flags & TRAIT_OMITS_ZERO)
         return true;
+    /* No sample fell in the symbol. */
+    if (measure->traits.flags & TRAIT_SAMPLED && *measure->producer)
+        return has_metric;
     /* OxCaml leaves a cost blank when it prints as zero, in a row that shows the pass ran. */
     return string_is(measure->producer, PRODUCER_OXCAML) && measure->unit != UNIT_COUNT &&
            measure->traits.merge == MERGE_SUM && has_key(cursor, other) && has_metric;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "merge/tree_metric.h"
+#include "model/profile.h"
 #include "model/stored.h"
 
 /* Where some series go within a group of jobs: one pass, entity and metric. */
@@ -12,6 +14,8 @@ typedef struct {
     Amount *samples;
     MergeRule merge;
     int root_rank;
+    /* The best of any counted job that has a root here. */
+    int authority;
 } Slot;
 
 /* A counted job, with its names for the keys that jobs have. */
@@ -122,16 +126,46 @@ static void rank_roots(Grouping *grouping, const Measurements *measurements)
     }
 }
 
+/* A profiler sees the work that compilers report too, so only one of them gives a total. */
+static int authority_of(const Job *job)
+{
+    if (!producer_is_profiler(job->producer))
+        return 2;
+    return string_is(job->producer, PRODUCER_PERF_STAT);
+}
+
+static void note_authority(const Job *job, const Measurements *measurements, void *context)
+{
+    const Grouping *grouping = context;
+    int authority = authority_of(job);
+    for (size_t i = 0; i < measurements->count; i++) {
+        Slot *slot = grouping->slots[measurements->items[i].series->id];
+        if (slot && slot->authority < authority)
+            slot->authority = authority;
+    }
+}
+
+static bool rank_producers(Grouping *grouping, Error *error)
+{
+    const Build *build = grouping->repetitions->build;
+    for (size_t i = 0; grouping->takes_roots && i < build->jobs.count; i++)
+        if (producer_is_profiler(build->jobs.items[i].producer))
+            return visit_counted_jobs(build, note_authority, grouping, error);
+    return true;
+}
+
 static void merge_job(Grouping *grouping, const Member *member, const Measurements *measurements)
 {
     size_t sample = member->names[KEY_RUN] ? 0 : member->job->sample;
+    int authority = authority_of(member->job);
     grouping->job++;
     if (grouping->takes_roots)
         rank_roots(grouping, measurements);
     for (size_t i = 0; i < measurements->count; i++) {
         const Series *series = measurements->items[i].series;
         Slot *slot = grouping->slots[series->id];
-        if (!slot || (grouping->takes_roots && series->measure->traits.root_rank < slot->root_rank))
+        if (!slot || authority < slot->authority ||
+            (grouping->takes_roots && series->measure->traits.root_rank < slot->root_rank))
             continue;
         if (slot->group != grouping->group) {
             slot->group = grouping->group;
@@ -241,7 +275,8 @@ bool group_jobs(const Repetitions *repetitions, const Query *query, Table *table
                          .registry = repetitions->build->registry,
                          .takes_roots = !keys_have(&query->keys, KEY_PASS) && !query->adds_passes};
     assign_slots(&grouping);
-    bool ok = merge_members(&grouping, error) && average_cells(table, repetitions->divisor, error);
+    bool ok = rank_producers(&grouping, error) && merge_members(&grouping, error) &&
+              average_cells(table, repetitions->divisor, error);
     bool counts_gaps = ok && query->counts_gaps && table->cells.count;
     for (size_t i = 0; counts_gaps && i < repetitions->gaps.count; i++)
         if (repetitions->gaps.items[i].kind != GAP_RUN_DROPPED)

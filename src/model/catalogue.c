@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/memory.h"
+#include "model/profile.h"
 
 const char *const merge_rule_names[MERGE_RULE_COUNT] = {
     [MERGE_DEFAULT] = "", [MERGE_SUM] = "sum",   [MERGE_MAX] = "max",
@@ -167,6 +168,9 @@ Traits catalogue_traits(const char *producer, const char *pass, const char *metr
     if (*producer && !string_is(pass, JOB_PASS))
         apply_entries(&traits, producers_entries, COUNT_OF(producers_entries), producer, pass,
                       metric);
+    /* perf has any number of events. */
+    if (producer_is_profiler(producer) && string_ends_with(metric, SAMPLES_SUFFIX))
+        traits.flags |= TRAIT_DERIVED;
     /* gcc's count of memory is steady, but whether a row is printed depends on its time. */
     if (producer_matches(PRODUCER_GCC, producer) && string_is(metric, "ggc") && !traits.root_rank)
         traits.flags |= TRAIT_COARSE | TRAIT_TIMER;

@@ -190,7 +190,7 @@ sum_of() { awk '{ sum += $NF } END { print sum }' "$profiles"/swift/*.dir/"$1"; 
 }
 
 @test "sampling error is no regression, whatever the event" {
-    for event in cpu-clock cycles cache-misses; do
+    for event in cpu-clock cycles dTLB-load-misses; do
         for side in old:4 near:8 far:80; do
             for ((i = 0; i < ${side#*:}; i++)); do
                 sample 500000000 $event 'f (/a)'
@@ -199,4 +199,20 @@ sum_of() { awk '{ sum += $NF } END { print sum }' "$profiles"/swift/*.dir/"$1"; 
         expect 0 stats-compare old near
         expect 1 stats-compare old far
     done
+}
+
+@test "a symbol that one side never sampled is a change from zero" {
+    echo 'main;f 3000' >old.folded
+    printf 'main;f 3000\nmain;planted 4000\nmain;rare 2\n' >new.folded
+    expect 1 stats-compare --format json old.folded new.folded
+    json_is '[(row(p, "self")["old"], row(p, "self")["verdict"] == "regressed") for p in ("planted", "rare")]' \
+        "[(0, True), (0, False)]"
+}
+
+@test "a profile is never added to another measurement of the same work" {
+    trace in/a.json "$(event ExecuteCompiler 0 1000)"
+    { sample 1100000 cpu-clock 'f (/a)' && sample 90 cycles 'f (/a)'; } >in/profile
+    echo 100,,cycles,9,100.00,, >in/counters
+    expect 0 stats-merge --by run --select-stat '\.(time|cycles)$' in
+    output_is run,time,cycles ,s,count 1,0.001,100
 }
