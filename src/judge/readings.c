@@ -68,7 +68,7 @@ double readings_step(const Finding *finding, const Design *design)
 
 /* What one sample stands for, if the value is a count of samples; otherwise 0. Each tick of a
  * coarse timer, or of the kernel's division of CPU time, goes whole to whatever is running. */
-static double period_of(const Finding *finding)
+static double period_of(const Finding *finding, double step)
 {
     const Measure *measure = finding->measure;
     unsigned flags = measure->traits.flags;
@@ -76,7 +76,8 @@ static double period_of(const Finding *finding)
         return finding->period > 0 ? finding->period : measure->unit == UNIT_COUNT;
     if (measure->unit != UNIT_SECONDS)
         return 0;
-    if (flags & TRAIT_COARSE && !measure->traits.root_rank && !(flags & TRAIT_ENCLOSING))
+    if (flags & TRAIT_COARSE && step >= COARSE_STEP && !measure->traits.root_rank &&
+        !(flags & TRAIT_ENCLOSING))
         return COARSE_STEP;
     return measure_is_split(measure) ? KERNEL_TICK : 0;
 }
@@ -84,7 +85,7 @@ static double period_of(const Finding *finding)
 double readings_least_error(const Finding *finding, const Design *design, double step,
                             double pooled)
 {
-    double period = period_of(finding);
+    double period = period_of(finding, step);
     double poisson = 0;
     double rounding = 0;
     for (Side side = OLD; side < SIDE_COUNT; side++) {
