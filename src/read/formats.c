@@ -8,7 +8,6 @@
 /* Enough to identify a file, and little enough to pass over an object file cheaply. */
 enum { OPENING_SIZE = 4096 };
 
-/* The first that identifies a file reads it. */
 static const Format *const formats[] = {
 #define FORMAT(name) &(name),
 #include "read/formats.def"
