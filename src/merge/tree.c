@@ -179,16 +179,14 @@ static bool add_flat_job(Builder *builder, const Job *job, const Measurements *m
     return true;
 }
 
-/* One of a profile's figures about itself. */
-static Amount profile_figure(const Measurements *measurements, const char *metric)
+/* Those that fell in the selected symbols. A reference's were shared out in fractions. */
+static Amount sample_count(const Builder *builder, const Measurements *measurements)
 {
-    for (size_t i = 0; i < measurements->count; i++) {
-        const Series *series = measurements->items[i].series;
-        if (!*series->entity && string_is(series->measure->metric, metric) &&
-            string_is(series->measure->pass, PROFILE_ROOT))
-            return measurements->items[i].value;
-    }
-    return 0;
+    Amount count = 0;
+    for (size_t i = 0; i < measurements->count; i++)
+        if (measurements->items[i].series->measure->metric == builder->samples_metric)
+            count = merge_values(MERGE_SUM, count, measurements->items[i].value);
+    return folded_rounded(count, UNIT_COUNT);
 }
 
 static void add_job(const Job *job, const Measurements *measurements, void *context)
@@ -211,10 +209,8 @@ static void add_job(const Job *job, const Measurements *measurements, void *cont
                 : add_stacks(builder, measurements, builder->metric.name)) &&
         !add_flat_job(builder, job, measurements))
         return;
-    side->jobs += string_is(job->producer, PRODUCER_REFERENCE)
-                      ? (size_t)(profile_figure(measurements, REFERENCE_JOBS) / AMOUNT_ONE)
-                      : 1;
-    side->samples += is_profile ? profile_figure(measurements, builder->samples_metric) : 0;
+    side->jobs += job_is_reference(job) ? job_reference_size(job) : 1;
+    side->samples += is_profile ? sample_count(builder, measurements) : 0;
 }
 
 static int path_order(const void *left, const void *right)
@@ -305,15 +301,6 @@ static bool check_range(const Builder *builder, Error *error)
            FAIL(error, "the sum of %s is too large: 10^22 or more", builder->metric.name);
 }
 
-static bool is_reference(const Build *build)
-{
-    for (size_t i = 0; i < build->jobs.count; i++)
-        if (build->jobs.items[i].is_counted &&
-            string_is(build->jobs.items[i].producer, PRODUCER_REFERENCE))
-            return true;
-    return false;
-}
-
 bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const char *metric,
                 Error *error)
 {
@@ -327,10 +314,12 @@ bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const c
     tree->direction = builder.metric.direction;
     builder.self_metric =
         registry_name(registry, text_of(metric_of_self(&tree->arena, tree->metric)));
-    builder.samples_metric = arena_format(&tree->arena, "%s" SAMPLES_SUFFIX, tree->metric);
+    builder.samples_metric = registry_name(
+        registry, text_of(arena_format(&tree->arena, "%s" SAMPLES_SUFFIX, builder.self_metric)));
     builder.stack_paths = memory_zeroed(registry_series_count(registry), sizeof(Path *));
     for (size_t side = 0; side < side_count; side++)
-        builder.has_reference |= tree->sides[side].is_reference = is_reference(sides[side].build);
+        builder.has_reference |= tree->sides[side].is_reference =
+            build_is_reference(sides[side].build);
 
     bool ok = true;
     for (; ok && builder.side < side_count; builder.side++) {

@@ -66,7 +66,7 @@ static void survey_job(const Job *job, const Measurements *measurements, void *c
         metric->has_paths[survey->side] |= has_path;
         metric->has_profile[survey->side] |= has_path && is_profile;
         metric->has_other[survey->side] |= !is_profile;
-        metric->has_reference |= string_is(job->producer, PRODUCER_REFERENCE);
+        metric->has_reference |= job_is_reference(job);
     }
 }
 

@@ -14,8 +14,10 @@ typedef struct {
     Profile profile;
     ScaledUnit unit;
     bool has_header;
-    /* From the header; absent where it does not say. */
+    /* From the header; 0 where it does not say. */
     Amount stacks, jobs, samples;
+    /* How many lines end in two numbers. */
+    size_t pairs;
     Buffer name;
 } Folded;
 
@@ -95,7 +97,7 @@ static bool identify(Reader *reader)
 
 static Amount field_amount(Text field)
 {
-    Amount value = AMOUNT_ABSENT;
+    Amount value = 0;
     if (field.length)
         amount_scan(field.bytes, AMOUNT_DECIMALS, &value);
     return value;
@@ -118,10 +120,11 @@ static bool read_header(Folded *folded, Text line)
     folded_add_decoded(&folded->name, fields[FIELD_METRIC]);
     folded->profile.metric = arena_copy(arena, folded->name.bytes, folded->name.length);
     folded->profile.unit = folded->unit.base;
-    folded->profile.producer = PRODUCER_REFERENCE;
     folded->stacks = field_amount(fields[FIELD_STACKS]);
     folded->jobs = field_amount(fields[FIELD_JOBS]);
     folded->samples = field_amount(fields[FIELD_SAMPLES]);
+    /* The catalogue knows by the producer whether a count has a sampling error. */
+    folded->profile.producer = folded->samples > 0 ? PRODUCER_FOLDED : PRODUCER_REFERENCE;
     return true;
 }
 
@@ -131,6 +134,8 @@ static void read_stack(Folded *folded, Text line)
     Amount value;
     if (!folded_split_line(&folded->lines, line, folded->unit, &stack, &value) || !stack.length)
         return;
+    Amount other;
+    folded->pairs += find_value(stack, &other) != NULL;
     for (Text name; folded_next_name(&stack, &name);) {
         if (folded->has_header && memchr(name.bytes, '\\', name.length)) {
             buffer_truncate(&folded->name, 0);
@@ -157,25 +162,35 @@ static void check_complete(Folded *folded)
                    amount_format(folded->stacks).text);
     else if (!found)
         lines_fail(&folded->lines, "no data: it holds no stacks");
+    else if (!folded->has_header && folded->pairs == folded->profile.stack_count)
+        lines_fail(
+            &folded->lines,
+            "every line ends in two numbers, as a difference does; give each side as its own "
+            "file, or if the first is part of a name, begin with '" FOLDED_MARK
+            " metric=time unit=count'");
 }
 
 static void report(Folded *folded)
 {
     Profile *profile = &folded->profile;
     Reader *reader = folded->reader;
+    Job *job = profile_begin_job(reader, profile->producer);
+    if (folded->has_header) {
+        const char *variant =
+            arena_format(&profile->arena, REFERENCE_VARIANT "%s", amount_format(folded->jobs).text);
+        job->variant = reader_name(reader, text_of(variant));
+    }
     if (folded->samples > 0)
         profile_spread_samples(profile, folded->samples);
-    if (folded->jobs != AMOUNT_ABSENT)
-        profile_add_figure(profile, reader, REFERENCE_JOBS, UNIT_COUNT, NULL, folded->jobs);
     profile_report(profile, reader);
+    reader_store(reader, job);
 }
 
 static ReadResult read_file(Reader *reader)
 {
     Folded folded = {.reader = reader,
                      .profile = {.producer = PRODUCER_FOLDED, .metric = "time", .unit = UNIT_COUNT},
-                     .unit = {UNIT_COUNT, AMOUNT_ONE},
-                     .jobs = AMOUNT_ABSENT};
+                     .unit = {UNIT_COUNT, AMOUNT_ONE}};
     lines_init(&folded.lines, &reader->source, &reader->error);
     for (Text line; profile_next_line(&folded.lines, &line);) {
         if (text_starts_with(text_trimmed(line), FOLDED_MARK))
@@ -185,11 +200,10 @@ static ReadResult read_file(Reader *reader)
     }
     check_complete(&folded);
     bool ok = lines_finish(&folded.lines);
-    Job *job = profile_begin_job(reader, folded.profile.producer);
-    if (ok) {
+    if (ok)
         report(&folded);
-        reader_store(reader, job);
-    }
+    else
+        profile_begin_job(reader, folded.profile.producer);
     profile_release(&folded.profile);
     buffer_release(&folded.name);
     return ok ? READ_DONE : READ_DAMAGED;

@@ -117,6 +117,8 @@ static void note_unequal_work(Drawing *drawing, bool is_matched)
         add_note(drawing, "The sides could not be matched file by file, so they are taken to have "
                           "done the same work.");
     }
+    if (!sides[OLD].samples != !sides[NEW].samples)
+        add_note(drawing, "Only one side is a sampled profile, so they were not measured alike.");
     if (drawing->flame.doubts_falls)
         add_note(drawing, "The new side may lack work, so falls are not coloured.");
 }
@@ -146,7 +148,8 @@ static bool load(Invocation *invocation, Drawing *drawing)
         Build *build = &drawing->builds[side];
         build_init(build, invocation->registry);
         ok = ok && invocation_load(invocation, build, &invocation->operands[side], 1, false) &&
-             repetitions_settle(&drawing->sides[side], build, divide_by, error);
+             repetitions_settle(&drawing->sides[side], build,
+                                build_is_reference(build) ? 1 : divide_by, error);
         drawing->flame.repetitions[side] = repetitions_count(&drawing->sides[side]);
     }
     return ok && builds_check_selection(drawing->builds, drawing->count, error);
@@ -159,7 +162,8 @@ static bool make_tree(Invocation *invocation, Drawing *drawing)
     /* The name of a file that was named, such as a reference, means nothing to the other side. */
     bool matches = drawing->count == SIDE_COUNT;
     for (size_t side = 0; side < drawing->count; side++)
-        matches &= !builds[side].is_one_named_file && !builds[side].is_summary;
+        matches &= !builds[side].is_one_named_file && !builds[side].is_summary &&
+                   !build_is_reference(&builds[side]);
     for (size_t side = 0; !matches && side < drawing->count; side++)
         note_gaps(drawing, side);
     if ((matches && !match_work(drawing, error)) ||

@@ -57,6 +57,16 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     done
 }
 
+@test "a reference is for one repetition, whatever --divide-by says" {
+    timed_job in M a.swift 1
+    timed_job in M a.swift 3
+    stats-export --format folded --divide-by 2 -o reference in
+    drawn --divide-by 2 reference in
+    frame "a.swift · total 2.00 s → 2.00 s (no change) · self 2.00 s → 2.00 s (no change)"
+    lacks "The old side has"
+    [ -z "$stderr" ]
+}
+
 @test "jobs without call paths are drawn by module and file" {
     timed_job in M a.swift 1
     timed_job in M b.swift 2
@@ -86,6 +96,9 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     drawn reference new
     printed "The old side has 2 jobs and the new side 1"
     [ -z "$(colours)" ]
+    stats-collect reference >records
+    drawn --select-stat Parse records new
+    printed "The old side has 2 jobs and the new side 1"
     compiled new/b.json 100
     drawn reference new
     [ "$(colours)" = class=better ]
@@ -99,6 +112,20 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     [ -z "$(colours)" ]
     drawn old.folded far.folded
     [ "$(colours)" = class=worse ]
+
+    echo 'main;g 10000' | tee -a old.folded >>near.folded
+    for selection in --select-stat=^f --exclude-stat=^g; do
+        drawn $selection old.folded near.folded
+        printed "old.folded (1 run, 100 samples)"
+        [ -z "$(colours)" ]
+    done
+}
+
+@test "a sampled side against one that was timed is pointed out" {
+    compiled new/a.json 100
+    printf 'cc 1 1.0: 500000 cpu-clock: 4f0 parse (/cc)\n' >perf.txt
+    drawn perf.txt new
+    printed "they were not measured alike"
 }
 
 @test "names that are not text are made so" {

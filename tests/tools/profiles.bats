@@ -145,6 +145,11 @@ sample() {
     refuses "a.folded:1: lines end in CR alone" stats-merge a.folded
     printf 'a 1e40\n' >a.folded
     refuses "a.folded:1: the number '1e40' is too large" stats-merge a.folded
+    printf 'a;b 10 12\na 0 3\n' >a.folded
+    refuses "a.folded:2: every line ends in two numbers" stats-merge a.folded
+    echo 'a 1' >>a.folded
+    merged a.folded
+    values_are 12 "b 10" self
     stats-export --format folded "$data/clang/19" >whole
     head -n 5 whole >cut.txt
     refuses "cut.txt:5: cut short: it has 4 of its" stats-merge cut.txt
@@ -198,6 +203,13 @@ sum_of() { awk '{ sum += $NF } END { print sum }' "$profiles"/swift/*.dir/"$1"; 
         done
         expect 0 stats-compare old near
         expect 1 stats-compare old far
+        for side in old near far; do
+            stats-export --format folded -o $side.folded $side
+        done
+        expect 0 stats-compare old.folded near.folded
+        expect 1 stats-compare old.folded far.folded
+        stats-collect old.folded >records
+        expect 0 stats-compare records near
     done
 }
 
