@@ -1,4 +1,5 @@
-// A clang plugin that makes the pass named PASS take PERCENT more CPU time, and changes nothing else.
+// A clang plugin that makes the pass named PASS take PERCENT more CPU time, and changes nothing
+// else.
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/PassPlugin.h>
 

@@ -20,6 +20,13 @@ reads_as_clean() {
     done
 }
 
+@test "a wrapped and a replayed build in format 1 still open" {
+    for input in wrapped replayed; do
+        expect 0 stats-merge --by file,pass "$data/stored/1/$input"
+        output_is file,pass,cpu,time,rss,size ,,s,s,B,B main.rs,job,1.5,,4096,300 main.rs,total,,1.25,2048,
+    done
+}
+
 @test "a newer format is refused, not misread" {
     sed '2s/begin,,1/begin,,2/' "$data/stored/1/records.csv" >records.csv
     refuses "records.csv:2: these records are in format '2'" stats-merge records.csv
