@@ -17,6 +17,8 @@ typedef struct {
     TreeMetric metric;
     const char *self_metric, *samples_metric;
     bool has_reference;
+    /* The selection left out some of the metric's passes. */
+    bool is_partial;
     size_t side;
     Map index;
     VECTOR(Path *) paths;
@@ -201,8 +203,9 @@ static void add_job(const Job *job, const Measurements *measurements, void *cont
         side->prefers_profile |= !is_profile && root_cost(builder, measurements) != AMOUNT_ABSENT;
         return;
     }
+    /* A pass's own cost cannot be worked out once the selection has dropped its relatives. */
     bool nests =
-        builder->metric.has_paths[builder->side] &&
+        builder->metric.has_paths[builder->side] && !builder->is_partial &&
         (string_is(job->producer, PRODUCER_OXCAML) || string_is(job->producer, PRODUCER_OCAML));
     if (!add_stacks(builder, measurements, builder->self_metric) &&
         !(nests ? add_nested_passes(builder, measurements)
@@ -301,6 +304,29 @@ static bool check_range(const Builder *builder, Error *error)
            FAIL(error, "the sum of %s is too large: 10^22 or more", builder->metric.name);
 }
 
+static bool is_partly_selected(const Builder *builder, const Registry *registry)
+{
+    for (size_t id = 0; id < registry_series_count(registry); id++) {
+        const Series *series = registry_all_series(registry)[id];
+        if (!series->is_selected && (is_of(builder, series, builder->metric.name) ||
+                                     is_of(builder, series, builder->self_metric)))
+            return true;
+    }
+    return false;
+}
+
+/* A reference's passes are its frames' names, and only a profiler names its passes so too. */
+static bool check_selection(const Builder *builder, Error *error)
+{
+    const Tree *tree = builder->tree;
+    for (size_t side = 0; side < tree->side_count; side++)
+        if (builder->is_partial && builder->has_reference && !tree->sides[side].is_reference &&
+            !builder->metric.has_profile[side])
+            return FAIL(error, "stats cannot be selected alike in a reference and in a build; draw "
+                               "them whole, and search in the page");
+    return true;
+}
+
 bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const char *metric,
                 Error *error)
 {
@@ -321,7 +347,8 @@ bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const c
         builder.has_reference |= tree->sides[side].is_reference =
             build_is_reference(sides[side].build);
 
-    bool ok = true;
+    builder.is_partial = is_partly_selected(&builder, registry);
+    bool ok = check_selection(&builder, error);
     for (; ok && builder.side < side_count; builder.side++) {
         const Repetitions *side = &sides[builder.side];
         ok = visit_counted_jobs(side->build, add_job, &builder, error);

@@ -45,6 +45,20 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     done
 }
 
+@test "a selection keeps or drops a pass's own cost, and leaves its relatives' alone" {
+    file=$data/oxcaml-reconstructed/current/profile.0c0ffe.csv
+    drawn --select-stat cfg_irc "$file"
+    frame "all · total 6.00 s · self 0 s"
+    frame "generate · total 6.00 s · self 0 s"
+    drawn --exclude-stat '^generate$' "$file"
+    frame "generate · total 10.0 s · self 0 s"
+    frame "total · total 11.5 s · self 0 s"
+    drawn --exclude-stat typing "$file"
+    frame "total · total 10.0 s · self 0 s"
+    stats-export --format folded -o reference "$file"
+    refuses "cannot be selected alike" stats-flame --select-stat '^generate|typing' reference "$file"
+}
+
 @test "a build equals its own reference, whatever measured it" {
     for input in clang/19 ocaml/5.3 oxcaml-reconstructed/current swift/old profiles/swift \
         profiles/busy-stacks.txt profiles/erlang.txt; do
@@ -97,7 +111,7 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     printed "The old side has 2 jobs and the new side 1"
     [ -z "$(colours)" ]
     stats-collect reference >records
-    drawn --select-stat Parse records new
+    drawn records new
     printed "The old side has 2 jobs and the new side 1"
     compiled new/b.json 100
     drawn reference new
