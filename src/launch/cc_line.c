@@ -14,6 +14,7 @@
     "-framework -weak_framework -install_name -rpath -undefined -*_version "                       \
     "-exported_symbols_list "                                                                      \
     "-bundle_loader -filelist --serialize-diagnostics -index-store-path -index-unit-output-path "  \
+    "-serialize-diagnostics -gen-cdb-fragment-path "                                               \
     "-gcc-toolchain -resource-dir -working-directory --config --output --language"
 /* With any of these nothing is compiled, or the build is only asking. */
 #define QUERIES                                                                                  \
@@ -177,9 +178,63 @@ void cc_gather_headers(Compile *compile)
         file_copy(compile_path(compile, list), compile_in_place(compile, DEPENDENCIES_FILE));
 }
 
+/* Every file that the name could mean, and what is precompiled of it. */
+static void add_header(Compile *compile, const char *name, const Words *directories, Words *paths)
+{
+    static const char *const endings[] = {"", ".gch", ".pch"};
+    for (size_t i = 0; i < directories->count; i++) {
+        const char *path =
+            path_absolute(compile_path(compile, directories->items[i]), name, &compile->arena);
+        for (size_t k = 0; k < COUNT_OF(endings); k++)
+            compile_add_file(compile, arena_format(&compile->arena, "%s%s", path, endings[k]),
+                             paths);
+    }
+}
+
+/* The first of the directories is set to the file's own. */
+static void add_included(Compile *compile, const char *path, Words *directories, Words *paths)
+{
+    Arena arena = {0};
+    Words lines = {0};
+    const char *text = word_matches(path, "*.gch *.pch") ? NULL : file_read(path, &arena);
+    words_split_at(&lines, text ? text : "", '\n', &arena);
+    directories->items[0] = path_absolute(path, "..", &compile->arena);
+    for (size_t i = 0; i < lines.count; i++) {
+        char name[1024];
+        const char *directive = strchr(lines.items[i], '#');
+        if (directive && sscanf(directive, "# %*[a-z_] %*1[\"<]%1023[^\">]", name) == 1)
+            add_header(compile, name, directories, paths);
+    }
+    free(lines.items);
+    arena_release(&arena);
+}
+
+/* A list names no precompiled header, which is included first; that of -MMD names nothing from a
+ * system directory. Where it is lacking or partial, every #include is followed. */
+void cc_find_inputs(Compile *compile, bool has_list, Words *paths)
+{
+    static const char *const searched[] = {"-I", "-iquote", "-isystem", "-idirafter"};
+    Words directories = {0};
+    Words forced = {0};
+    VECTOR_PUSH(directories, compile->directory);
+    for (size_t i = 0; i < COUNT_OF(searched); i++)
+        compile_values(compile, searched[i], &directories);
+    compile_values(compile, "-include", &forced);
+    compile_values(compile, "-imacros", &forced);
+    for (size_t i = 0; i < forced.count; i++)
+        add_header(compile, forced.items[i], &directories, paths);
+    bool is_whole = has_list && !(compile_find(compile, "-MMD -Wp,-MMD,*") &&
+                                  compile_find(compile, "-isystem* -idirafter*"));
+    for (size_t i = 0; i < (is_whole ? compile->sources.count : paths->count); i++)
+        add_included(compile, paths->items[i], &directories, paths);
+    free(directories.items);
+    free(forced.items);
+}
+
 /* The linker's options that name a file to write, or a cache. */
-#define LINKER_OUTPUTS \
-    "-Map --Map --dependency-file --out-implib --output-def --thinlto-cache-dir -cache_path_lto"
+#define LINKER_OUTPUTS                                                                            \
+    "-Map --Map -map --dependency-file -dependency_info --out-implib --output-def --why-extract " \
+    "--print-archive-stats --reproduce --thinlto-cache-dir -cache_path_lto -object_path_lto"
 
 /* `drops_next` carries over from one of the linker's arguments to the next. */
 static bool is_linker_output(Compile *compile, const char *word, bool *drops_next)
@@ -187,7 +242,7 @@ static bool is_linker_output(Compile *compile, const char *word, bool *drops_nex
     bool is_value = *drops_next;
     bool is_option =
         word_matches(arena_copy(&compile->arena, word, strcspn(word, "=")), LINKER_OUTPUTS) ||
-        strstr(word, "cache-dir=");
+        word_matches(word, "*cache-dir=* *dwo_dir=* *obj-path=*");
     *drops_next = is_option && !strchr(word, '=');
     return is_option || is_value;
 }
@@ -205,9 +260,13 @@ static void drop_linker_outputs(Compile *compile)
             const char *kept = "-Wl";
             parts.count = 0;
             words_split_at(&parts, arguments->items[i], ',', &compile->arena);
-            for (size_t k = 1; k < parts.count; k++)
-                if (!is_linker_output(compile, parts.items[k], &drops_next))
-                    kept = arena_format(&compile->arena, "%s,%s", kept, parts.items[k]);
+            for (size_t k = 1; k < parts.count; k++) {
+                const char *part = parts.items[k];
+                if (word_matches(part, "-plugin-opt --plugin-opt") && k + 1 < parts.count)
+                    part = arena_format(&compile->arena, "%s=%s", part, parts.items[++k]);
+                if (!is_linker_output(compile, part, &drops_next))
+                    kept = arena_format(&compile->arena, "%s,%s", kept, part);
+            }
             arguments->items[i] = kept;
             if (!strchr(kept, ','))
                 words_remove(arguments, i--, 1);
@@ -229,9 +288,10 @@ const char *cc_redirect(Compile *compile, const char *scratch)
         "-save-temps* --save-temps* "
         "-save-stats* -ftime-trace* -ftime-report* -fdump-* -fopt-info*=* -fproc-stat-report* "
         "-foptimization-record-file=* -fmodule-output=* -fprofile-note=* -fdeps-* -Wa,-a*=* "
-        "-fthin-link-bitcode=* -flto-incremental=* -fdiagnostics-*-output=* -time=*",
+        "-fthin-link-bitcode=* -flto-incremental=* -fdiagnostics-*-output=* -time=* "
+        "-Wa,--MD,*",
         "-o --output -M[FTQJ] -aux-info -dumpdir -dumpbase --serialize-diagnostics "
-        "-index-store-path");
+        "-serialize-diagnostics -index-store-path -dependency-file -gen-cdb-fragment-path");
     const char *name =
         compile->outputs.count ? path_base_name(compile->outputs.items[0]) : "output";
     if (!compile_find(compile, "-fsyntax-only"))

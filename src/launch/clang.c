@@ -162,5 +162,6 @@ const Compiler clang_compiler = {
     .parse = cc_parse,
     .instrument = instrument,
     .gather = gather,
+    .find_inputs = cc_find_inputs,
     .redirect = cc_redirect,
 };

@@ -111,6 +111,27 @@ const char *compile_value(const Compile *compile, const char *option)
     return NULL;
 }
 
+void compile_values(const Compile *compile, const char *option, Words *values)
+{
+    const Words *words = &compile->words;
+    for (size_t i = 1; i < words->count; i++) {
+        if (!string_starts_with(words->items[i], option))
+            continue;
+        const char *joined = words->items[i] + strlen(option);
+        size_t next = i + 1;
+        next += next < words->count && string_is(words->items[next], "-Xclang");
+        if (*joined || next < words->count)
+            VECTOR_PUSH(*values, *joined ? joined : words->items[next]);
+    }
+}
+
+void compile_add_file(Compile *compile, const char *path, Words *paths)
+{
+    path = compile_path(compile, path);
+    if (file_is_regular(path) && !words_have(paths, path))
+        VECTOR_PUSH(*paths, path);
+}
+
 const char *compile_find(const Compile *compile, const char *patterns)
 {
     for (size_t i = compile->words.count; i-- > 1;)
@@ -142,12 +163,18 @@ void compile_drop(Compile *compile, const char *alone, const char *with_value)
 {
     Words *arguments = &compile->arguments;
     for (size_t i = 1; i < arguments->count;) {
-        if (word_matches(arguments->items[i], with_value) && i + 1 < arguments->count)
-            words_remove(arguments, i, 2);
-        else if (word_matches(arguments->items[i], alone))
-            words_remove(arguments, i, 1);
+        size_t left = arguments->count - i;
+        size_t width = left > 1 && word_matches(arguments->items[i], "-X*[a-z0-9] -mllvm") ? 2 : 1;
+        const char *option = arguments->items[i + width - 1];
+        /* What other programs are handed means something else, as does -opaque-pointers. */
+        bool is_ours = width == 1 || (word_matches(arguments->items[i], "-Xclang -Xpreprocessor") &&
+                                      !string_starts_with(option, "-o"));
+        if (is_ours && word_matches(option, with_value) && left >= 2 * width)
+            words_remove(arguments, i, 2 * width);
+        else if (is_ours && word_matches(option, alone))
+            words_remove(arguments, i, width);
         else
-            i++;
+            i += width;
     }
 }
 

@@ -102,6 +102,8 @@ struct Compiler {
     LineKind (*take_line)(const Compile *compile, const char *line, int *state);
     /* Brings into the place what it wrote elsewhere, however it ended. */
     void (*gather)(Compile *compile);
+    /* Adds to `paths`, which holds the sources, what they refer to and its own list would lack. */
+    void (*find_inputs)(Compile *compile, bool has_list, Words *paths);
     /* Changes the arguments, which are its words, so that it writes only into `scratch` and
      * reuses no earlier result. Gives why that cannot be done, or NULL. */
     const char *(*redirect)(Compile *compile, const char *scratch);
@@ -123,12 +125,17 @@ const char *compile_path(Compile *compile, const char *path);
 const char *compile_in_place(Compile *compile, const char *name);
 /* The word after the last `option`, or what follows "option=" in it; NULL if there is none. */
 const char *compile_value(const Compile *compile, const char *option);
+/* Adds the value of every such option, whether it is joined on or is the next word. */
+void compile_values(const Compile *compile, const char *option, Words *values);
+/* Adds a path, which may be relative, if a file is there and it is not among them yet. */
+void compile_add_file(Compile *compile, const char *path, Words *paths);
 /* The last word that matches, as for word_matches; NULL if none does. */
 const char *compile_find(const Compile *compile, const char *patterns);
 /* Adds arguments from a list that ends in NULL: first, or last so that they win. */
 void compile_prepend(Compile *compile, const char *const *arguments);
 void compile_append(Compile *compile, const char *const *arguments);
-/* Removes the arguments that match `alone`, and those that match `with_value` with the next. */
+/* Removes the arguments that match `alone`, and those that match `with_value` with the next.
+ * One that is handed on, as by -Xclang, takes that word with it. */
 void compile_drop(Compile *compile, const char *alone, const char *with_value);
 /* Fills `words`. A response file has an argument on each line, or else is quoted. */
 void compile_expand(Compile *compile, bool has_lines);

@@ -47,7 +47,7 @@ static LineKind take_line(const Compile *compile, const char *line, int *state)
 /* Counters alone must not pass for the stats of a compile whose times were lost. */
 static void gather(Compile *compile)
 {
-    if (!file_is_regular(compile_in_place(compile, compile->report_name)))
+    if (compile->report_name && !file_is_regular(compile_in_place(compile, compile->report_name)))
         remove(compile_in_place(compile, "statistics.txt"));
 }
 
@@ -63,5 +63,6 @@ const Compiler gcc_compiler = {
     .instrument = instrument,
     .take_line = take_line,
     .gather = gather,
+    .find_inputs = cc_find_inputs,
     .redirect = cc_redirect,
 };

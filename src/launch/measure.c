@@ -113,7 +113,7 @@ bool measure_run(Compile *compile, Child *child, Manifest *manifest, Error *erro
         ok = file_write(path, buffer_text(&report)) ||
              FAIL(error, "%s: cannot write: %s", path, strerror(errno));
     }
-    if (compile->compiler->gather && (compile->instrumentation || compile->strays.count))
+    if (compile->compiler->gather)
         compile->compiler->gather(compile);
     if (ok)
         complete(compile, child, manifest);

@@ -31,6 +31,16 @@ static void expand(Compile *compile)
     }
 }
 
+/* Native code lies beside the file that describes it. */
+static void add_object(Compile *compile, const char *path)
+{
+    VECTOR_PUSH(compile->objects, path);
+    if (word_matches(path, "*.cmx *.cmxa"))
+        VECTOR_PUSH(
+            compile->objects,
+            compile_with_extension(compile, path, string_ends_with(path, "a") ? ".a" : ".o"));
+}
+
 static void scan_words(Compile *compile)
 {
     const Words *words = &compile->words;
@@ -46,7 +56,7 @@ static void scan_words(Compile *compile)
                  word_matches(word, "[!-]*.ml [!-]*.mli [!-]*.c"))
             VECTOR_PUSH(compile->sources, compile_path(compile, word));
         else if (word_matches(word, "[!-]*.cm[oxa] [!-]*.cmxa [!-]*.[oa]"))
-            VECTOR_PUSH(compile->objects, compile_path(compile, word));
+            add_object(compile, compile_path(compile, word));
     }
 }
 

@@ -47,5 +47,6 @@ const Compiler other_compiler = {
     .version_pattern = "^(?:.*?\\b(\\d+\\.\\d[\\w.]*))?",
     .parse = parse,
     .instrument = instrument,
+    .find_inputs = cc_find_inputs,
     .redirect = redirect,
 };

@@ -150,19 +150,84 @@ static LineKind take_line(const Compile *compile, const char *line, int *state)
     return is_timing ? LINE_REPORT : LINE_OUTPUT;
 }
 
-static void gather(Compile *compile)
+/* Where it lists the files and variables that the crate read; NULL if it is not asked to. */
+static const char *rules_path(Compile *compile)
 {
     const char *emitted = compile_value(compile, "--emit");
-    const char *rules = emitted && strstr(emitted, "dep-info")
-                            ? file_read(arena_format(&compile->arena, "%s.d",
-                                                     output_stem(compile, "", crate_of(compile))),
-                                        &compile->arena)
-                            : NULL;
+    return emitted && strstr(emitted, "dep-info")
+               ? arena_format(&compile->arena, "%s.d", output_stem(compile, "", crate_of(compile)))
+               : NULL;
+}
+
+static const char *read_rules(Compile *compile)
+{
+    const char *path = rules_path(compile);
+    return path ? file_read(path, &compile->arena) : NULL;
+}
+
+static void gather(Compile *compile)
+{
+    const char *rules = read_rules(compile);
     /* Only the first line: comments at the end give the values of variables that the crate read. */
     if (rules)
         file_write(compile_in_place(compile, DEPENDENCIES_FILE),
                    (Text){rules, strcspn(rules, "\n")});
 }
+
+/* "mod NAME;" is NAME.rs or NAME/mod.rs, beside the file or in the directory of its name. */
+static void add_modules(Compile *compile, const char *path, Words *paths)
+{
+    const char *places[] = {path_absolute(path, "..", &compile->arena),
+                            compile_with_extension(compile, path, "")};
+    for (const char *at = file_read(path, &compile->arena); at && (at = strstr(at, "mod "));) {
+        at += strlen("mod ");
+        int length = (int)strcspn(at, "; \n");
+        for (size_t i = 0; at[length] == ';' && i < 2 * COUNT_OF(places); i++)
+            compile_add_file(compile,
+                             arena_format(&compile->arena, "%s/%.*s%s", places[i / 2], length, at,
+                                          i % 2 ? "/mod.rs" : ".rs"),
+                             paths);
+    }
+}
+
+static void find_inputs(Compile *compile, bool has_list, Words *paths)
+{
+    for (size_t i = 0; !has_list && i < paths->count; i++)
+        add_modules(compile, paths->items[i], paths);
+    /* A replay takes variables from it. */
+    const char *rules = rules_path(compile);
+    if (rules) {
+        VECTOR_PUSH(compile->strays, rules);
+        VECTOR_PUSH(*paths, rules);
+    }
+}
+
+/* Those that env! read, such as a build script's. They may be secret, so the tree alone has them.
+ */
+static void restore_variables(Compile *compile)
+{
+    static const char opening[] = "\n# env-dep:";
+    for (const char *at = read_rules(compile); at && (at = strstr(at, opening));) {
+        at += strlen(opening);
+        char *name = arena_format(&compile->arena, "%.*s", (int)strcspn(at, "\n"), at);
+        char *end = name;
+        for (const char *from = name; *from; from++) {
+            bool is_escaped = *from == '\\' && from[1];
+            from += is_escaped;
+            *end++ = (char)(is_escaped && *from == 'n'   ? '\n'
+                            : is_escaped && *from == 'r' ? '\r'
+                                                         : *from);
+        }
+        *end = '\0';
+        char *value = strchr(name, '=');
+        if (value)
+            *value++ = '\0';
+        words_set_variable(&compile->environment, name, value, &compile->arena);
+    }
+}
+
+/* Values of -C and -Z that name a cache or a file to write, or that we give ourselves. */
+#define DROPPED_SETTINGS "incremental=* time-passes* self-profile* link-arg=-Wl,-Map[=,]*"
 
 static const char *redirect(Compile *compile, const char *scratch)
 {
@@ -171,16 +236,19 @@ static const char *redirect(Compile *compile, const char *scratch)
     if (emitted && strchr(emitted, '='))
         return "its --emit names a file in the build tree";
     Words *arguments = &compile->arguments;
-    for (size_t i = 1; i + 1 < arguments->count; i++)
-        if (word_matches(arguments->items[i], "-[CZ]") &&
-            word_matches(arguments->items[i + 1], "incremental=* time-passes*"))
+    for (size_t i = 1; i < arguments->count; i++) {
+        const char *word = arguments->items[i];
+        if (word_matches(word, "-[CZ] --codegen") && i + 1 < arguments->count &&
+            word_matches(arguments->items[i + 1], DROPPED_SETTINGS))
             words_remove(arguments, i--, 2);
-    compile_drop(compile, "--out-dir=* -Ztime-passes*", "--out-dir -o");
+        else if (word_matches(word, "-[CZ]?*") && word_matches(word + 2, DROPPED_SETTINGS))
+            words_remove(arguments, i--, 1);
+    }
+    restore_variables(compile);
+    compile_drop(compile, "--out-dir=*", "--out-dir -o");
     /* A fresh cache keeps the work of filling one, and the number of codegen units, as they were.
      */
-    bool is_incremental = codegen_option(compile, "incremental");
-    compile_drop(compile, "-Cincremental=*", "");
-    if (is_incremental)
+    if (codegen_option(compile, "incremental"))
         compile_append(
             compile,
             (const char *[]){arena_format(&compile->arena, "-Cincremental=%s/incremental", scratch),
@@ -209,5 +277,6 @@ const Compiler rustc_compiler = {
     .instrument = instrument,
     .take_line = take_line,
     .gather = gather,
+    .find_inputs = find_inputs,
     .redirect = redirect,
 };

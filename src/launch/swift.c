@@ -106,7 +106,7 @@ static void gather(Compile *compile)
 {
     const char *own = compile_value(compile, STATS_OPTION);
     Words files = {0};
-    if (own)
+    if (own && compile->instrumentation)
         directory_list(compile->place, "stats-[0-9]* trace-*", &files, &compile->arena);
     for (size_t i = 0; i < files.count; i++)
         file_copy(files.items[i], arena_format(&compile->arena, "%s/%s", compile_path(compile, own),

@@ -154,12 +154,12 @@ static const char *find_obstacle(const Recorded *recorded, Compile *compile, con
     return compile->compiler->redirect(compile, "/");
 }
 
-static void check_pairs(Plan *plan)
+void plan_check(Plan *plan)
 {
     Fingerprints fingerprints = {0};
     for (Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++) {
         for (Side side = OLD; side < SIDE_COUNT; side++) {
-            for (size_t i = 0; i < pair->twins[side].count; i++) {
+            for (size_t i = 0; !pair->left_out && i < pair->twins[side].count; i++) {
                 Compile compile;
                 recorded_compile(&pair->twins[side].first[i], &compile);
                 const char *obstacle = find_obstacle(&pair->twins[side].first[i], &compile,
@@ -191,9 +191,19 @@ bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Patt
     pair_all(plan);
     if (only && !keep_only(plan, only, error))
         return false;
-    check_pairs(plan);
+    plan_check(plan);
     VECTOR_SORT(plan->pairs, pair_order);
     return true;
+}
+
+uint64_t plan_signature(const Plan *plan)
+{
+    uint64_t signature = 0;
+    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
+        for (Side side = OLD; side < SIDE_COUNT; side++)
+            for (size_t i = 0; i < pair->twins[side].count; i++)
+                signature = signature * 31 + (uint64_t)pair->twins[side].first[i].manifest.start;
+    return signature;
 }
 
 void plan_release(Plan *plan)

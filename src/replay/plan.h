@@ -35,6 +35,10 @@ typedef struct {
 bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Pattern *only,
                Error *error);
 void plan_release(Plan *plan);
+/* Leaves out the pairs that cannot now be run as they were collected. */
+void plan_check(Plan *plan);
+/* It differs between plans that have other compiles, or have them on other sides. */
+uint64_t plan_signature(const Plan *plan);
 
 /* The compile that names a pair. */
 const Recorded *pair_example(const Pair *pair);

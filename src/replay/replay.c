@@ -87,6 +87,15 @@ static const char *describe_control(Replay *state)
         amount_format(amount_divide(100 * AMOUNT_ONE * (cpu[NEW] - cpu[OLD]), cpu[OLD])).text);
 }
 
+/* Someone may edit or rebuild a tree while its compiles are being run. */
+static RoundResult run_and_check(Replay *state, Error *error)
+{
+    RoundResult result = round_run(&state->round, error);
+    if (result == ROUND_DONE)
+        plan_check(&state->plan);
+    return result;
+}
+
 static RoundResult play_round(Replay *state, Error *error)
 {
     Round *round = &state->round;
@@ -105,7 +114,7 @@ static RoundResult play_round(Replay *state, Error *error)
     progress_show(&progress);
     const char *stuck = toolchains_level(&state->toolchains);
     state->stuck = stuck ? stuck : state->stuck;
-    RoundResult result = round_run(round, error);
+    RoundResult result = run_and_check(state, error);
     progress_hide(&progress);
     if (result == ROUND_DONE && !check_any_left(&state->plan, error))
         result = ROUND_FAILED;
@@ -129,7 +138,7 @@ static bool mend_stalls(Replay *state, Error *error)
             continue;
         for (Side side = OLD; side < SIDE_COUNT; side++)
             round->directories[side] = results_spare_run(&state->results, side);
-        RoundResult result = round_run(round, error);
+        RoundResult result = run_and_check(state, error);
         if (result != ROUND_DONE)
             return result == ROUND_CUT_SHORT;
         if (!results_take_spare_run(&state->results, &state->plan, i, error))
@@ -189,7 +198,10 @@ static bool begin(Replay *state, Error *error)
     if (round->cores.count && !round->guest)
         message_print("warning: stats-guest.so is not installed, so passes are timed by the wall "
                       "clock, and the compilers' libraries are not levelled in the page cache");
-    if (!results_open(&state->results, options->directory, options->mode, round->cores.count,
+    const char *work =
+        arena_format(&state->arena, "%jx-%s", (uintmax_t)plan_signature(&state->plan),
+                     options->is_jobs_only ? "jobs" : "passes");
+    if (!results_open(&state->results, options->directory, options->mode, work, round->cores.count,
                       error))
         return false;
     round->scratch = state->results.scratch;
@@ -205,7 +217,6 @@ bool replay(const ReplayOptions *options, int *interruption, Error *error)
     state.round = (Round){.plan = &state.plan,
                           .toolchains = &state.toolchains,
                           .is_jobs_only = options->is_jobs_only,
-
                           .deadline = options->budget ? clock_now() + options->budget : 0};
     bool ok = plan_make(&state.plan, options->inputs, options->only, error) &&
               check_any_left(&state.plan, error);

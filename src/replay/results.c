@@ -31,15 +31,19 @@ static bool check_ours(const char *path, Arena *arena, Error *error)
 }
 
 /* Rounds that are added keep the name that pairs the earlier ones. */
-static bool name_pairing(Results *results, CollectMode mode, Error *error)
+static bool name_pairing(Results *results, CollectMode mode, const char *work, Error *error)
 {
     Arena *arena = &results->arena;
     const char *earlier =
-        mode == COLLECT_APPEND
+        mode == COLLECT_APPEND && results->sides[OLD].next_run > 1
             ? file_read(arena_format(arena, "%s/" REPLAY_MARKER, results->sides[OLD].path), arena)
             : NULL;
+    if (earlier && !string_ends_with(earlier, work))
+        return FAIL(error, "--append: the earlier rounds are of other work; give the same two "
+                           "directories, --only and --jobs-only as then, or --replace");
     results->pairing =
-        earlier ? earlier : arena_format(arena, "replay-%jd", (intmax_t)microseconds_since_1970());
+        earlier ? earlier
+                : arena_format(arena, "replay-%jd-%s", (intmax_t)microseconds_since_1970(), work);
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         const char *path = arena_format(arena, "%s/" REPLAY_MARKER, results->sides[side].path);
         if (!file_write(path, text_of(results->pairing)))
@@ -48,8 +52,8 @@ static bool name_pairing(Results *results, CollectMode mode, Error *error)
     return true;
 }
 
-bool results_open(Results *results, const char *path, CollectMode mode, bool is_paired,
-                  Error *error)
+bool results_open(Results *results, const char *path, CollectMode mode, const char *work,
+                  bool is_paired, Error *error)
 {
     *results = (Results){.sides = {{.lock = -1}, {.lock = -1}}};
     Arena *arena = &results->arena;
@@ -63,7 +67,7 @@ bool results_open(Results *results, const char *path, CollectMode mode, bool is_
             return false;
     if (sides[OLD].next_run != sides[NEW].next_run)
         return FAIL(error, "%s: its two sides have different rounds, so none can be added", path);
-    if (!name_pairing(results, mode, error))
+    if (!name_pairing(results, mode, work, error))
         return false;
     results->pairing = is_paired ? results->pairing : NULL;
     results->scratch = path_absolute(sides[OLD].path, "../" SCRATCH, arena);

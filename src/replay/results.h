@@ -18,9 +18,10 @@ typedef struct {
     Arena arena;
 } Results;
 
-/* Close them whether or not this fails. */
-bool results_open(Results *results, const char *path, CollectMode mode, bool is_paired,
-                  Error *error);
+/* `work` names what is run, and rounds are added only to those of the same. Close them whether or
+ * not this fails. */
+bool results_open(Results *results, const char *path, CollectMode mode, const char *work,
+                  bool is_paired, Error *error);
 /* Makes the next run-N on each side, marked as unfinished. */
 bool results_begin_round(Results *results, const Plan *plan, Error *error);
 /* Records in every round the pairs that are left out, and marks the last round as complete.

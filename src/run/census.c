@@ -78,7 +78,7 @@ static bool count_job(Census *census, const char *place, const Manifest *manifes
     Compile compile;
     compile_from_manifest(&compile, manifest);
     compile.place = place;
-    bool ok = fingerprints_record(&census->fingerprints, &compile, error);
+    bool ok = fingerprints_record(&census->fingerprints, &compile, manifest->start, error);
     compile_release(&compile);
     return ok;
 }

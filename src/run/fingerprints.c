@@ -3,7 +3,10 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "launch/child.h"
 
 /* A line for each path: the digest in hexadecimal, a space and the path. */
 #define LIST_FILE "fingerprints" KEPT_INPUT_SUFFIX
@@ -88,24 +91,98 @@ static void add_dependencies(Compile *compile, const char *rule, Words *paths)
     buffer_release(&word);
 }
 
-bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, Error *error)
+/* A time still to come is a wrong clock's. */
+static bool is_written_since(const char *path, int64_t start)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+#ifdef __APPLE__
+    struct timespec time = status.st_mtimespec;
+#else
+    struct timespec time = status.st_mtim;
+#endif
+    int64_t written = (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
+    return written > start && written <= microseconds_since_1970();
+}
+
+/* One that is younger than the compile is more likely its output than its input. */
+static void add_if_older(Compile *compile, const char *path, int64_t start, Words *paths)
+{
+    if (!is_written_since(compile_path(compile, path), start))
+        compile_add_file(compile, path, paths);
+}
+
+/* The libraries of -l in the directories of -L. rustc puts a kind before each, as in static=z. */
+static void add_libraries(Compile *compile, int64_t start, Words *paths)
+{
+    static const char *const forms[][2] = {{"lib", ".a"}, {"lib", ".so"}, {"lib", ".dylib"}};
+    Words lists[2] = {0};
+    compile_values(compile, "-L", &lists[0]);
+    compile_values(compile, "-l", &lists[1]);
+    for (Words *list = lists; list < lists + COUNT_OF(lists); list++)
+        for (size_t i = 0; i < list->count; i++)
+            if (word_matches(list->items[i], "native=* all=* static*=* dylib*=*"))
+                list->items[i] = strchr(list->items[i], '=') + 1;
+    for (size_t i = 0; i < lists[0].count * lists[1].count; i++)
+        for (size_t k = 0; k < COUNT_OF(forms); k++)
+            add_if_older(compile,
+                         arena_format(&compile->arena, "%s/%s%s%s",
+                                      lists[0].items[i / lists[1].count], forms[k][0],
+                                      lists[1].items[i % lists[1].count], forms[k][1]),
+                         start, paths);
+    free(lists[0].items);
+    free(lists[1].items);
+}
+
+/* Once its outputs are turned away, any file that a command names is one that it reads: a plugin,
+ * a profile, a linker script or a bridging header. */
+static void add_named_files(Compile *compile, int64_t start, Words *paths)
+{
+    if ((compile->role != ROLE_COMPILE && compile->role != ROLE_LINK) ||
+        compile->compiler->redirect(compile, "/dev/null"))
+        return;
+    for (size_t i = 1; i < compile->arguments.count; i++) {
+        for (const char *at = compile->arguments.items[i]; *at; at += *at != '\0') {
+            size_t length = strcspn(at, ",=#");
+            if (*at != '-')
+                add_if_older(compile, arena_copy(&compile->arena, at, length), start, paths);
+            at += length;
+        }
+    }
+}
+
+static void list_inputs(Compile *compile, const char *rule, int64_t start, Words *paths)
+{
+    words_add_all(paths, (const char *const *)words_terminated(&compile->sources));
+    if (compile->compiler->find_inputs)
+        compile->compiler->find_inputs(compile, rule, paths);
+    words_add_all(paths, (const char *const *)words_terminated(&compile->objects));
+    VECTOR_PUSH(*paths, compile_path(compile, compile->program));
+    for (size_t i = 0; i < compile->interface_directories.count; i++)
+        VECTOR_PUSH(*paths,
+                    arena_format(&compile->arena, "%s/", compile->interface_directories.items[i]));
+    add_libraries(compile, start, paths);
+    add_named_files(compile, start, paths);
+    if (rule)
+        add_dependencies(compile, rule, paths);
+}
+
+bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t start, Error *error)
 {
     const char *dependencies = compile_in_place(compile, DEPENDENCIES_FILE);
-    const char *rule = file_read(dependencies, &compile->arena);
     Words paths = {0};
-    words_add_all(&paths, (const char *const *)words_terminated(&compile->sources));
-    words_add_all(&paths, (const char *const *)words_terminated(&compile->objects));
-    VECTOR_PUSH(paths, compile_path(compile, compile->program));
-    for (size_t i = 0; i < compile->interface_directories.count; i++)
-        VECTOR_PUSH(paths,
-                    arena_format(&compile->arena, "%s/", compile->interface_directories.items[i]));
-    if (rule)
-        add_dependencies(compile, rule, &paths);
-
+    list_inputs(compile, file_read(dependencies, &compile->arena), start, &paths);
     Buffer list = {0};
-    for (size_t i = 0; i < paths.count; i++)
-        buffer_format(&list, "%0*" PRIx64 " %s\n", DIGEST_DIGITS,
-                      digest_of(fingerprints, compile, paths.items[i]), paths.items[i]);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *input = paths.items[i];
+        uint64_t digest = digest_of(fingerprints, compile, input);
+        /* If the build went on to rewrite it, what the compile read is lost, and nothing matches.
+         */
+        bool is_lost = is_written_since(input, start) && !words_have(&compile->strays, input);
+        buffer_format(&list, "%0*" PRIx64 " %s\n", DIGEST_DIGITS, is_lost ? ~digest : digest,
+                      input);
+    }
     const char *path = compile_in_place(compile, LIST_FILE);
     bool ok = file_write(path, buffer_text(&list)) ||
               FAIL(error, "%s: cannot write: %s", path, strerror(errno));

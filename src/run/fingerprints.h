@@ -10,8 +10,9 @@ typedef struct {
     Map by_path;
 } Fingerprints;
 
-/* Writes the list into the compile's place, in place of the compiler's own. */
-bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, Error *error);
+/* Writes the list into the compile's place, in place of the compiler's own. `start` is as a
+ * manifest has it. The compile's arguments are not kept. */
+bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t start, Error *error);
 /* The first path of the list in the compile's place that is no longer as it was, which is the
  * list's own if that is lacking; NULL if all are. */
 const char *fingerprints_find_change(Fingerprints *fingerprints, Compile *compile);

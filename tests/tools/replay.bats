@@ -159,6 +159,91 @@ print(([r["old"], r["new"]], []))')"
     has_pass out/new TOTAL touched.c
 }
 
+# notices FILE CHANGE BUILD [OPTION]: the build replays, but not after that change to FILE.
+notices() {
+    rm -rf old out
+    stats-collect -o old "${@:4}" -- sh -c "$3"
+    expect 0 stats-replay -o out --rounds 1 --jobs-only old old
+    [ -z "$stderr" ]
+    sh -c "$2"
+    run stats-replay -o out --replace --rounds 1 --jobs-only old old
+    printed "$1 has changed since it was collected"
+}
+
+@test "a changed header is noticed where the compiler does not list it" {
+    needs gcc
+    mkdir -p system/deep
+    echo '#include "near.h"' >a.c
+    echo ' #  include <deep/far.h>' >near.h
+    echo 'extern int far;' >system/deep/far.h
+    echo 'int main(void) { return 0; }' >main.c
+    grow='echo "extern int more;" >>system/deep/far.h'
+    notices far.h "$grow" 'gcc -Isystem a.c main.c -o program'
+    notices far.h "$grow" 'gcc -I system -frecord-gcc-switches -c a.c'
+    notices far.h "$grow" 'gcc -MMD -isystem system -c a.c'
+    gcc -Isystem near.h
+    notices near.h.gch "$grow; gcc -Isystem near.h" 'gcc -Isystem -c a.c'
+    notices near.h.gch "$grow; gcc -Isystem near.h" 'gcc -Isystem -include near.h -c main.c'
+}
+
+@test "a changed library, or a file that an option names, is noticed" {
+    needs gcc
+    echo 'int main(void) { return 0; }' >main.c
+    echo 'int a;' >a.c
+    echo '{ global: *; };' >exports
+    gcc -c main.c a.c
+    ar rc liba.a a.o
+    notices liba.a 'ar rc liba.a main.o' 'gcc main.o -L . -la -o program'
+    notices exports 'echo >>exports' 'gcc -shared a.o -Wl,-soname,a.so,--version-script=exports -o a.so'
+}
+
+@test "a source that is rewritten during the build, or during the replay, is left out" {
+    fake_compiler
+    touch fine.c generated.c
+    echo '[ ! -d "$PWD/out/new/run-2" ] || touch "$out.waits"
+        while [ -e "$out.waits" ] && [ ! -e edited ]; do sleep 0.05; done' >edited.c
+    stats-collect -o old --measure ./mycc -- sh -c \
+        'for source in *.c; do ./mycc -c $source -o $source.o; done; sleep 0.05; echo >generated.c'
+    (exec 3>&- && wait_for out/new/run-2 && echo >>edited.c && touch edited) &
+    expect 0 stats-replay -o out --rounds 2 old old
+    said "generated.c has changed"
+    said "edited.c has changed"
+    expect 0 stats-merge --by run,file --select-stat job.size out/new
+    has_line 1,edited.c,,1
+    has_line 2,fine.c,7,
+}
+
+@test "rustc: a changed module is noticed, and env! reads what it read, which is not stored" {
+    needs rustc
+    mkdir outer
+    echo 'pub mod outer;' >lib.rs
+    echo 'pub mod inner;' >outer.rs
+    touch outer/inner.rs
+    notices inner.rs 'echo >>outer/inner.rs' 'rustc --crate-type lib lib.rs'
+    build='rustc --crate-type lib --emit=dep-info,link lib.rs'
+    notices inner.rs 'echo >>outer/inner.rs' "$build" --jobs-only
+    echo 'const _: () = assert!(env!("WORD").len() == 11 && option_env!("NONE").is_none());' >>lib.rs
+    export WORD=$'hush\\n\nhush'
+    stats-collect -o secret -- sh -c "$build"
+    unset WORD
+    expect 0 stats-replay -o again --rounds 1 secret secret
+    [ -z "$stderr" ]
+    run grep -r hush secret again
+    [ "$status" -eq 1 ]
+    WORD=other-value sh -c "$build"
+    refuses "lib.d has changed" stats-replay -o changed secret secret
+}
+
+@test "an output that is handed on to another program goes with what hands it on" {
+    fake_compiler
+    echo '[ -z "$replayed" ] || [ "${words#-o * }" = "-mllvm -optimize-regalloc -Wl,-z,now -c a.c" ]' >a.c
+    sed -i '2i words=$*' mycc
+    stats-collect -o old --measure ./mycc -- ./mycc -Xclang -ftime-trace=t.json -mllvm -optimize-regalloc \
+        -Xclang -dependency-file -Xclang a.d -Wl,-plugin-opt,cache-dir=cache,-z,now -c a.c -o a.o
+    expect 0 stats-replay -o out --rounds 1 old old
+    [ -z "$stderr" ]
+}
+
 @test "a compiler, or a library of it, that was rebuilt in place is not taken for the old one" {
     needs cc
     echo 'int answer(void) { return 0; }' >library.c
@@ -228,6 +313,9 @@ print(([r["old"], r["new"]], []))')"
     run stats-compare out/old out/new
     printed "3 paired rounds"
     printed "control"
+    refuses "earlier rounds are of other work" stats-replay -o out --append old old
+    refuses "earlier rounds are of other work" stats-replay -o out --only '^b' --jobs-only --append old old
+    [ ! -e out/old/run-4 ]
     refuses "--append adds" stats-replay -o out old old
     stats-replay -o out --rounds 1 --replace old old
     [ ! -e out/old/run-2 ]
