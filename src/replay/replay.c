@@ -207,7 +207,8 @@ static bool begin(Replay *state, Error *error)
     round->scratch = state->results.scratch;
     system_adopt_orphans();
     signal(SIGCHLD, SIG_DFL);
-    toolchains_survey(&state->toolchains, &state->plan, round->guest, round->scratch);
+    toolchains_survey(&state->toolchains, &state->plan, round->guest, round->scratch,
+                      round->deadline);
     return check_any_left(&state->plan, error);
 }
 

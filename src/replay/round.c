@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 
 #include "launch/child.h"
 #include "replay/digest.h"
@@ -77,12 +76,6 @@ static void run_twin(const Round *round, Lane *lane, Side side)
     arena_release(&arena);
 }
 
-static void reap(pid_t pid)
-{
-    while (waitpid(pid, NULL, 0) > 0 || errno == EINTR) {
-    }
-}
-
 /* Only once both twins have ended, so that neither shares the core with this. */
 static void digest_twins(const Round *round, Lane *lane)
 {
@@ -114,9 +107,9 @@ static void work(const Round *round, Lane *lane)
             _exit(0);
         }
         if (!round->cores.count)
-            reap(-1);
+            system_reap(-1);
     }
-    reap(-1);
+    system_reap(-1);
     if (!lane->is_control && lane->succeeded[OLD] && lane->succeeded[NEW])
         digest_twins(round, lane);
 }
@@ -147,8 +140,7 @@ static bool start(const Round *round, Lane *lane, Pair *pair, bool is_control, E
 
 static void stop(Lane *lane)
 {
-    kill(-lane->worker, SIGKILL);
-    reap(-lane->worker);
+    system_end_group(lane->worker);
     close(lane->pipe);
     lane->worker = 0;
 }

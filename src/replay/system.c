@@ -1,8 +1,10 @@
 #include "replay/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sched.h>
@@ -13,6 +15,18 @@
 #include <linux/landlock.h>
 #define HAVE_LANDLOCK
 #endif
+
+void system_reap(pid_t which)
+{
+    while (waitpid(which, NULL, 0) > 0 || errno == EINTR) {
+    }
+}
+
+void system_end_group(pid_t leader)
+{
+    kill(-leader, SIGKILL);
+    system_reap(-leader);
+}
 
 #ifdef __linux__
 void system_list_cores(Cores *cores)

@@ -2,6 +2,8 @@
 #ifndef REPLAY_SYSTEM_H
 #define REPLAY_SYSTEM_H
 
+#include <sys/types.h>
+
 #include "base/words.h"
 
 typedef VECTOR(int) Cores;
@@ -19,5 +21,9 @@ void system_confine_writes(const Words *paths);
 /* Makes this process the one to reap its children's orphans, so that it can wait for them. */
 void system_adopt_orphans(void);
 void system_die_with_parent(void);
+/* Waits for all the children that `which` means to waitpid. */
+void system_reap(pid_t which);
+/* Kills a child's process group, and waits until it is gone. */
+void system_end_group(pid_t leader);
 
 #endif

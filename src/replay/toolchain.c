@@ -1,15 +1,19 @@
 #include "replay/toolchain.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "launch/child.h"
 #include "replay/rerun.h"
+#include "replay/system.h"
 #include "run/signals.h"
 
-enum { BLOCK_SIZE = 64 * 1024, FEW_PAGES = 256 };
+enum { BLOCK_SIZE = 64 * 1024, FEW_PAGES = 256, CHECK_MILLISECONDS = 5 };
 
 /* One program, for compiling or for linking, on one side. */
 typedef struct {
@@ -26,6 +30,7 @@ typedef struct {
 typedef struct {
     Toolchains *toolchains;
     const char *guest, *scratch;
+    Amount deadline;
     Map usages; /* by path */
     Words paths;
 } Survey;
@@ -55,6 +60,28 @@ static void note_mapping(Survey *survey, Program *program, Side side, const char
     }
 }
 
+/* In a group of its own, so that a signal or the deadline ends all that the compiler starts. A
+ * compile that fails has mapped its compiler all the same, and the rounds will report it. */
+static void try_out(const Survey *survey, const Recorded *recorded, const Rerun *how)
+{
+    pid_t runner = fork();
+    if (runner < 0)
+        return;
+    setpgid(runner, 0);
+    if (!runner) {
+        Amount cpu;
+        Error error;
+        system_die_with_parent();
+        signals_reset_in_child();
+        _exit(!rerun(recorded, how, &cpu, &error));
+    }
+    siginfo_t ended = {0};
+    while (waitid(P_PID, (id_t)runner, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && !ended.si_pid &&
+           !signals_received() && (!survey->deadline || clock_now() < survey->deadline))
+        poll(NULL, 0, CHECK_MILLISECONDS);
+    system_end_group(runner);
+}
+
 static void survey_program(Survey *survey, Program *program, const Recorded *recorded, Side side)
 {
     Arena *arena = &survey->toolchains->arena;
@@ -63,10 +90,7 @@ static void survey_program(Survey *survey, Program *program, const Recorded *rec
                  .guest = survey->guest,
                  .is_jobs_only = true};
     how.maps = arena_format(arena, "%s/maps", how.place);
-    Amount cpu;
-    Error error;
-    /* A compile that fails has mapped its compiler all the same, and the rounds will report it. */
-    rerun(recorded, &how, &cpu, &error);
+    try_out(survey, recorded, &how);
     const char *maps = file_read(how.maps, arena);
     Words lines = {0};
     words_split_at(&lines, maps ? maps : "", '\n', arena);
@@ -105,9 +129,11 @@ static void survey_twin(Survey *survey, Plan *plan, Pair *pair, Side side)
     }
 }
 
-void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *guest, const char *scratch)
+void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *guest, const char *scratch,
+                       Amount deadline)
 {
-    Survey survey = {.toolchains = toolchains, .guest = guest, .scratch = scratch};
+    Survey survey = {
+        .toolchains = toolchains, .guest = guest, .scratch = scratch, .deadline = deadline};
     for (size_t i = plan->pairs.count; i--;)
         for (Side side = OLD; side < SIDE_COUNT; side++)
             survey_twin(&survey, plan, &plan->pairs.items[i], side);

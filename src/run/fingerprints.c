@@ -176,6 +176,9 @@ bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t s
     Buffer list = {0};
     for (size_t i = 0; i < paths.count; i++) {
         const char *input = paths.items[i];
+        /* CMake precompiles a header by including it, which makes the output look like an input. */
+        if (words_have(&compile->outputs, input))
+            continue;
         uint64_t digest = digest_of(fingerprints, compile, input);
         /* If the build went on to rewrite it, what the compile read is lost, and nothing matches.
          */

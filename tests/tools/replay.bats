@@ -181,6 +181,7 @@ notices() {
     notices far.h "$grow" 'gcc -Isystem a.c main.c -o program'
     notices far.h "$grow" 'gcc -I system -frecord-gcc-switches -c a.c'
     notices far.h "$grow" 'gcc -MMD -isystem system -c a.c'
+    notices far.h "$grow" 'gcc -Isystem -x c-header -include near.h -o near.h.gch -c main.c'
     gcc -Isystem near.h
     notices near.h.gch "$grow; gcc -Isystem near.h" 'gcc -Isystem -c a.c'
     notices near.h.gch "$grow; gcc -Isystem near.h" 'gcc -Isystem -include near.h -c main.c'
@@ -364,6 +365,20 @@ notices() {
     while read -r pid; do [ ! -e "/proc/$pid" ]; done <sleepers
     [ "$(echo out/* out/*/run-*)" = "out/new out/old out/new/run-1 out/old/run-1" ]
     [ "$(cat a.c.o)" = object ]
+}
+
+@test "a signal or the budget also ends the trial compile before the first round" {
+    fake_compiler
+    echo '[ -z "$replayed" ] || { sleep 600 & echo $! >"$out.new"; mv "$out.new" "$out.pid"; wait; }' >a.c
+    collect old a.c
+    stats-replay -o out old old 2>/dev/null 3>&- &
+    wait_for out/stats-scratch/survey/a.c.o.pid
+    sleeper=$(cat out/stats-scratch/survey/a.c.o.pid)
+    kill $!
+    wait $! || [ $? -eq 143 ]
+    [ ! -e "/proc/$sleeper" ]
+    [ ! -e out/stats-scratch ]
+    refuses "the budget was spent" stats-replay -o cut --budget 0.2s old old
 }
 
 @test "a pair that a stall spoilt is run again, and a lasting change is not" {
