@@ -11,8 +11,10 @@ concurrency:
   cancel-in-progress: true
 
 env:
-  STATS_REPOSITORY: OWNER/compiler-stats # EDIT: where you get compiler-stats,
-  STATS_REF: main # and the commit to use.
+  # EDIT: a placeholder. Name the GitHub repository that holds your copy of compiler-stats.
+  STATS_REPOSITORY: OWNER/compiler-stats
+  # EDIT: a commit there. Its code gets a token that may write, so do not follow a branch.
+  STATS_REF: COMMIT
 
 jobs:
   # This job runs the pull request's code, so its token can only read.

@@ -6,8 +6,10 @@
 .compiler-stats:
   image: debian:12 # EDIT: one with your compiler.
   variables:
-    STATS_REPOSITORY: https://HOST/OWNER/compiler-stats.git # EDIT: where you get compiler-stats,
-    STATS_REF: main # and the commit to use.
+    # EDIT: a placeholder. Give the URL from which you clone compiler-stats.
+    STATS_REPOSITORY: https://HOST/OWNER/compiler-stats.git
+    # EDIT: a commit there. Its code gets a token that may write, so do not follow a branch.
+    STATS_REF: COMMIT
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   before_script:
