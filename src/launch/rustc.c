@@ -179,8 +179,7 @@ static void add_modules(Compile *compile, const char *path, Words *paths)
 {
     const char *places[] = {path_absolute(path, "..", &compile->arena),
                             compile_with_extension(compile, path, "")};
-    const char *text = file_is_regular(path) ? file_read(path, &compile->arena) : NULL;
-    for (const char *at = text; at && (at = strstr(at, "mod "));) {
+    for (const char *at = file_read(path, &compile->arena); at && (at = strstr(at, "mod "));) {
         at += strlen("mod ");
         int length = (int)strcspn(at, "; \n");
         for (size_t i = 0; at[length] == ';' && i < 2 * COUNT_OF(places); i++)
