@@ -196,9 +196,7 @@ static void add_included(Compile *compile, const char *path, Words *directories,
 {
     Arena arena = {0};
     Words lines = {0};
-    const char *text = word_matches(path, "*.gch *.pch") || !file_is_regular(path)
-                           ? NULL
-                           : file_read(path, &arena);
+    const char *text = word_matches(path, "*.gch *.pch") ? NULL : file_read(path, &arena);
     words_split_at(&lines, text ? text : "", '\n', &arena);
     directories->items[0] = path_absolute(path, "..", &compile->arena);
     for (size_t i = 0; i < lines.count; i++) {
