@@ -70,13 +70,17 @@ $(nodist_bin_SCRIPTS): scripts/stats-pr scripts/stats-annotate scripts/profile-c
 # programs, they need no libtool.
 
 if HAVE_PRELOAD
-pkglibexec_PROGRAMS = stats-catch.so stats-guest.so
+pkglibexec_PROGRAMS = stats-catch.so stats-gcc.so stats-guest.so
 endif
 PRELOAD_CFLAGS = -std=gnu11 -fPIC $(WARNING_CFLAGS)
 stats_catch_so_SOURCES = src/launch/catch.c
 stats_catch_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_catch_so_LDFLAGS = -shared
 stats_catch_so_LDADD =
+stats_gcc_so_SOURCES = src/launch/fine_clock.c src/launch/fine_clock.h
+stats_gcc_so_CFLAGS = $(PRELOAD_CFLAGS)
+stats_gcc_so_LDFLAGS = -shared
+stats_gcc_so_LDADD =
 stats_guest_so_SOURCES = src/replay/guest.c src/replay/guest.h
 stats_guest_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_guest_so_LDFLAGS = -shared

@@ -1,8 +1,21 @@
 /* gcc prints its time report among its diagnostics, and writes its counters to a file. */
+#include <stdlib.h>
+
 #include "launch/cc_line.h"
 #include "launch/compilers.h"
+#include "launch/fine_clock.h"
+#include "run/installed.h"
 
 enum { OUTSIDE, IN_REPORT, AFTER_REPORT };
+
+/* The build's own report, and one in SARIF, would be left with the false times. */
+static void refine_clock(Compile *compile)
+{
+    const char *library = installed_library(FINE_CLOCK_LIBRARY, &compile->arena);
+    if (library && !compile->shows_report &&
+        !compile_find(compile, "-fdiagnostics-format=[js]* -fdiagnostics-*-output=* -fplugin=*"))
+        environment_preload(&compile->environment, library, &compile->arena);
+}
 
 static void instrument(Compile *compile)
 {
@@ -16,6 +29,7 @@ static void instrument(Compile *compile)
     compile->shows_report = compile_find(compile, "-ftime-report -Q");
 
     compile_prepend(compile, (const char *[]){"-ftime-report", NULL});
+    refine_clock(compile);
     /* Each source would overwrite the counters of the one before. */
     if (compile->sources.count == 1 && !compile_find(compile, "-fdump-statistics* -fdump-*-all*") &&
         !cc_records_command(compile) && !compile_find(compile, "-flto -flto=*"))
@@ -31,6 +45,8 @@ static void instrument(Compile *compile)
 static LineKind take_line(const Compile *compile, const char *line, int *state)
 {
     (void)compile;
+    if (string_is(line, FINE_CLOCK_NOTICE))
+        return LINE_REPORT;
     bool is_remark =
         *state == AFTER_REPORT && (string_starts_with(line, "Extra diagnostic checks enabled") ||
                                    string_starts_with(line, "Configure with --enable-checking"));
@@ -44,11 +60,44 @@ static LineKind take_line(const Compile *compile, const char *line, int *state)
     return *state != OUTSIDE ? LINE_REPORT : *line ? LINE_OUTPUT : LINE_UNDECIDED;
 }
 
-/* Counters alone must not pass for the stats of a compile whose times were lost. */
+/* After a row's colon, only the times have a decimal point. */
+static void add_scaled_back(Buffer *out, const char *line)
+{
+    const char *at = strrchr(line, ':') ? strrchr(line, ':') : line + strlen(line);
+    buffer_add(out, (Text){line, (size_t)(at - line)});
+    while (*at) {
+        Amount value;
+        size_t length = strspn(at, "0123456789.");
+        if (memchr(at, '.', length) && amount_scan(at, AMOUNT_DECIMALS, &value))
+            buffer_format(out, " %.5Lf", amount_to_real(value) / FINE_CLOCK_SCALE);
+        else
+            buffer_add(out, (Text){at, length ? length : 1});
+        at += length ? length : 1;
+    }
+    buffer_add_char(out, '\n');
+}
+
 static void gather(Compile *compile)
 {
-    if (compile->report_name && !file_is_regular(compile_in_place(compile, compile->report_name)))
+    if (!compile->report_name)
+        return;
+    const char *path = compile_in_place(compile, compile->report_name);
+    const char *report = file_read(path, &compile->arena);
+    if (report && !strstr(report, FINE_CLOCK_NOTICE))
+        return;
+    Words lines = {0};
+    Buffer scaled = {0};
+    words_split_at(&lines, report ? report : "", '\n', &compile->arena);
+    for (size_t i = 0; i < lines.count; i++)
+        if (!string_is(lines.items[i], FINE_CLOCK_NOTICE))
+            add_scaled_back(&scaled, lines.items[i]);
+    /* Counters alone must not pass for the stats of a compile whose times were lost. */
+    if (!scaled.length || !file_write(path, buffer_text(&scaled))) {
+        remove(path);
         remove(compile_in_place(compile, "statistics.txt"));
+    }
+    free(lines.items);
+    buffer_release(&scaled);
 }
 
 const Compiler gcc_compiler = {

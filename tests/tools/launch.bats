@@ -320,3 +320,15 @@ for name in "crash", "lost", "fine":
     echo >release
     contains "$(cat errors)" said
 }
+
+@test "gcc's times are finer than its own ticks, and are true seconds" {
+    needs gcc
+    "$top/scripts/benchmarks/make-workload" . gcc 1 10
+    expect 0 stats-collect -o out -- gcc -O2 -c part1.c
+    [ -z "$stderr" ]
+    expect 0 stats-merge --by pass --format json out
+    # cc1 is most of the process, and no more than all of it.
+    json_is '0.3 < sum(row("TOTAL", m)["value"] for m in ("user", "sys")) / row("job", "cpu")["value"] <= 1' True
+    json_is '0 < row("phase setup", "wall")["value"] < row("TOTAL", "wall")["value"] <= row("job", "wall")["value"]' True
+    json_is 'sum(0 < r["value"] < 0.005 for r in d["rows"] if r["metric"] == "wall") > 20' True
+}
