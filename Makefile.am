@@ -115,6 +115,7 @@ libstats_a_SOURCES = \
 	src/judge/companions.c src/judge/companions.h \
 	src/judge/compare.c src/judge/compare.h \
 	src/judge/comparison.c src/judge/comparison.h \
+	src/judge/court.c src/judge/court.h \
 	src/judge/design.c src/judge/design.h \
 	src/judge/estimate.c src/judge/estimate.h \
 	src/judge/leaves.c src/judge/leaves.h \

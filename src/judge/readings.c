@@ -21,6 +21,11 @@ bool measure_is_timed(const Measure *measure)
     return measure->unit == UNIT_SECONDS || is_sampled(measure);
 }
 
+bool measure_is_timer(const Measure *measure)
+{
+    return measure->traits.flags & TRAIT_TIMER || measure_is_timed(measure);
+}
+
 bool measure_is_cost(const Measure *measure)
 {
     return measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");

@@ -6,6 +6,8 @@
 
 /* Whether a measure varies with the machine's speed. */
 bool measure_is_timed(const Measure *measure);
+/* That, or anything else that a timer reports, such as gcc's allocation. */
+bool measure_is_timer(const Measure *measure);
 /* A time, a size or instructions, unlike a count of something. */
 bool measure_is_cost(const Measure *measure);
 /* User or system time, which the kernel tells apart by sampling. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "judge/estimate.h"
+#include "judge/court.h"
 #include "judge/readings.h"
 #include "judge/statistics.h"
 #include "judge/threshold.h"
@@ -24,78 +24,9 @@ static const double pool_rates[POOL_COUNT] = {
 #define TAIL 0.025
 /* An interval that reaches further than this percentage does not show "no change". */
 #define TOLERANCE 3.0
-/* Fractions of the build: a pass's change under the first is not worth reporting, and a pass
- * under the second gets less of the budget. */
-#define NEGLIGIBLE 0.0003
-#define SIZEABLE 0.005
 /* How far single readings must differ to count: a timer's, and one as steady as peak memory. */
 #define GROSS_TIMED 0.5
 #define GROSS_STEADY 0.05
-
-typedef struct {
-    const Trial *trial;
-    VECTOR(Estimate) rows;
-    const Finding *lead;
-    bool is_by_pass, has_cpu_time;
-    /* By unit: what a row's cost is a part of. */
-    double totals[UNIT_RATE + 1];
-} Court;
-
-/* The time that speaks for the whole build, or NULL. */
-static const Finding *leading_time(const Finding *whole, size_t count, const Design *design)
-{
-    const Finding *lead = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (whole[i].measure->unit == UNIT_SECONDS && design_trusts(design, whole[i].measure) &&
-            finding_value(&whole[i], OLD) > 0 && finding_value(&whole[i], NEW) > 0 &&
-            (!lead || measure_order(whole[i].measure, lead->measure) < 0))
-            lead = &whole[i];
-    return lead;
-}
-
-static bool is_about_whole(const Court *court, const Finding *finding)
-{
-    const Traits *traits = &finding->measure->traits;
-    return !court->trial->keys->count ||
-           (court->is_by_pass && (traits->root_rank || traits->headline));
-}
-
-static bool is_timer(const Measure *measure)
-{
-    return measure->traits.flags & TRAIT_TIMER || measure_is_timed(measure);
-}
-
-static double share_of(const Court *court, const Finding *finding)
-{
-    double total = court->totals[finding->measure->unit];
-    return is_timer(finding->measure) && total > 0 ? finding_size(finding) / total : 1;
-}
-
-static double least_percent(const Court *court, const Measure *measure)
-{
-    double percent = (double)amount_to_real(threshold_percent(measure, court->trial->thresholds));
-    return measure_is_timed(measure) ? fmax(percent, court->trial->design->floor) : percent;
-}
-
-/* Whether a change of so many base units is worth a word. */
-static bool is_material(const Court *court, const Finding *finding, double change)
-{
-    const Measure *measure = finding->measure;
-    Amount min_time = court->trial->thresholds->min_time;
-    if (measure->unit == UNIT_SECONDS && min_time != AMOUNT_ABSENT)
-        return fabs(change) > (double)amount_to_real(min_time);
-    return !is_timer(measure) || !court->is_by_pass ||
-           fabs(change) > NEGLIGIBLE * court->totals[measure->unit];
-}
-
-static bool is_past_thresholds(const Court *court, const Estimate *row, double change)
-{
-    double percent = estimate_percent(row, change);
-    double old = finding_value(row->finding, OLD);
-    return fabs(percent) > least_percent(court, row->finding->measure) &&
-           is_material(court, row->finding,
-                       row->scale > 0 ? change * row->scale : old * percent / 100);
-}
 
 static bool is_shown(const Test *test, double change, double chance)
 {
@@ -133,7 +64,7 @@ static double plain_chance(const Court *court, const Estimate *row, bool of_rise
 {
     const Test *test = is_relative(court, row) ? &row->relative : &row->raw;
     if (test->freedom == 0 || (test->change > 0) != of_rise ||
-        !is_past_thresholds(court, row, test->change))
+        !court_is_past_thresholds(court, row, test->change))
         return 1;
     /* When the other passes got faster, one that stood still is no slower. */
     if (is_relative(court, row) && all_moved(court, row, !of_rise) &&
@@ -144,7 +75,8 @@ static double plain_chance(const Court *court, const Estimate *row, bool of_rise
 
 static double chance_of(const Court *court, const Estimate *row, bool of_rise)
 {
-    bool wanders = measure_is_timed(row->finding->measure) && is_about_whole(court, row->finding);
+    bool wanders =
+        measure_is_timed(row->finding->measure) && court_is_about_whole(court, row->finding);
     return plain_chance(court, row, of_rise) *
            (wanders ? wander_penalty(court, 100 * expm1(fabs(row->raw.change))) : 1);
 }
@@ -153,26 +85,9 @@ static Pool pool_of(const Court *court, const Finding *finding)
 {
     if (finding->measure->traits.direction == DIRECTION_NEUTRAL)
         return POOL_NEUTRAL;
-    return finding == court->lead           ? POOL_LEAD
-           : is_about_whole(court, finding) ? POOL_WHOLE
-                                            : POOL_PARTS;
-}
-
-static double weight_of(const Court *court, const Finding *finding)
-{
-    const Measure *measure = finding->measure;
-    bool is_rough =
-        measure_is_split(measure) || !measure_is_timed(measure) ||
-        (string_is(measure->metric, "self") && measure->traits.flags & TRAIT_APPROXIMATE);
-    double size = fmin(1, share_of(court, finding) / SIZEABLE);
-    return fmax(1e-6, size * size) * (is_rough ? 0.1 : 1);
-}
-
-/* Beside its CPU time, a part's wall time tells mostly where the scheduler happened to stop it. */
-static bool is_waiting_time(const Court *court, const Finding *finding)
-{
-    return court->has_cpu_time && string_is(finding->measure->metric, "wall") &&
-           !is_about_whole(court, finding);
+    return finding == court->lead                 ? POOL_LEAD
+           : court_is_about_whole(court, finding) ? POOL_WHOLE
+                                                  : POOL_PARTS;
 }
 
 static void call_changes(Court *court, Pool pool, bool of_rise)
@@ -181,10 +96,10 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
     VECTOR(const Estimate *) members = {0};
     for (size_t i = 0; i < court->rows.count; i++) {
         const Estimate *row = &court->rows.items[i];
-        if (pool_of(court, row->finding) != pool || is_waiting_time(court, row->finding))
+        if (pool_of(court, row->finding) != pool || court_is_waiting_time(court, row->finding))
             continue;
-        VECTOR_PUSH(hypotheses,
-                    (Hypothesis){chance_of(court, row, of_rise), weight_of(court, row->finding)});
+        VECTOR_PUSH(hypotheses, (Hypothesis){chance_of(court, row, of_rise),
+                                             court_weight(court, row->finding)});
         VECTOR_PUSH(members, row);
     }
     /* The whole build's rows are judged in two lots, with and without a pass. */
@@ -207,7 +122,7 @@ static bool follows_whole(const Court *court, const Estimate *row)
 {
     double change = row->raw.change;
     return measure_is_timed(row->finding->measure) && all_moved(court, row, change > 0) &&
-           is_past_thresholds(court, row, change) && is_shown(&row->raw, change, TAIL);
+           court_is_past_thresholds(court, row, change) && is_shown(&row->raw, change, TAIL);
 }
 
 /* Whether every reading of one side lies far beyond every reading of the other. */
@@ -216,7 +131,7 @@ static bool is_gross(const Court *court, const Estimate *row)
     const Finding *finding = row->finding;
     const Design *design = court->trial->design;
     double sign = row->raw.change > 0 ? 1 : -1;
-    double limit = is_timer(finding->measure) ? GROSS_TIMED : GROSS_STEADY;
+    double limit = measure_is_timer(finding->measure) ? GROSS_TIMED : GROSS_STEADY;
     for (size_t i = 0; i < design->runs[OLD] * design->runs[NEW]; i++) {
         double old = reading_of(finding, OLD, i / design->runs[NEW]);
         double new = reading_of(finding, NEW, i % design->runs[NEW]);
@@ -232,8 +147,8 @@ static RowVerdict judge_by_size(const Court *court, const Estimate *row)
     const Finding *finding = row->finding;
     RowVerdict plain = threshold_verdict(finding, court->trial->thresholds);
     Test floor = {.change = row->raw.change, .least_error = row->raw.least_error};
-    bool is_tiny = finding->measure->unit != UNIT_SECONDS && share_of(court, finding) < SIZEABLE;
-    if (plain == ROW_UNCHANGED || is_tiny || !is_past_thresholds(court, row, floor.change))
+    bool is_tiny = finding->measure->unit != UNIT_SECONDS && !court_is_sizeable(court, finding);
+    if (plain == ROW_UNCHANGED || is_tiny || !court_is_past_thresholds(court, row, floor.change))
         return ROW_UNCHANGED;
     double chance = pool_rates[POOL_PARTS] * court->trial->budget / (double)court->rows.count;
     return is_gross(court, row) && is_shown(&floor, floor.change, chance) ? plain
@@ -245,10 +160,10 @@ static void judge_unproven(const Court *court, const Estimate *row)
     Finding *finding = row->finding;
     double margin = test_margin(&row->raw, TAIL);
     double reach = fabs(estimate_percent(row, fabs(row->raw.change) + margin));
-    double tolerance = fmax(TOLERANCE, least_percent(court, finding->measure));
+    double tolerance = fmax(TOLERANCE, court_least_percent(court, finding->measure));
     bool is_wide =
         reach > tolerance &&
-        is_material(court, finding, finding_size(finding) * (fabs(row->raw.change) + margin));
+        court_is_material(court, finding, finding_size(finding) * (fabs(row->raw.change) + margin));
     finding->is_suspect =
         fmin(plain_chance(court, row, true), plain_chance(court, row, false)) < TAIL;
     finding->verdict = is_wide || finding->is_suspect ? ROW_INCONCLUSIVE : ROW_UNCHANGED;
@@ -291,7 +206,7 @@ static RowVerdict judge_one_sided(const Court *court, Finding *finding)
     if (thresholds.min_time == AMOUNT_ABSENT && design->runs[side] > 1)
         thresholds.min_time = 0;
     RowVerdict plain = threshold_verdict(finding, &thresholds);
-    if (plain == ROW_UNCHANGED || !is_material(court, finding, finding_size(finding)))
+    if (plain == ROW_UNCHANGED || !court_is_material(court, finding, finding_size(finding)))
         return ROW_UNCHANGED;
     /* Against zero, the change is twice the mean of both sides. */
     double step = measure->traits.flags & TRAIT_COARSE ? readings_step(finding, design) : 0;
@@ -299,7 +214,7 @@ static RowVerdict judge_one_sided(const Court *court, Finding *finding)
                   .least_error =
                       readings_least_error(finding, design, step, finding_size(finding) / 2)};
     bool is_sure = plain != ROW_INCONCLUSIVE && is_shown(&floor, 1, 1e-5);
-    for (size_t run = 0; is_timer(measure) && run < design->runs[side]; run++)
+    for (size_t run = 0; measure_is_timer(measure) && run < design->runs[side]; run++)
         is_sure &= reading_of(finding, side, run) != 0;
     finding->is_noisy = !is_sure;
     return is_sure ? plain : ROW_INCONCLUSIVE;
@@ -369,7 +284,7 @@ static Resolution resolution_of(const Court *court, const Estimate *lead)
 {
     enum { MOST_RUNS_ADVISED = 200 };
     const Design *design = court->trial->design;
-    double least = least_percent(court, lead->finding->measure);
+    double least = court_least_percent(court, lead->finding->measure);
     Resolution resolution = {.percent = fmax(least, 100 * expm1(smallest_shown(court, &lead->raw))),
                              .target =
                                  fmax(fmax(TOLERANCE, least), fabs(lead->finding->change.percent))};
@@ -385,36 +300,6 @@ static Resolution resolution_of(const Court *court, const Estimate *lead)
     return resolution;
 }
 
-static void survey(Court *court, const Finding *findings, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        double *total = &court->totals[findings[i].measure->unit];
-        court->has_cpu_time |=
-            string_is(findings[i].measure->metric, "cpu") && !is_about_whole(court, &findings[i]);
-        if (is_timer(findings[i].measure))
-            *total = fmax(*total, finding_size(&findings[i]));
-    }
-    if (court->lead)
-        court->totals[UNIT_SECONDS] = finding_size(court->lead);
-}
-
-/* Rows about the whole build are set apart, as what they have in common is the very change. */
-static void estimate_rows(Court *court)
-{
-    Estimate *rows = court->rows.items;
-    size_t whole = 0;
-    for (size_t i = 0; i < court->rows.count; i++) {
-        if (is_about_whole(court, rows[i].finding)) {
-            Estimate moved = rows[i];
-            rows[i] = rows[whole];
-            rows[whole++] = moved;
-        }
-    }
-    estimate_changes(rows, whole, court->trial->design, false);
-    if (whole < court->rows.count)
-        estimate_changes(rows + whole, court->rows.count - whole, court->trial->design, true);
-}
-
 void judge_findings(const Trial *trial, Finding *findings, size_t count, Resolution *resolution)
 {
     if (trial->design->method == METHOD_THRESHOLDS) {
@@ -422,15 +307,11 @@ void judge_findings(const Trial *trial, Finding *findings, size_t count, Resolut
             findings[i].verdict = threshold_verdict(&findings[i], trial->thresholds);
         return;
     }
-    Court court = {.trial = trial,
-                   .is_by_pass = keys_are_pass(trial->keys),
-                   .lead = trial->keys->count
-                               ? leading_time(trial->whole, trial->whole_count, trial->design)
-                               : leading_time(findings, count, trial->design)};
-    survey(&court, findings, count);
+    Court court;
+    court_init(&court, trial, findings, count);
     for (size_t i = 0; i < count; i++)
         admit(&court, &findings[i]);
-    estimate_rows(&court);
+    court_estimate(&court);
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
         call_changes(&court, pool, true);
         call_changes(&court, pool, false);
@@ -441,5 +322,5 @@ void judge_findings(const Trial *trial, Finding *findings, size_t count, Resolut
         if (resolution && row->finding == court.lead && row->raw.freedom > 0)
             *resolution = resolution_of(&court, row);
     }
-    free(court.rows.items);
+    court_release(&court);
 }

@@ -1,0 +1,128 @@
+#include "judge/court.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "judge/readings.h"
+#include "judge/threshold.h"
+
+/* Fractions of the build: a pass's change under the first is not worth reporting, and a pass
+ * under the second gets less of the budget. */
+#define NEGLIGIBLE 0.0003
+#define SIZEABLE 0.005
+
+static const Finding *leading_time(const Finding *whole, size_t count, const Design *design)
+{
+    const Finding *lead = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (whole[i].measure->unit == UNIT_SECONDS && design_trusts(design, whole[i].measure) &&
+            finding_value(&whole[i], OLD) > 0 && finding_value(&whole[i], NEW) > 0 &&
+            (!lead || measure_order(whole[i].measure, lead->measure) < 0))
+            lead = &whole[i];
+    return lead;
+}
+
+bool court_is_about_whole(const Court *court, const Finding *finding)
+{
+    const Traits *traits = &finding->measure->traits;
+    return !court->trial->keys->count ||
+           (court->is_by_pass && (traits->root_rank || traits->headline));
+}
+
+static double share_of(const Court *court, const Finding *finding)
+{
+    double total = court->totals[finding->measure->unit];
+    return measure_is_timer(finding->measure) && total > 0 ? finding_size(finding) / total : 1;
+}
+
+bool court_is_sizeable(const Court *court, const Finding *finding)
+{
+    return share_of(court, finding) >= SIZEABLE;
+}
+
+double court_least_percent(const Court *court, const Measure *measure)
+{
+    double percent = (double)amount_to_real(threshold_percent(measure, court->trial->thresholds));
+    return measure_is_timed(measure) ? fmax(percent, court->trial->design->floor) : percent;
+}
+
+bool court_is_material(const Court *court, const Finding *finding, double change)
+{
+    const Measure *measure = finding->measure;
+    Amount min_time = court->trial->thresholds->min_time;
+    if (measure->unit == UNIT_SECONDS && min_time != AMOUNT_ABSENT)
+        return fabs(change) > (double)amount_to_real(min_time);
+    return !measure_is_timer(measure) || !court->is_by_pass ||
+           fabs(change) > NEGLIGIBLE * court->totals[measure->unit];
+}
+
+bool court_is_past_thresholds(const Court *court, const Estimate *row, double change)
+{
+    double percent = estimate_percent(row, change);
+    double old = finding_value(row->finding, OLD);
+    return fabs(percent) > court_least_percent(court, row->finding->measure) &&
+           court_is_material(court, row->finding,
+                             row->scale > 0 ? change * row->scale : old * percent / 100);
+}
+
+double court_weight(const Court *court, const Finding *finding)
+{
+    const Measure *measure = finding->measure;
+    bool is_rough =
+        measure_is_split(measure) || !measure_is_timed(measure) ||
+        (string_is(measure->metric, "self") && measure->traits.flags & TRAIT_APPROXIMATE);
+    double size = fmin(1, share_of(court, finding) / SIZEABLE);
+    return fmax(1e-6, size * size) * (is_rough ? 0.1 : 1);
+}
+
+/* Beside its CPU time, a part's wall time tells mostly where the scheduler happened to stop it. */
+bool court_is_waiting_time(const Court *court, const Finding *finding)
+{
+    return court->has_cpu_time && string_is(finding->measure->metric, "wall") &&
+           !court_is_about_whole(court, finding);
+}
+
+static void survey(Court *court, const Finding *findings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        double *total = &court->totals[findings[i].measure->unit];
+        court->has_cpu_time |= string_is(findings[i].measure->metric, "cpu") &&
+                               !court_is_about_whole(court, &findings[i]);
+        if (measure_is_timer(findings[i].measure))
+            *total = fmax(*total, finding_size(&findings[i]));
+    }
+    if (court->lead)
+        court->totals[UNIT_SECONDS] = finding_size(court->lead);
+}
+
+void court_init(Court *court, const Trial *trial, const Finding *findings, size_t count)
+{
+    *court = (Court){.trial = trial,
+                     .is_by_pass = keys_are_pass(trial->keys),
+                     .lead = trial->keys->count
+                                 ? leading_time(trial->whole, trial->whole_count, trial->design)
+                                 : leading_time(findings, count, trial->design)};
+    survey(court, findings, count);
+}
+
+/* Rows about the whole build are set apart, as what they have in common is the very change. */
+void court_estimate(Court *court)
+{
+    Estimate *rows = court->rows.items;
+    size_t whole = 0;
+    for (size_t i = 0; i < court->rows.count; i++) {
+        if (court_is_about_whole(court, rows[i].finding)) {
+            Estimate moved = rows[i];
+            rows[i] = rows[whole];
+            rows[whole++] = moved;
+        }
+    }
+    estimate_changes(rows, whole, court->trial->design, false);
+    if (whole < court->rows.count)
+        estimate_changes(rows + whole, court->rows.count - whole, court->trial->design, true);
+}
+
+void court_release(Court *court)
+{
+    free(court->rows.items);
+}
