@@ -137,8 +137,6 @@ static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const Compa
     bool has_lone = judging.shortfalls[OLD].lone_count || judging.shortfalls[NEW].lone_count;
     /* The overall total repeats the whole build's tests, which have half of the budget. */
     judging.budget = 1 / fmax(1, (double)options->comparison_count) / (has_lone ? 1.5 : 1);
-    /* A replay is precise enough for false regressions and improvements to share one budget. */
-    judging.budget /= design.method == METHOD_PAIRED ? 2 : 1;
 
     bool ok = judging_begin(&judging, error) && judge_matched(&judging, comparison, error) &&
               (!has_lone || judge_overall(&judging, comparison, error));

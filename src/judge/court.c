@@ -65,12 +65,23 @@ bool court_is_past_thresholds(const Court *court, const Estimate *row, double ch
                              row->scale > 0 ? change * row->scale : old * percent / 100);
 }
 
+/* Where a pass has a total and a self cost, one of them is tested in earnest. A replay records
+ * every event, so its self costs are whole, and those are where a change arises. */
+static bool is_second_choice(const Court *court, const Finding *finding)
+{
+    const Measure *measure = finding->measure;
+    if (string_is(measure->metric, "self"))
+        return court->trial->design->method != METHOD_PAIRED &&
+               measure->traits.flags & TRAIT_APPROXIMATE;
+    return court->trial->design->method == METHOD_PAIRED && string_is(measure->metric, "time") &&
+           map_find(&court->with_self, MAP_KEY(finding->names));
+}
+
 double court_weight(const Court *court, const Finding *finding)
 {
     const Measure *measure = finding->measure;
     bool is_rough =
-        measure_is_split(measure) || !measure_is_timed(measure) ||
-        (string_is(measure->metric, "self") && measure->traits.flags & TRAIT_APPROXIMATE);
+        measure_is_split(measure) || !measure_is_timed(measure) || is_second_choice(court, finding);
     double size = fmin(1, share_of(court, finding) / SIZEABLE);
     return fmax(1e-6, size * size) * (is_rough ? 0.1 : 1);
 }
@@ -88,6 +99,8 @@ static void survey(Court *court, const Finding *findings, size_t count)
         double *total = &court->totals[findings[i].measure->unit];
         court->has_cpu_time |= string_is(findings[i].measure->metric, "cpu") &&
                                !court_is_about_whole(court, &findings[i]);
+        if (string_is(findings[i].measure->metric, "self"))
+            map_get(&court->with_self, MAP_KEY(findings[i].names), 1);
         if (measure_is_timer(findings[i].measure))
             *total = fmax(*total, finding_size(&findings[i]));
     }
@@ -125,4 +138,5 @@ void court_estimate(Court *court)
 void court_release(Court *court)
 {
     free(court->rows.items);
+    map_release(&court->with_self);
 }

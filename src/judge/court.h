@@ -12,6 +12,8 @@ typedef struct {
     /* The time that speaks for the whole build, or NULL. */
     const Finding *lead;
     bool is_by_pass, has_cpu_time;
+    /* A set of the names that have a row of self time. */
+    Map with_self;
     /* By unit: what a row's cost is a part of. */
     double totals[UNIT_RATE + 1];
 } Court;

@@ -16,6 +16,11 @@ enum {
     LEAST_ADDED_FREEDOM = 8,
     MOST_ADDED_FREEDOM = 20,
     ROWS_PER_FREEDOM = 8,
+    /* With fewer, there is no telling which round is the odd one. */
+    FEWEST_ROUNDS_TO_TRIM = 4,
+    /* A spike would swell the spread that it is judged by. So each row's odd round is first pulled
+     * right in, and then let out by steps. */
+    TRIMMING_STEPS = 4,
 };
 
 /* How unequally rows follow a run's common factor: this over the root of their number, as fewer
@@ -25,6 +30,8 @@ enum {
 #define APPROXIMATE_SLOPE_SPREAD 0.25
 /* The largest steady bias to allow for in a row that is a hundredth of the largest. */
 #define MOST_BIAS 0.005
+/* A round this many standard deviations from a row's median round was disturbed. */
+#define SPIKE 3.0
 /* Turns the median size of normal deviations into their standard deviation. */
 #define NORMAL_SCALE 1.4826
 
@@ -208,22 +215,64 @@ static void combine(Estimate *row, const Contrast *common, const Contrast *resid
                spread.freedom, least};
 }
 
+/* A paired row's contrast, with the round that is furthest from the median one pulled in to
+ * `limit` from it. Only one: where more stray, that is the row's noise. */
+static Contrast contrast_trimmed(const Family *family, const Estimate *row, double limit)
+{
+    size_t rounds = family->design->runs[OLD];
+    double *old = family->values;
+    double *new = family->values + rounds;
+    Contrast plain = contrast_row(family, row);
+    if (plain.spread.freedom + 1 < (double)rounds)
+        return plain;
+    for (size_t i = 0; i < rounds; i++) {
+        new[i] -= old[i];
+        old[i] = 0;
+    }
+    double median = median_of(new, rounds);
+    double *odd = new[rounds - 1] - median > median - new[0] ? &new[rounds - 1] : new;
+    *odd = fmax(median - limit, fmin(median + limit, *odd));
+    return contrast_of(family, family->values);
+}
+
+static void moderate(const Family *part, const Contrast *residuals, Variance *spreads)
+{
+    for (size_t i = 0; i < part->count; i++) {
+        spreads[i] = residuals[i].spread;
+        /* Equal readings would otherwise drag the trend down without limit. */
+        spreads[i].value = fmax(spreads[i].value, pow(part->rows[i].raw.least_error, 2));
+    }
+    /* Passes nest, so a few rows hold less than their number suggests. */
+    double worth = (double)part->count / (double)ROWS_PER_FREEDOM;
+    if (part->count >= FEWEST_SHARING)
+        variances_moderate(spreads, part->count, reach_of(part), fmin(LEAST_ADDED_FREEDOM, worth),
+                           fmin(MOST_ADDED_FREEDOM, worth));
+}
+
+/* An interruption lands whole on whichever pass is running, in one twin and one round. */
+static void trim_spikes(const Family *part, double reach, Contrast *residuals, Variance *spreads)
+{
+    for (size_t i = 0; i < part->count; i++) {
+        Contrast trimmed = contrast_trimmed(part, &part->rows[i], reach * sqrt(spreads[i].value));
+        part->rows[i].raw.change += trimmed.change - residuals[i].change;
+        residuals[i] = trimmed;
+    }
+    moderate(part, residuals, spreads);
+}
+
 static void share_noise(const Family *family, Family part)
 {
+    const Design *design = family->design;
     Contrast common = contrast_of(family, family->factors);
     Contrast *residuals = memory_zeroed(part.count, sizeof *residuals);
     Variance *spreads = memory_zeroed(part.count, sizeof *spreads);
-    for (size_t i = 0; i < part.count; i++) {
+    for (size_t i = 0; i < part.count; i++)
         residuals[i] = contrast_row(family, &part.rows[i]);
-        spreads[i] = residuals[i].spread;
-        /* Equal readings would otherwise drag the trend down without limit. */
-        spreads[i].value = fmax(spreads[i].value, pow(part.rows[i].raw.least_error, 2));
-    }
-    /* Passes nest, so a few rows hold less than their number suggests. */
-    double worth = (double)part.count / (double)ROWS_PER_FREEDOM;
-    if (part.count >= FEWEST_SHARING)
-        variances_moderate(spreads, part.count, reach_of(&part), fmin(LEAST_ADDED_FREEDOM, worth),
-                           fmin(MOST_ADDED_FREEDOM, worth));
+    moderate(&part, residuals, spreads);
+    bool trims = design->method == METHOD_PAIRED && design->runs[OLD] >= FEWEST_ROUNDS_TO_TRIM &&
+                 part.count >= FEWEST_SHARING;
+    for (int step = 0; trims && step < TRIMMING_STEPS; step++)
+        trim_spikes(&part, step ? SPIKE : 0, residuals, spreads);
     for (size_t i = 0; i < part.count; i++)
         combine(&part.rows[i], &common, &residuals[i], spreads[i],
                 part.count >= FEWEST_SHARING ? bias_near(&part, residuals, spreads, i) : 0,

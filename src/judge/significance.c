@@ -9,10 +9,15 @@
 #include "judge/threshold.h"
 
 /* Each pool's chance of calling a regression where nothing changed. They add up to 5%, and the
- * same again goes to improvements. Neutral rows cannot fail a build, so they are extra. */
+ * same again goes to improvements. A replay is precise enough for the two to share one 5%, and a
+ * missed regression costs more. Neutral rows cannot fail a build, so they are extra. */
 typedef enum { POOL_LEAD, POOL_WHOLE, POOL_PARTS, POOL_NEUTRAL, POOL_COUNT } Pool;
-static const double pool_rates[POOL_COUNT] = {
-    [POOL_LEAD] = 0.025, [POOL_WHOLE] = 0.005, [POOL_PARTS] = 0.02, [POOL_NEUTRAL] = 0.02};
+static const struct {
+    double unpaired, paired_rise, paired_fall;
+} pool_rates[POOL_COUNT] = {[POOL_LEAD] = {0.025, 0.0125, 0.005},
+                            [POOL_WHOLE] = {0.005, 0.0025, 0.0025},
+                            [POOL_PARTS] = {0.02, 0.02, 0.0075},
+                            [POOL_NEUTRAL] = {0.02, 0.01, 0.01}};
 
 /* A machine's speed wanders by up to this percentage over minutes, which makes neighbouring runs
  * agree better than they should. A smaller change in the whole build needs so many times the
@@ -27,6 +32,13 @@ static const double pool_rates[POOL_COUNT] = {
 /* How far single readings must differ to count: a timer's, and one as steady as peak memory. */
 #define GROSS_TIMED 0.5
 #define GROSS_STEADY 0.05
+
+static double rate_of(const Court *court, Pool pool, bool of_rise)
+{
+    double paired = of_rise ? pool_rates[pool].paired_rise : pool_rates[pool].paired_fall;
+    return court->trial->budget *
+           (court->trial->design->method == METHOD_PAIRED ? paired : pool_rates[pool].unpaired);
+}
 
 static bool is_shown(const Test *test, double change, double chance)
 {
@@ -56,7 +68,7 @@ static bool all_moved(const Court *court, const Estimate *row, bool is_rise)
     common.least_error = 1e-9;
     return common.freedom > 0 &&
            test_chance(&common, is_rise) * wander_penalty(court, 100 * expm1(fabs(common.change))) <
-               pool_rates[POOL_LEAD] * court->trial->budget;
+               rate_of(court, POOL_LEAD, is_rise);
 }
 
 /* The chance of a row's change if there was none; 1 for a change that is not worth a word. */
@@ -65,6 +77,10 @@ static double plain_chance(const Court *court, const Estimate *row, bool of_rise
     const Test *test = is_relative(court, row) ? &row->relative : &row->raw;
     if (test->freedom == 0 || (test->change > 0) != of_rise ||
         !court_is_past_thresholds(court, row, test->change))
+        return 1;
+    /* A spike that was trimmed is still in the figures, which must not belie the verdict. */
+    if (court->trial->design->method == METHOD_PAIRED &&
+        (finding_delta(row->finding) > 0) != of_rise)
         return 1;
     /* When the other passes got faster, one that stood still is no slower. */
     if (is_relative(court, row) && all_moved(court, row, !of_rise) &&
@@ -103,7 +119,7 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
         VECTOR_PUSH(members, row);
     }
     /* The whole build's rows are judged in two lots, with and without a pass. */
-    double rate = pool_rates[pool] * court->trial->budget / (pool == POOL_WHOLE ? 2 : 1);
+    double rate = rate_of(court, pool, of_rise) / (pool == POOL_WHOLE ? 2 : 1);
     double cutoff = discovery_cutoff(hypotheses.items, hypotheses.count, rate);
     for (size_t i = 0; i < members.count; i++) {
         const Hypothesis *hypothesis = &hypotheses.items[i];
@@ -150,7 +166,7 @@ static RowVerdict judge_by_size(const Court *court, const Estimate *row)
     bool is_tiny = finding->measure->unit != UNIT_SECONDS && !court_is_sizeable(court, finding);
     if (plain == ROW_UNCHANGED || is_tiny || !court_is_past_thresholds(court, row, floor.change))
         return ROW_UNCHANGED;
-    double chance = pool_rates[POOL_PARTS] * court->trial->budget / (double)court->rows.count;
+    double chance = rate_of(court, POOL_PARTS, floor.change > 0) / (double)court->rows.count;
     return is_gross(court, row) && is_shown(&floor, floor.change, chance) ? plain
                                                                           : ROW_INCONCLUSIVE;
 }
@@ -275,7 +291,7 @@ static void admit(Court *court, Finding *finding)
 /* The smallest change in the whole build's time that a test would call. */
 static double smallest_shown(const Court *court, const Test *test)
 {
-    double chance = pool_rates[POOL_LEAD] * court->trial->budget;
+    double chance = rate_of(court, POOL_LEAD, true);
     return fmin(test_margin(test, chance / wander_penalty(court, 0)),
                 fmax(log1p(WANDER / 100), test_margin(test, chance)));
 }
