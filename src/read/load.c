@@ -230,6 +230,9 @@ static bool report_problems(Load *load, Error *error)
     const Problem *problems = load->problems.items;
     if (load->problems.count && problems[0].severity == PROBLEM_FATAL)
         return FAIL(error, "%s", problems[0].text);
+    if (load->options->has_warned && load->problems.count &&
+        problems[0].severity == PROBLEM_WARNING)
+        return true;
     size_t damaged = 0;
     for (size_t i = 0; i < load->problems.count; i++) {
         bool is_damage = problems[i].severity == PROBLEM_DAMAGE;

@@ -10,6 +10,8 @@ typedef struct {
     unsigned threads;
     /* A damaged file becomes a skipped job, and not an error. */
     bool keeps_going;
+    /* The inputs were read before, so their warnings have been given. */
+    bool has_warned;
     /* Read entities and stacks too. */
     bool wants_details;
     /* The caller is about to divide, so run-N directories are an error. */

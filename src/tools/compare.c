@@ -188,6 +188,7 @@ static bool load_input(Invocation *invocation, Input *input, bool wants_details)
         return true;
     if (input->is_loaded)
         build_release(&input->build);
+    invocation->load.has_warned = input->is_loaded;
     input->is_loaded = true;
     input->has_details = wants_details || !can_be_read_again(invocation, input->path);
     invocation->load.wants_details = input->has_details;
@@ -220,12 +221,13 @@ static bool compare_once(Request *request, Input *old, Input *new, bool wants_de
 {
     Invocation *invocation = request->invocation;
     Error *error = &invocation->error;
+    bool is_second = old->is_loaded;
     if (!load_input(invocation, old, wants_details) || !load_input(invocation, new, wants_details))
         return false;
     Build builds[SIDE_COUNT] = {old->build, new->build};
     request->options.has_details = old->has_details && new->has_details;
     comparison_release(comparison);
-    return builds_check_selection(builds, SIDE_COUNT, error) &&
+    return (is_second || builds_check_selection(builds, SIDE_COUNT, error)) &&
            (compare_builds(builds, &request->options, comparison, error) ||
             explain_failure(comparison, old, new, error));
 }
