@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/demangle.h"
+#include "base/path.h"
 #include "judge/pairing.h"
 #include "model/profile.h"
 
@@ -29,6 +30,8 @@ typedef struct {
     Arena *arena;
     VECTOR(Change *) changes;
     Map by_row;
+    /* A set of the compiled files' base names. */
+    Map sources;
 } Attribution;
 
 /* The whole build's rows have no pass. */
@@ -83,9 +86,18 @@ static Change *change_for(const Attribution *attribution, const Measure *measure
     return change;
 }
 
+/* A pass over a whole translation unit may give its source as the entity, spelled as on the
+ * command line. That says no more than the file does. */
+static bool is_whole_source(const Attribution *attribution, const Series *series)
+{
+    const char *name = path_base_name(series->entity);
+    return strchr(name, '.') && map_find(&attribution->sources, text_of(name));
+}
+
 static bool is_wanted(const Series *series, const void *attribution)
 {
-    return change_for(attribution, series->measure, series->measure->pass, *series->entity) != NULL;
+    return !is_whole_source(attribution, series) &&
+           change_for(attribution, series->measure, series->measure->pass, *series->entity) != NULL;
 }
 
 static bool is_wanted_root(const Series *series, const void *attribution)
@@ -190,6 +202,9 @@ bool attribute_changes(const Judging *judging, bool has_details, Comparison *com
 {
     Attribution attribution = {.judging = judging, .arena = &comparison->arena};
     choose_changes(&attribution, comparison);
+    const Jobs *jobs = &judging->sides[NEW].build->jobs;
+    for (size_t i = 0; has_details && i < jobs->count; i++)
+        map_get(&attribution.sources, text_of(path_base_name(jobs->items[i].file)), 1);
     bool ok = true;
     if (attribution.changes.count) {
         const Keys *places = &judging->places;
@@ -204,5 +219,6 @@ bool attribute_changes(const Judging *judging, bool has_details, Comparison *com
         free(attribution.changes.items[i]->parts.items);
     free(attribution.changes.items);
     map_release(&attribution.by_row);
+    map_release(&attribution.sources);
     return ok;
 }

@@ -66,6 +66,15 @@ static void mark_echoes(Inquiry *inquiry, Breakdown *breakdown, RowVerdict verdi
     }
 }
 
+/* A replay shows a rise of the whole build that is far smaller than the noise of a coarse timer's
+ * passes. The luckiest of those is no cause. */
+static bool is_lost_in_noise(const Inquiry *inquiry, const Finding *row, double amount)
+{
+    double width = (row->change.high - row->change.low) / 100 * finding_value(row, OLD);
+    return inquiry->design->method == METHOD_PAIRED && row->verdict != ROW_REGRESSED &&
+           amount < width * 3 / 4;
+}
+
 /* Each producer's work is divided once, by the first of its clocks. */
 static void divide_increase(Inquiry *inquiry, Breakdown *breakdown)
 {
@@ -77,9 +86,11 @@ static void divide_increase(Inquiry *inquiry, Breakdown *breakdown)
         first = first ? first : measure;
         const char **clock = map_get(&inquiry->divided, text_of(measure->producer), sizeof *clock);
         *clock = *clock ? *clock : first->metric;
+        Finding *row = branch_row(branch, ROW_REGRESSED);
         if (*clock == first->metric && branch->is_leaf && design_trusts(inquiry->design, measure) &&
-            branch->own >= SMALLEST_UNSHOWN_PART * inquiry->increase)
-            VECTOR_PUSH(inquiry->all, (Suspect){branch_row(branch, ROW_REGRESSED), branch->own});
+            branch->own >= SMALLEST_UNSHOWN_PART * inquiry->increase &&
+            !is_lost_in_noise(inquiry, row, branch->own))
+            VECTOR_PUSH(inquiry->all, (Suspect){row, branch->own});
     }
 }
 

@@ -148,6 +148,8 @@ typedef struct {
     /* Our own words, and then anyone's or NULL. */
     const char *reason, *detail;
     bool is_new_failure;
+    /* What newly fails: the file, or the module where files are not matched. Otherwise NULL. */
+    const char *failed_name;
     /* A warning that leaves the verdict as it is. */
     bool is_harmless;
     /* Only one side has this work, and it costs this much there if the measure is not NULL. */

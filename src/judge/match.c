@@ -196,8 +196,11 @@ static void list_gap(Matching *matching, Side side, const Gap *gap)
         list_once(matching, &comparison->warnings, side, gap);
     } else {
         Exclusion *entry = list_once(matching, &comparison->exclusions, side, gap);
-        if (entry && side == NEW && is_new_failure(matching, gap))
+        if (entry && side == NEW && is_new_failure(matching, gap)) {
+            const Piece *piece = gap->kind == GAP_FAILED ? piece_of(matching, gap->job) : NULL;
             entry->is_new_failure = comparison->has_new_failure = true;
+            entry->failed_name = piece && piece->file ? piece->file : entry->module;
+        }
         comparison->is_partial |= gap->kind != GAP_RUN_DROPPED;
     }
 }

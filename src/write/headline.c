@@ -118,6 +118,49 @@ static const Finding *leading_row(const Findings *findings, RowVerdict verdict)
     return lead;
 }
 
+static bool has_doubtful_warning(const Comparison *comparison)
+{
+    return comparison->warnings.count && !comparison->warnings.items->is_harmless;
+}
+
+static bool has_causes(const Comparison *comparison, const Finding *lead)
+{
+    return comparison->causes.count && !lead->names[KEY_PASS] &&
+           comparison->causes.items->row.measure->unit == lead->measure->unit;
+}
+
+/* A pass, or else the one file or module that has most of the change. */
+static void add_cause(Page *page, const Comparison *comparison, const Finding *lead)
+{
+    enum { MOST = 50, LEADING = 20 }; /* in per cent */
+    const Cause *cause = comparison->causes.items;
+    if (has_causes(comparison, lead) && cause->percent >= LEADING) {
+        buffer_add_string(&page->text, round(cause->percent) >= MOST ? ", mostly " : ", led by ");
+        page_add_name(page, cause->row.names[KEY_PASS]);
+        return;
+    }
+    if (!lead->is_whole || !lead->blame || comparison->matched_units < 2)
+        return;
+    const Shares *files = &lead->blame->by[BLAME_FILES];
+    const Shares *places = files->count ? files : &lead->blame->by[BLAME_MODULES];
+    if (places->count && round(places->items->percent) > MOST) {
+        buffer_add_string(&page->text, ", mostly in ");
+        page_add_name(page, places->items->name);
+    }
+}
+
+/* A regression elsewhere must not hide that the build as a whole got faster. */
+static void add_consolation(Page *page, const Comparison *comparison)
+{
+    const Finding *gain = leading_row(&comparison->findings, ROW_IMPROVED);
+    if (!gain || !gain->is_whole || gain->is_secondary || gain->measure->unit != UNIT_SECONDS ||
+        comparison->overall.count || has_doubtful_warning(comparison))
+        return;
+    buffer_add_string(&page->text, "; but ");
+    add_row(page, comparison, gain);
+    buffer_add_string(&page->text, comparison->is_partial ? " in matched work" : "");
+}
+
 static void add_change(Page *page, const Comparison *comparison, RowVerdict verdict)
 {
     const Finding *lead = leading_row(&comparison->findings, verdict);
@@ -129,24 +172,23 @@ static void add_change(Page *page, const Comparison *comparison, RowVerdict verd
     add_row(page, comparison, is_overall ? overall : lead);
     buffer_add_string(&page->text, is_overall ? " " OVERALL_REMARK : "");
 
-    const Cause *cause = comparison->causes.count ? comparison->causes.items : NULL;
-    bool names_cause = cause && verdict == ROW_REGRESSED && !is_overall && !lead->names[KEY_PASS] &&
-                       cause->row.measure->unit == lead->measure->unit;
-    if (names_cause) {
-        buffer_add_string(&page->text, cause->percent >= 50 ? ", mostly " : ", led by ");
-        page_add_name(page, cause->row.names[KEY_PASS]);
-    }
+    bool is_explained = verdict == ROW_REGRESSED && !is_overall;
+    if (is_explained)
+        add_cause(page, comparison, lead);
+    is_explained = is_explained && has_causes(comparison, lead);
     size_t others = 0;
     for (size_t i = 0; i < comparison->findings.count; i++) {
         const Finding *row = &comparison->findings.items[i];
         bool is_named =
             (row == lead && !is_overall) ||
-            (names_cause && row->names[KEY_PASS] && row->measure->unit == lead->measure->unit &&
+            (is_explained && row->names[KEY_PASS] && row->measure->unit == lead->measure->unit &&
              (row->is_cause || row->measure->unit == UNIT_SECONDS));
         others += row->verdict == verdict && is_finding(row) && !is_named;
     }
     if (others)
         buffer_format(&page->text, ", and %zu more row%s", others, text_plural(others));
+    if (verdict == ROW_REGRESSED)
+        add_consolation(page, comparison);
 }
 
 /* The first of the whole build's rows that noise left open, or else of any; NULL if none. */
@@ -169,58 +211,93 @@ static const Finding *unsure_row(const Comparison *comparison)
     return part;
 }
 
-static bool has_doubtful_warning(const Comparison *comparison)
+static void add_unsure(Page *page, const Comparison *comparison, const Finding *row)
 {
-    return comparison->warnings.count && !comparison->warnings.items->is_harmless;
+    add_row(page, comparison, row);
+    headline_margin(page, headline_is_relative(row) ? &row->relative : &row->change);
+    buffer_add_string(&page->text, row->basis == BASIS_TEST ? " may be noise" : " is unconfirmed");
+}
+
+/* Adds the whole build's first row between two strings, if it was tested and stood still. */
+static bool add_steady(Page *page, const Comparison *comparison, const char *before,
+                       const char *after)
+{
+    const Finding *first = comparison->findings.count ? comparison->findings.items : NULL;
+    if (!first || !first->is_whole || !first->change.is_known || first->verdict != ROW_UNCHANGED)
+        return false;
+    buffer_add_string(&page->text, before);
+    add_row(page, comparison, first);
+    headline_margin(page, &first->change);
+    buffer_add_string(&page->text, after);
+    return true;
+}
+
+/* Work that only moved to a new file makes the matched work faster, and not the overall total.
+ * A fall that was shown in that total is inconclusive, but not for noise. */
+static bool holds_overall(const Comparison *comparison)
+{
+    const Finding *total = comparison->overall.items;
+    return !comparison->overall.count || (total->verdict == ROW_INCONCLUSIVE && !total->is_noisy);
+}
+
+/* What the matched work did, which is all that is known where some was left out. */
+static void add_matched(Page *page, const Comparison *comparison, const Finding *unsure)
+{
+    const Finding *gain = leading_row(&comparison->findings, ROW_IMPROVED);
+    if (has_doubtful_warning(comparison)) {
+        buffer_add_string(&page->text, "no regression shown, and");
+    } else if (gain && holds_overall(comparison) &&
+               (!unsure || (gain->is_whole && measure_order(gain->measure, unsure->measure) < 0))) {
+        buffer_add_string(&page->text, "matched work improved (");
+        add_row(page, comparison, gain);
+        buffer_add_string(&page->text, "), but");
+    } else if (unsure) {
+        add_unsure(page, comparison, unsure);
+        buffer_add_string(&page->text, ", and");
+    } else if (!add_steady(page, comparison, "no change in matched work (", "), but")) {
+        buffer_add_string(&page->text, "nothing compared got worse, but");
+    }
+    buffer_add_string(&page->text, " some work was left out");
 }
 
 static void add_doubt(Page *page, const Comparison *comparison)
 {
     const Finding *row = unsure_row(comparison);
-    if (comparison->is_partial) {
-        buffer_add_string(&page->text,
-                          row ? "no regression shown, and some work was left out"
-                              : "nothing compared got worse, but some work was left out");
-    } else if (!row || has_doubtful_warning(comparison)) {
+    if (comparison->is_partial)
+        add_matched(page, comparison, row);
+    else if (!row || has_doubtful_warning(comparison))
         buffer_add_string(&page->text, "the two sides were not measured alike");
-    } else {
-        add_row(page, comparison, row);
-        headline_margin(page, headline_is_relative(row) ? &row->relative : &row->change);
-        buffer_add_string(&page->text,
-                          row->basis == BASIS_TEST ? " may be noise" : " is unconfirmed");
-    }
+    else
+        add_unsure(page, comparison, row);
 }
 
 static void add_no_change(Page *page, const Comparison *comparison)
 {
-    const Finding *first = comparison->findings.count ? comparison->findings.items : NULL;
-    if (!first || !first->is_whole || !first->change.is_known || first->verdict != ROW_UNCHANGED) {
+    if (!add_steady(page, comparison, ": ", ""))
         buffer_add_string(&page->text, " above the thresholds");
-        return;
-    }
-    buffer_add_string(&page->text, ": ");
-    add_row(page, comparison, first);
-    headline_margin(page, &first->change);
 }
 
 static void add_failure(Page *page, const Comparison *comparison)
 {
-    const Exclusion *failure = NULL;
+    const Exclusion *first = NULL;
+    const Exclusion *last = NULL;
     size_t others = 0;
     for (size_t i = 0; i < comparison->exclusions.count; i++) {
-        const Exclusion *exclusion = &comparison->exclusions.items[i];
-        if (!exclusion->is_new_failure || !exclusion->module)
+        const Exclusion *failure = &comparison->exclusions.items[i];
+        if (!failure->failed_name)
             continue;
-        others += failure && exclusion[-1].module != exclusion->module;
-        failure = failure ? failure : exclusion;
+        others +=
+            last && (last->module != failure->module || last->failed_name != failure->failed_name);
+        first = first ? first : failure;
+        last = failure;
     }
-    if (!failure) {
+    if (!first) {
         buffer_add_string(&page->text, "the build fails");
         return;
     }
-    page_add_name(page, failure->module);
+    page_add_name(page, first->failed_name);
     if (others)
-        buffer_format(&page->text, " and %zu more module%s", others, text_plural(others));
+        buffer_format(&page->text, " and %zu more", others);
     buffer_add_string(&page->text, others ? " fail to compile" : " fails to compile");
 }
 

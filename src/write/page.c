@@ -79,6 +79,17 @@ void page_add_link(Page *page, const char *text, const char *url)
     buffer_add_string(&page->text, page->is_markdown ? ")" : "");
 }
 
+void page_keep_together(Page *page, size_t start)
+{
+    if (!page->is_markdown)
+        return;
+    const char *words =
+        arena_copy(&page->arena, buffer_string(&page->text) + start, page->text.length - start);
+    buffer_truncate(&page->text, start);
+    for (; *words; words++)
+        buffer_add(&page->text, *words == ' ' ? text_of("\u00a0") : (Text){words, 1});
+}
+
 void page_add_bold_mark(Page *page)
 {
     buffer_add_string(&page->text, page->is_markdown ? "**" : "");

@@ -25,6 +25,9 @@ typedef struct {
 void page_add_name(Page *page, const char *name);
 /* Adds a link whose text stays text, and whose URL cannot end it early. */
 void page_add_link(Page *page, const char *text, const char *url);
+/* Keeps a browser from breaking the line within the text that was added since its length was
+ * `start`, which holds no name. */
+void page_keep_together(Page *page, size_t start);
 /* Starts or ends bold text. */
 void page_add_bold_mark(Page *page);
 

@@ -9,7 +9,7 @@
 enum { LONGEST_BRIEF_NAME = 50 };
 /* In per cent. */
 #define SMALLEST_BRIEF_SHARE 10.0
-#define SMALLEST_BRIEF_ENTITY 25.0
+#define SMALLEST_LEADING_SHARE 25.0
 
 static void put_column(Page *page, const char *heading, bool is_right_aligned)
 {
@@ -40,7 +40,9 @@ static void put_reason(Page *page, const Exclusion *exclusion)
         buffer_add_string(&page->text, " (");
         headline_measure(page, exclusion->cost_measure, true);
         buffer_add_char(&page->text, ' ');
+        size_t start = page->text.length;
         human_amount(&page->text, exclusion->cost, exclusion->cost_measure->unit);
+        page_keep_together(page, start);
         buffer_add_char(&page->text, ')');
     }
     put_words(page, exclusion->is_new_failure && page->is_markdown ? " :no_entry:" : "");
@@ -66,21 +68,26 @@ void put_exclusion_table(Page *page, const char *heading, const Exclusion *exclu
     page_end_table_if_any(page);
 }
 
-/* Rounds percentages so that they add up to 100 with what is left, which is the result. */
+/* Rounds percentages, the largest first, so that they stay in order and add up to 100 with what
+ * is left, which is the result. Those that lose most by rounding down get a point back. */
 static int round_shares(double *percents, size_t count)
 {
+    double remainders[MOST_SHARES + MOST_CAUSES];
     double exact = 0;
-    double rounded = 0;
+    int sum = 0;
     for (size_t i = 0; i < count; i++) {
         exact += percents[i];
-        percents[i] = round(percents[i]);
-        rounded += percents[i];
+        remainders[i] = modf(percents[i], &percents[i]);
+        sum += (int)percents[i];
     }
-    if (count && (rounded > 100 || exact > 99.5)) {
-        percents[0] += 100 - rounded;
-        rounded = 100;
+    for (; count && sum < round(exact); sum++) {
+        size_t most = 0;
+        for (size_t i = 1; i < count; i++)
+            most = remainders[i] > remainders[most] ? i : most;
+        remainders[most] = -1;
+        percents[most]++;
     }
-    return 100 - (int)rounded;
+    return 100 - sum;
 }
 
 static void add_percent(Page *page, double percent)
@@ -122,7 +129,7 @@ static const Shares *places_of(const Comparison *comparison, const Finding *row)
 static const Shares *entities_of(const Finding *row)
 {
     const Shares *entities = row->blame ? &row->blame->by[BLAME_ENTITIES] : NULL;
-    return entities && entities->count && entities->items->percent >= SMALLEST_BRIEF_ENTITY
+    return entities && entities->count && entities->items->percent >= SMALLEST_LEADING_SHARE
                ? entities
                : NULL;
 }
@@ -134,7 +141,9 @@ static void put_brief_blame(Page *page, const Comparison *comparison, const Find
     const char *through = row->blame ? row->blame->through : NULL;
     size_t longest = page->longest_name;
     page->longest_name = LONGEST_BRIEF_NAME;
-    if (places)
+    if (places && places->items->percent < SMALLEST_LEADING_SHARE)
+        buffer_add_string(&page->text, "spread out");
+    else if (places)
         add_shares(page, places, 2, SMALLEST_BRIEF_SHARE);
     if (places && (entities || through))
         buffer_add_string(&page->text, page->is_markdown ? "<br>" : "; ");
@@ -189,8 +198,12 @@ static void put_change(Page *page, const Finding *row, bool is_relative, bool is
         headline_change(page, row);
     if (is_bold)
         page_add_bold_mark(page);
+    /* A line may break before the margin. */
+    size_t start = page->text.length + 1;
     if (is_judged)
         headline_margin(page, is_relative ? &row->relative : &row->change);
+    if (page->text.length > start)
+        page_keep_together(page, start);
     page_cell(page);
 }
 
@@ -200,6 +213,7 @@ static void put_figures(Page *page, const Finding *row, Extras extras)
     page_cell(page);
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         human_amount(&page->text, row->values[side], row->measure->unit);
+        page_keep_together(page, 0);
         page_cell(page);
     }
     bool is_relative = extras.relative && row->relative.is_known && !row->follows_whole;

@@ -110,7 +110,43 @@ slower_combine() {
     records old.csv 1,m,{a,b},job,cpu,s,1
     records new.csv 1,m,a,job,cpu,s,4 1,m,b,job,cpu,s,2
     expect 1 stats-compare old.csv new.csv
+    has_line '### Regression: CPU time +200.0%, mostly in `a`'
     printed '| :no_entry: | `a` 75%, `b` 25% |'
+}
+
+@test "no file is singled out where the change is spread over many" {
+    records old.csv 1,m,{a..e},job,cpu,s,1
+    records new.csv 1,m,{a..e},job,cpu,s,2
+    expect 1 stats-compare old.csv new.csv
+    has_line '### Regression: CPU time +100.0%'
+    printed '| :no_entry: | spread out |'
+}
+
+@test "rounded shares stay in order, and add up" {
+    # Of 10 s, 25.6%, 25.52%, 24.51% and 24.37%; each rounded alone, they add up to 101.
+    records old.csv 1,m,{a,b,c,d},{job,parse},time,s,1
+    records new.csv 1,m,a,{job,parse},time,s,3.56 1,m,b,{job,parse},time,s,3.552 \
+        1,m,c,{job,parse},time,s,3.451 1,m,d,{job,parse},time,s,3.437
+    expect 1 stats-compare old.csv new.csv
+    has_line '| `parse` | file | `a` 26%, `b` 26%, `c` 24%, `d` 24% |'
+}
+
+@test "a pass over a whole file does not give that file again as an entity" {
+    for side in old:1 new:5; do
+        printf '%s\n' run,module,file,pass,metric,unit,value,entity \
+            1,src,src/{a,b}.c,{job,Whole},time,s,"${side#*:}", \
+            "1,src,src/"{a.c,b.c}",Whole,time,s,${side#*:},../src/a.c" >"${side%:*}.csv"
+    done
+    causes_are "[('Whole', 100)]" old.csv new.csv
+    shares_are entities '[]'
+}
+
+@test "reading the entities repeats no warning" {
+    slower_combine
+    : >new/empty.json
+    expect 1 stats-compare --select-module lib --select-module absent old new
+    printed 'app::f(int)'
+    [ "$(grep -c 'empty.json' <<<"$stderr"),$(grep -c "'absent'" <<<"$stderr")" = 1,1 ]
 }
 
 @test "in a profile the symbol is named, and not its callers" {

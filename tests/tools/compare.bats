@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Verdicts and exit statuses.
+# In tables, a no-break space joins a figure to its unit and to its ±.
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
@@ -106,12 +107,23 @@ two_modules() {
     swift_job new App b '"Frontend.NumProcessFailures": 1, "time.swift-frontend.App-b.wall": 0.1'
     expect 1 stats-compare old new --gate wall
     has_line "### Regression: \`App\` fails to compile"
-    has_line '| wall time | 10.0 s | 10.0 s | none | |'
+    has_line '| wall time | 10.0 s | 10.0 s | none | |'
     expect 1 stats-compare --select-module App old new
     expect 1 stats-compare old <(stats-merge new)
     expect 0 stats-compare new new
     expect 0 stats-compare new old
     lacks Improve
+}
+
+@test "the headline names the file that fails, and counts the others" {
+    header=run,module,file,pass,metric,unit,value,status
+    printf '%s\n' $header 1,.,{lex,parse,vm}.c,job,cpu,s,1, >old.csv
+    printf '%s\n' $header 1,.,{lex,vm}.c,job,cpu,s,1, 1,.,parse.c,,,,,failed >new.csv
+    expect 1 stats-compare old.csv new.csv
+    has_line "### Regression: \`parse.c\` fails to compile"
+    printf '%s\n' $header 1,.,{lex,parse,vm}.c,,,,,failed >new.csv
+    expect 1 stats-compare old.csv new.csv
+    has_line "### Regression: \`lex.c\` and 2 more fail to compile"
 }
 
 @test "a job that one repetition lost is left out on both sides" {
@@ -203,7 +215,7 @@ two_modules() {
     json_is 'row(None, "wall")["old"], row(None, "wall")["new"]' '(10, 20)'
     json_is 'row(None, "wall")["partial"]' True
     expect 1 stats-compare old new
-    has_line '| wall time (complete work only) | 10.0 s | 20.0 s | **+100.0%** | :no_entry: |'
+    has_line '| wall time (complete work only) | 10.0 s | 20.0 s | **+100.0%** | :no_entry: |'
     rm new/*-Core-*
     timed_job new Core a 5
     expect 0 stats-compare --format json --by module old new

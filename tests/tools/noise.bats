@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Verdicts that allow for noise: repetitions, single runs, paired rounds and samples.
 # shellcheck disable=SC2016 # Backticks here are markdown.
+# In tables, a no-break space joins a figure to its unit and to its ±.
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
@@ -210,6 +211,74 @@ END
     json_is '[(e["file"], e["reason"]) for e in d["excluded"]]' "[('b', 'both builds: skipped: its source changed')]"
 }
 
+@test "where work was left out, the headline still says what the matched work did" {
+    # headline_is 'NEW-SECONDS...' HEADLINE
+    headline_is() {
+        again && pairing=r both job,cpu,s '10.001 10 10' "$1"
+        file=link state=skipped pairing=r both ,, "'' '' ''" "'' '' ''"
+        sed -i "s/''//" old.csv new.csv
+        expect 0 stats-compare old.csv new.csv
+        has_line "### Inconclusive: $2 some work was left out"
+    }
+    headline_is '8.001 8 8' 'matched work improved (CPU time -20.0%), but'
+    headline_is '10.001 10 10' 'no change in matched work (CPU time 0% ± 0.2), but'
+    # The logarithms' mean is -0.0033, and their margin 0.249.
+    headline_is '9.001 10 11' 'CPU time 0% (-22 to +28) may be noise, and'
+}
+
+@test "work that moved to a new file is not called an improvement, though another file is missing" {
+    both job,cpu,s '10.001 10 10' '8 8 8'
+    file=gone series old.csv job,cpu,s 10 10 10
+    expect 0 stats-compare old.csv new.csv
+    has_line '### Inconclusive: matched work improved (CPU time -20.0%), but some work was left out'
+    file=added series new.csv job,cpu,s 12 12 12
+    expect 0 stats-compare old.csv new.csv
+    has_line '### Inconclusive: nothing compared got worse, but some work was left out'
+}
+
+@test "a regression in one counter does not hide that the build got faster" {
+    both job,cpu,s '10.001 10 10' '8 8 8'
+    both a,n,count '100 100 100' '150 150 150'
+    expect 1 stats-compare old.csv new.csv
+    has_line '### Regression: `a` `n` +50.0%; but CPU time -20.0%'
+}
+
+# rounds NOISE 'FACTOR...': a replay of 80 passes of a second each, with so much noise. The new
+# side's first pass is so many times as slow in each round. The rest of the build takes 20 s.
+rounds() {
+    python3 - "$@" <<'END'
+import random, sys
+rng = random.Random(1)
+for side in "old", "new":
+    with open(side + ".csv", "w") as out:
+        print("run,module,file,producer,pairing,pass,metric,unit,value", file=out)
+        for run, factor in enumerate(sys.argv[2].split(), 1):
+            times = [rng.gauss(1, float(sys.argv[1])) for _ in range(80)]
+            times[0] *= float(factor) if side == "new" else 1
+            print(f"{run},m,f,clang,r,job,cpu,s,{sum(times) + 20:.6f}", file=out)
+            for name, value in enumerate(times):
+                for metric in "time", "self":
+                    print(f"{run},m,f,clang,r,{name},{metric},s,{value:.6f}", file=out)
+END
+}
+
+@test "a spike in one round neither hides a pass's steady change nor makes one" {
+    rounds 0.01 '1.06 1.06 1.7 1.06 1.06'
+    verdict 1 regression
+    json_is '[(r["pass"], r["echo"]) for r in d["rows"] if r["verdict"] == "regressed"].count(("0", False))' 1
+    json_is '[c["pass"] for c in d["causes"]]' "['0']"
+    rounds 0.01 '1 1 1.7 1 1'
+    verdict 0 no-change
+}
+
+@test "passes that are lost in their own noise are not given as a replay's cause" {
+    pairing=r
+    both job,cpu,s '10.001 10 10' '10.3 10.3 10.3'
+    both lucky,time,s '1.001 1.3 0.8' '1.5 1.1 1.1'
+    verdict 1 regression
+    json_is 'd["causes"]' '[]'
+}
+
 # symbol NAME 'OLD-SAMPLES...' 'NEW-SAMPLES...': each sample is a tenth of a second.
 symbol() {
     producer=perf both "$1,self-samples,count" "$2" "$3"
@@ -219,13 +288,13 @@ symbol() {
 @test "a sampled cost is no surer than its count of samples" {
     symbol f '4 4 4' '8 8 8'
     symbol few '' '2 2 2'
-    symbol gone '3 3 3' ''
+    symbol gone '1 2 1' ''
     verdict 0 inconclusive
     json_is '{(r["metric"], r["verdict"]) for r in d["rows"]}' "{('self', 'inconclusive')}"
     symbol g '400 400 400' '800 800 800'
     symbol many '' '200 200 200'
     verdict 1 regression
-    json_is '[row(name, "self")["verdict"] for name in ("f", "g", "many")]' "['inconclusive', 'regressed', 'added']"
+    json_is '[row(name, "self")["verdict"] for name in ("f", "g", "many")]' "['inconclusive', 'regressed', 'regressed']"
     again && symbol f 4 9
     verdict 0 inconclusive
     again && symbol f 400 900
@@ -240,7 +309,7 @@ symbol() {
         "('unchanged', [20], 2)"
     expect 1 stats-compare old.csv new.csv
     has_line '### Regression: CPU time +20.0% with unmatched work'
-    has_line '| `m` | `added` | only in the new build (CPU time 2.00 s) |'
+    has_line '| `m` | `added` | only in the new build (CPU time 2.00 s) |'
     verdict 0 inconclusive --thresholds-only
 }
 

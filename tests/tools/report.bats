@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The comment, and the other formats of a comparison.
 # shellcheck disable=SC2016 # Backticks here are markdown.
+# In tables, a no-break space joins a figure to its unit and to its ±.
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
@@ -19,14 +20,14 @@ slower_inlining() {
     output_is '### Regression: CPU time +1.8%, mostly `Inline`' '' \
         '2 of 2 files matched · 3 runs against 3 runs · resolves changes above 1.0%' '' \
         '| whole build | old | new | change | | mostly in |' '|---|--:|--:|--:|---|---|' \
-        '| CPU time | 100 s | 102 s | **+1.8%** ± 0.2 | :no_entry: | `parse.c` 50%, `vm.c` 50% |' '' \
+        '| CPU time | 100 s | 102 s | **+1.8%** ± 0.2 | :no_entry: | `parse.c` 50%, `vm.c` 50% |' '' \
         '| cause | metric | old | new | change | of the increase | mostly in |' \
         '|---|---|--:|--:|--:|--:|---|' \
-        '| `Inline` | time | 8.00 s | 9.50 s | **+18.8%** ± 0.2 | 83% | `vm.c` 80%, `parse.c` 20% |' \
+        '| `Inline` | time | 8.00 s | 9.50 s | **+18.8%** ± 0.2 | 83% | `vm.c` 80%, `parse.c` 20% |' \
         '| all else | | | | | 17% | |' '' \
         '**Improved (1)**' '' \
         '| pass | metric | old | new | change | mostly in |' '|---|---|--:|--:|--:|---|' \
-        '| `Emit` | time | 2.00 s | 1.50 s | **-25.0%** ± 0.1 | `vm.c` 100% |'
+        '| `Emit` | time | 2.00 s | 1.50 s | **-25.0%** ± 0.1 | `vm.c` 100% |'
 }
 
 @test "text has the same content without markup, and TSV has every row" {
@@ -116,7 +117,7 @@ odd_names() {
     expect 1 stats-compare "${operands[@]}"
     diff <(echo "$output") comment.md
     expect 1 stats-compare --max-bytes 1500 old.csv new.csv
-    printed '| CPU time | 1.00 s | 2.00 s |'
+    printed '| CPU time | 1.00 s | 2.00 s |'
     lacks better
     # There are 300 counters, 9 missing files, and the whole build with and without those.
     has_line "$((311 - $(grep -cE '^\| (`|CPU)' <<<"$output"))) more rows did not fit; \`--format json\` lists them all."
