@@ -234,7 +234,7 @@ for name in "crash", "lost", "fine":
     echo 'int main(void) { return 0; }' >a.c
     cc -fsanitize=address a.c -o checked 2>/dev/null || skip "cc has no AddressSanitizer"
     fake gcc 'echo "[$LD_PRELOAD]"'
-    expect 0 env -u LD_PRELOAD stats-collect -o out -- sh -c './checked && gcc -c a.c && LD_PRELOAD=libm.so.6:$LD_PRELOAD gcc -c a.c'
+    expect 0 env -u LD_PRELOAD stats-collect -o out --jobs-only -- sh -c './checked && gcc -c a.c && LD_PRELOAD=libm.so.6:$LD_PRELOAD gcc -c a.c'
     output_is '[]' '[libm.so.6]'
 }
 
