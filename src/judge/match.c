@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "model/profile.h"
 
 typedef enum { FAILS_NEVER, FAILS_SOMETIMES, FAILS_ALWAYS } Failing;
 
@@ -322,6 +323,27 @@ static void mark_jobs(Matching *matching, Side side)
     }
 }
 
+static size_t stored_jobs(const Matching *matching, Side side)
+{
+    const Jobs *jobs = &matching->sides[side].build->jobs;
+    size_t count = 0;
+    for (size_t i = 0; i < jobs->count; i++)
+        count += job_reference_size(&jobs->items[i]);
+    return count;
+}
+
+/* A stored reference has no files to match, but it says how many jobs it covers. */
+static void match_references(Matching *matching)
+{
+    size_t count = stored_jobs(matching, NEW);
+    if (!count || count >= stored_jobs(matching, OLD))
+        return;
+    matching->shortfalls[NEW].lacks_jobs = matching->all_are_doubtful = true;
+    VECTOR_PUSH(
+        matching->comparison->warnings,
+        (Exclusion){.reason = "the new reference has fewer jobs, so a fall may be missing work"});
+}
+
 void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *comparison,
                   Shortfall shortfalls[SIDE_COUNT])
 {
@@ -349,6 +371,7 @@ void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *c
     for (Side side = OLD; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < sides[side].gaps.count; i++)
             list_gap(&matching, side, &sides[side].gaps.items[i]);
+    match_references(&matching);
     match_pieces(&matching);
     comparison_sort_caveats(comparison);
     for (Side side = OLD; side < SIDE_COUNT; side++)

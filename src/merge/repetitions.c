@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "model/profile.h"
 
 typedef struct {
     unsigned number, sample;
@@ -250,7 +251,7 @@ bool repetitions_settle(Repetitions *repetitions, Build *build, unsigned divide_
 {
     *repetitions = (Repetitions){.build = build, .divisor = 1};
     size_t all_runs = settle_runs(repetitions, NULL);
-    bool divides = divide_by > 1 && !build->is_summary;
+    bool divides = divide_by > 1 && !build->is_summary && !build_is_reference(build);
     if (divides && all_runs > 1)
         return FAIL(error, "the input holds %zu repetitions already; leave out --divide-by",
                     all_runs);

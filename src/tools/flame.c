@@ -148,8 +148,7 @@ static bool load(Invocation *invocation, Drawing *drawing)
         Build *build = &drawing->builds[side];
         build_init(build, invocation->registry);
         ok = ok && invocation_load(invocation, build, &invocation->operands[side], 1, false) &&
-             repetitions_settle(&drawing->sides[side], build,
-                                build_is_reference(build) ? 1 : divide_by, error);
+             repetitions_settle(&drawing->sides[side], build, divide_by, error);
         drawing->flame.repetitions[side] = repetitions_count(&drawing->sides[side]);
     }
     return ok && builds_check_selection(drawing->builds, drawing->count, error);

@@ -228,3 +228,17 @@ sum_of() { awk '{ sum += $NF } END { print sum }' "$profiles"/swift/*.dir/"$1"; 
     expect 0 stats-merge --by run --select-stat '\.(time|cycles)$' in
     output_is run,time,cycles ,s,count 1,0.001,100
 }
+
+@test "a reference is never divided again, and one of fewer jobs is no improvement" {
+    for side in old:10:4 fewer:2:1 faster:10:1; do
+        IFS=: read -r name jobs seconds <<<"$side"
+        printf '# compiler-stats folded: metric=time jobs=%s unit=s\nf %s\n' "$jobs" "$seconds" >"$name"
+    done
+    merged --divide-by 2 old
+    values_are 4 f time
+    expect 0 stats-compare --format json old faster
+    json_is 'd["verdict"]' improvement
+    expect 0 stats-compare --format json old fewer
+    json_is 'd["verdict"]' inconclusive
+    printed "the new reference has fewer jobs"
+}
