@@ -12,16 +12,9 @@ typedef struct CounterKey {
     bool is_cut_to_microseconds;
 } CounterKey;
 
-static bool reads_as_script;
-
-void counters_read_as_script(void)
-{
-    reads_as_script = true;
-}
-
 static CounterKey describe(Counters *counters, Reader *reader, const char *key)
 {
-    bool is_scripted = reads_as_script && string_is(counters->producer, PRODUCER_SWIFT);
+    bool is_scripted = reader->reads_as_script && string_is(counters->producer, PRODUCER_SWIFT);
     Buffer scratch = {0};
     Buffer pass = {0};
     CounterKind kind =
@@ -44,7 +37,7 @@ static CounterKey describe(Counters *counters, Reader *reader, const char *key)
 
 static const CounterKey *find_key(Counters *counters, Reader *reader, Text key)
 {
-    if (text_starts_with(key, JOB_TIMER_PREFIX) && !reads_as_script)
+    if (text_starts_with(key, JOB_TIMER_PREFIX) && !reader->reads_as_script)
         key = counter_key_without_job(key, &counters->name);
     CounterKey *found = map_get(&counters->keys, key, sizeof *found);
     if (!found->series)

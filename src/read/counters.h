@@ -19,9 +19,4 @@ typedef struct {
 bool counters_read(Counters *counters, Reader *reader, Amount watched[MOST_WATCHED_KEYS]);
 void counters_release(Counters *counters);
 
-/* From now on, reads Swift's files as its process-stats-dir.py does: each key is a series of its
- * own, with the key as its stack, and times are whole microseconds. Call it before any thread
- * starts. */
-void counters_read_as_script(void);
-
 #endif

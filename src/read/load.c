@@ -172,6 +172,7 @@ static void *read_files(void *context)
 {
     Load *load = context;
     Reader reader = {.build = load->build, .wants_details = load->options->wants_details};
+    reader.reads_as_script = load->options->reads_as_script;
     reader.recorder.log = load->options->events;
     reader.states = format_states_new();
     for (size_t index; (index = atomic_fetch_add(&load->next_file, 1)) < load->walk.files.count;) {

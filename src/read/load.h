@@ -14,6 +14,9 @@ typedef struct {
     bool has_warned;
     /* Read entities and stacks too. */
     bool wants_details;
+    /* Read Swift's files as its process-stats-dir.py does: each key is a series of its own, with
+     * the key as its stack, and times are whole microseconds. */
+    bool reads_as_script;
     /* The caller is about to divide, so run-N directories are an error. */
     bool refuses_run_directories;
     /* If set, gets the events that compilers recorded. Our own files have none, and are refused. */

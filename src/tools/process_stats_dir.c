@@ -9,7 +9,6 @@
 #include "base/parallel.h"
 #include "compat/request.h"
 #include "model/stored.h"
-#include "read/counters.h"
 #include "tools/program.h"
 
 typedef struct {
@@ -227,7 +226,9 @@ static Request request_of(const CommandLine *line, int mode)
         .output = option_text(&given[OUTPUT]),
         .is_verbose = option_text(&given[VERBOSE]),
         .is_paired = option_text(&given[PAIRED]),
-        .load = {.threads = parallel_cores(), .keeps_going = option_text(&given[KEEP_GOING])},
+        .load = {.threads = parallel_cores(),
+                 .keeps_going = option_text(&given[KEEP_GOING]),
+                 .reads_as_script = true},
         .merge_by = merge_by->rule,
         .merges_timers = option_text(&given[MERGE_TIMERS]),
         .groups_by_module = option_text(&given[GROUP_BY_MODULE]),
@@ -280,6 +281,5 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     json_object_seed(0);
-    counters_read_as_script();
     return program_main(&program, argc, argv);
 }
