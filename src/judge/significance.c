@@ -147,7 +147,16 @@ static bool is_gross(const Court *court, const Estimate *row)
     const Finding *finding = row->finding;
     const Design *design = court->trial->design;
     double sign = row->raw.change > 0 ? 1 : -1;
-    double limit = measure_is_timer(finding->measure) ? GROSS_TIMED : GROSS_STEADY;
+    const Traits *traits = &finding->measure->traits;
+    bool is_part_size =
+        finding->measure->unit == UNIT_BYTES && !traits->root_rank && !traits->headline;
+    /* gcc prints a small size only where its timer happened to tick. */
+    if (is_part_size && traits->flags & TRAIT_COARSE)
+        return false;
+    /* The memory in use during one pass depends on what other threads are doing. */
+    bool is_unsteady = measure_is_timer(finding->measure) ||
+                       (is_part_size && string_is(finding->measure->metric, "rss"));
+    double limit = is_unsteady ? GROSS_TIMED : GROSS_STEADY;
     for (size_t i = 0; i < design->runs[OLD] * design->runs[NEW]; i++) {
         double old = reading_of(finding, OLD, i / design->runs[NEW]);
         double new = reading_of(finding, NEW, i % design->runs[NEW]);

@@ -12,10 +12,12 @@ static bool is_settled(const Comparison *comparison)
 {
     if (comparison->verdict != VERDICT_INCONCLUSIVE)
         return true;
-    for (size_t i = 0; i < comparison->findings.count; i++)
-        if (comparison->findings.items[i].is_whole &&
-            comparison->findings.items[i].verdict == ROW_INCONCLUSIVE)
+    for (size_t i = 0; i < comparison->findings.count; i++) {
+        const Finding *row = &comparison->findings.items[i];
+        if (row->is_whole && !row->is_secondary && row->basis != BASIS_NONE &&
+            row->verdict == ROW_INCONCLUSIVE)
             return false;
+    }
     return comparison->is_partial;
 }
 
@@ -27,7 +29,7 @@ bool verdict_is_settled(const char *const directories[SIDE_COUNT], unsigned roun
     Registry *registry = registry_new(&policy);
     Build builds[SIDE_COUNT];
     Comparison comparison = {0};
-    CompareOptions options = {.thresholds = {.percent = AMOUNT_ONE}, .divide_by = 1};
+    CompareOptions options = COMPARE_DEFAULTS;
     Error error;
     bool ok = true;
     for (Side side = OLD; side < SIDE_COUNT; side++) {

@@ -81,8 +81,8 @@ static bool match_work(Drawing *drawing, Error *error)
         const Exclusion *work = &comparison.warnings.items[i];
         note_work(drawing, work->module, work->file, work->reason, "");
     }
-    drawing->flame.doubts_falls |=
-        shortfalls[NEW].lacks_jobs || shortfalls[NEW].skipped_code_generation;
+    drawing->flame.doubts_falls |= shortfalls[NEW].lacks_jobs || shortfalls[NEW].lacks_passes ||
+                                   shortfalls[NEW].skipped_code_generation;
     bool ok =
         comparison.matched_units ||
         FAIL(error, "no tree to draw: the two sides have no complete module or file in common");

@@ -366,3 +366,11 @@ symbol() {
     (($(rate 'identical: regression') + $(rate 'identical: improvement') <= 5))
     (($(rate 'slower pass: named') >= 95 && $(rate 'slower build: regression') == 100))
 }
+
+@test "with one run, a job's memory can regress, and the unsteady memory of a pass cannot" {
+    producer=rustc both link,rss,B 100000000 110000000
+    producer=gcc file=g both preprocessing,ggc,B 30000000 60000000
+    expect 0 stats-compare old.csv new.csv
+    both job,rss,B 100000000 110000000
+    verdict 1 regression
+}
