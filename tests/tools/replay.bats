@@ -153,7 +153,7 @@ print(([r["old"], r["new"]], []))')"
     said "a.c: not replayed: on the old side, a.c has changed since it was collected"
     said "b.c: not replayed: on the old side, my header.h has changed"
     said "gone.c: not replayed: on the old side, gone.c is gone"
-    expect 0 stats-compare --format json out/old out/new
+    expect 0 stats-compare --format json --select-stat job.size out/old out/new
     json_is 'sorted({e["file"] for e in d["excluded"]}), d["verdict"]' "(['a.c', 'b.c', 'gone.c'], 'inconclusive')"
     has_pass out/old TOTAL touched.c
     has_pass out/new TOTAL touched.c
@@ -300,8 +300,10 @@ notices() {
     stats-replay -o out --rounds 2 old new
     has_pass out/old job both.c removed.c
     has_pass out/new job added.c both.c
-    run stats-compare out/old out/new
-    [[ $(grep added.c <<<"$output") == *' ms'* || $(grep added.c <<<"$output") == *' µs'* ]]
+    expect 0 stats-merge --by file --select-stat job.cpu out/new
+    cost=$(sed -n 's/^added.c,//p' <<<"$output")
+    run --separate-stderr stats-compare --format json out/old out/new
+    json_is "[e['cost'] == $cost for e in d['excluded'] if e['file'] == 'added.c']" '[True]'
 }
 
 @test "--only, --control, --append and --replace" {
