@@ -5,13 +5,13 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 
 @test "every option in --help is in the manual" {
     for tool in stats-{collect,merge,compare,replay,flame,export}; do
-        expect 0 $tool --help
+        expect 0 "$tool" --help
         options=$(grep -oE '^ +(-., )?--[a-z-]+' <<<"$output" | sed 's/.*--//')
         [ "$(wc -l <<<"$options")" -gt 8 ]
         for option in $options; do
             grep -qE "^\.It .*Fl -$option( |$)" "$top/man/$tool.1" "$top/man/stats-collect.1"
         done
-        expect 0 $tool --version
+        expect 0 "$tool" --version
         printed "$tool (compiler-stats) "
     done
 }
