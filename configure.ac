@@ -51,6 +51,16 @@ AS_IF([test $stats_curl = yes],
     [AC_MSG_WARN([without libcurl, stats-post and --lnt-submit are left out])])
 AM_CONDITIONAL([HAVE_LIBCURL], [test $stats_curl = yes])
 
+AC_ARG_WITH([libarchive],
+    [AS_HELP_STRING([--without-libarchive], [leave out reading archives and compressed files])])
+stats_archive=no
+AS_IF([test "$with_libarchive" != no], [AC_CHECK_HEADER([archive.h],
+    [AC_SEARCH_LIBS([archive_read_support_filter_zstd], [archive], [stats_archive=yes])])])
+AS_IF([test $stats_archive = yes],
+    [AC_DEFINE([HAVE_LIBARCHIVE], [1], [Define if libarchive is there.])],
+    [test "$with_libarchive" = yes], [AC_MSG_ERROR([libarchive is missing: install libarchive-dev])],
+    [AC_MSG_WARN([without libarchive, reading archives and compressed files is left out])])
+
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi],
     [AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if C++ names can be demangled.])],
     [AC_MSG_WARN([without a C++ runtime library, C++ names stay mangled])])
