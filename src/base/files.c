@@ -1,9 +1,7 @@
 #include "base/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -77,18 +75,93 @@ bool file_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-void directory_list(const char *directory, const char *patterns, Words *paths, Arena *arena)
+static int entry_order(const void *left, const void *right)
 {
-    struct dirent **entries;
-    int count = scandir(directory, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (!word_matches(name, ". ..") && word_matches(name, patterns))
-            VECTOR_PUSH(*paths, arena_format(arena, "%s/%s", directory, name));
-        free(entries[i]);
+    const DirectoryEntry *a = left;
+    const DirectoryEntry *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : string_order(a->suffix, b->suffix);
+}
+
+void listing_sort(Listing *listing)
+{
+    VECTOR_SORT(listing->entries, entry_order);
+}
+
+static int name_order(const void *name, const void *entry)
+{
+    return strcmp(name, ((const DirectoryEntry *)entry)->name);
+}
+
+const DirectoryEntry *listing_find(const Listing *listing, const char *name)
+{
+    return listing->entries.count ? bsearch(name, listing->entries.items, listing->entries.count,
+                                            sizeof(DirectoryEntry), name_order)
+                                  : NULL;
+}
+
+void listing_release(Listing *listing)
+{
+    free(listing->entries.items);
+    arena_release(&listing->arena);
+    *listing = (Listing){0};
+}
+
+/* Gives an errno, or 0. */
+static int read_entries(DIR *directory, Listing *listing)
+{
+    for (const struct dirent *entry; (errno = 0, entry = readdir(directory));) {
+        const char *name = entry->d_name;
+        struct stat status;
+        if (string_is(name, ".") || string_is(name, ".."))
+            continue;
+        int type = entry->d_type;
+        /* Some file systems do not say. */
+        if (type == DT_UNKNOWN) {
+            if (fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+                break;
+            type = (int)IFTODT(status.st_mode);
+        }
+        VECTOR_PUSH(listing->entries,
+                    (DirectoryEntry){.name = arena_copy(&listing->arena, name, strlen(name)),
+                                     .type = type});
     }
-    if (count >= 0)
-        free(entries);
+    return errno;
+}
+
+bool directory_read(const char *directory, Listing *listing, Error *error)
+{
+    *listing = (Listing){0};
+    DIR *opened = opendir(directory);
+    int failure = opened ? read_entries(opened, listing) : errno;
+    if (opened)
+        closedir(opened);
+    listing_sort(listing);
+    if (failure)
+        error_format(error, "%s: cannot read: %s", directory, strerror(failure));
+    errno = failure;
+    return !failure;
+}
+
+bool directory_list(const char *directory, const char *patterns, Words *paths, Arena *arena)
+{
+    Listing listing;
+    Error ignored;
+    bool ok = directory_read(directory, &listing, &ignored);
+    int failure = errno;
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        const char *name = listing.entries.items[i].name;
+        if (word_matches(name, patterns))
+            VECTOR_PUSH(*paths, arena_format(arena, "%s/%s", directory, name));
+    }
+    listing_release(&listing);
+    errno = failure;
+    return ok;
+}
+
+int tree_walk(const char *path, int (*visit)(const char *, const struct stat *, int, struct FTW *))
+{
+    return nftw(path, visit, MOST_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
@@ -99,8 +172,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 bool tree_remove(const char *path)
 {
-    return nftw(path, remove_entry, MOST_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 ||
-           errno == ENOENT;
+    return tree_walk(path, remove_entry) == 0 || errno == ENOENT;
 }
 
 const char *path_absolute(const char *directory, const char *path, Arena *arena)

@@ -2,6 +2,10 @@
 #ifndef BASE_FILES_H
 #define BASE_FILES_H
 
+#include <dirent.h>
+#include <ftw.h>
+
+#include "base/error.h"
 #include "base/words.h"
 
 /* A file's bytes, terminated; NULL if it cannot be read. */
@@ -12,8 +16,30 @@ bool file_is_regular(const char *path);
 /* Waits where the descriptor does not block. */
 bool descriptor_write(int descriptor, Text text);
 
+typedef struct {
+    const char *name;
+    /* Set where the name is not the whole of it: what follows in the directory. */
+    const char *suffix;
+    int type; /* DT_REG, DT_DIR, DT_LNK and so on */
+} DirectoryEntry;
+
+/* A directory's entries in order of name, less "." and "..". Zeroed is empty. */
+typedef struct {
+    VECTOR(DirectoryEntry) entries;
+    Arena arena;
+} Listing;
+
+/* Release the listing whether or not this fails. */
+bool directory_read(const char *directory, Listing *listing, Error *error);
+void listing_sort(Listing *listing);
+/* NULL if there is no such entry. */
+const DirectoryEntry *listing_find(const Listing *listing, const char *name);
+void listing_release(Listing *listing);
 /* Adds the paths of the entries that match, as for word_matches, in order of name. */
-void directory_list(const char *directory, const char *patterns, Words *paths, Arena *arena);
+bool directory_list(const char *directory, const char *patterns, Words *paths, Arena *arena);
+
+/* As nftw: children first, and never through a link or into another file system. */
+int tree_walk(const char *path, int (*visit)(const char *, const struct stat *, int, struct FTW *));
 /* Deletes a file or a whole tree, never through a link. It need not exist. */
 bool tree_remove(const char *path);
 

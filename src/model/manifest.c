@@ -120,6 +120,15 @@ static bool unpack_metrics(const json_t *document, const char *path, Manifest *m
     return true;
 }
 
+bool collection_check_version(json_t *document, const char *path, Error *error)
+{
+    int version = 0;
+    return json_unpack(document, "{s:i}", "format", &version) != 0 ||
+           version <= COLLECTION_VERSION ||
+           FAIL(error, "%s: format %d is newer than this release reads; upgrade " PACKAGE, path,
+                version);
+}
+
 static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena *arena,
                    Error *error)
 {
@@ -130,9 +139,8 @@ static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena
     const char *kind = "";
     const char *required;
     json_error_t problem;
-    if (json_unpack(document, "{s:i}", "format", &version) == 0 && version > COLLECTION_VERSION)
-        return FAIL(error, "%s: format %d is newer than this release reads; upgrade " PACKAGE, path,
-                    version);
+    if (!collection_check_version(document, path, error))
+        return false;
     if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:I, s?i, s?b, s:s, s:s}", "format",
                        &version, "kind", &kind, "start", &start, "exit_status",
                        &manifest->exit_status, "owes_stats", &owes_stats, "producer", &required,
@@ -187,4 +195,9 @@ void manifest_relative(Buffer *out, const char *path, const char *root)
         buffer_truncate(out, 0);
     buffer_add_string(out, rest ? rest : path);
     buffer_release(&above);
+}
+
+Text manifest_module(const Manifest *manifest, const char *file)
+{
+    return manifest->module ? text_of(manifest->module) : path_directory(file);
 }

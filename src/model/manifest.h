@@ -62,6 +62,11 @@ bool manifest_read_source(Source *source, Manifest *manifest, Arena *arena, Erro
  * if they have a directory in common, so that the build directories of two checkouts match. */
 void manifest_relative(Buffer *out, const char *path, const char *root);
 
+/* `file` is the manifest's, as manifest_relative gives it. */
+Text manifest_module(const Manifest *manifest, const char *file);
+
+/* Fails if a later release wrote this manifest or marker. */
+bool collection_check_version(json_t *document, const char *path, Error *error);
 /* Settings as members of a JSON object. */
 void settings_pack(json_t *object, const char *const settings[SETTING_COUNT]);
 void settings_unpack(const json_t *object, const char *settings[SETTING_COUNT], Arena *arena);

@@ -42,9 +42,8 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     const char *root = "";
     json_error_t problem;
     *marker = (RunMarker){0};
-    if (json_unpack(document, "{s:i}", "format", &version) == 0 && version > COLLECTION_VERSION)
-        return FAIL(error, "%s: format %d is newer than this release reads; upgrade " PACKAGE, path,
-                    version);
+    if (!collection_check_version(document, path, error))
+        return false;
     if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:s, s?i}", "format", &version, "state",
                        &state, "root", &root, "exit_status", &marker->exit_status) != 0)
         return FAIL(error, "%s: %s", path, problem.text);

@@ -12,6 +12,8 @@ typedef struct {
     bool keeps_going;
     /* The inputs were read before, so their warnings have been given. */
     bool has_warned;
+    /* A long read says how far it is, if standard error is a terminal. */
+    bool shows_progress;
     /* Read entities and stacks too. */
     bool wants_details;
     /* Read Swift's files as its process-stats-dir.py does: each key is a series of its own, with

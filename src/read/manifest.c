@@ -19,10 +19,8 @@ static Job *begin_job(Reader *reader, const Manifest *manifest)
 {
     Buffer name = {0};
     manifest_relative(&name, manifest->file, reader->root);
-    Job *job =
-        reader_begin_job(reader, manifest->producer,
-                         manifest->module ? text_of(manifest->module) : path_directory(name.bytes),
-                         buffer_text(&name));
+    Job *job = reader_begin_job(reader, manifest->producer, manifest_module(manifest, name.bytes),
+                                buffer_text(&name));
     manifest_relative(&name, manifest->variant ? manifest->variant : "", reader->root);
     job->variant = reader_name(reader, buffer_text(&name));
     job->start = manifest->start;

@@ -75,7 +75,8 @@ static bool apply_common_options(Invocation *invocation)
             return false;
     policy->excludes_timers = option_text(&given[COMMON_EXCLUDE_TIMERS]);
     invocation->load = (LoadOptions){.threads = parallel_cores(),
-                                     .keeps_going = option_text(&given[COMMON_KEEP_GOING])};
+                                     .keeps_going = option_text(&given[COMMON_KEEP_GOING]),
+                                     .shows_progress = true};
     return option_number(&given[COMMON_JOBS], 1, MOST_THREADS, &invocation->load.threads,
                          &invocation->error) &&
            invocation_patterns(invocation, &given[COMMON_SELECT_STAT], &policy->selected) &&
