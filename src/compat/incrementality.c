@@ -1,10 +1,10 @@
 /* --incrementality: the share of its jobs that the driver ran, and did not skip. */
-#include <dirent.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/files.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "compat/layout.h"
@@ -125,17 +125,11 @@ static bool add_pairs(Sheet *sheet)
     struct stat status;
     if (stat(paths[AFTER], &status) != 0)
         return FAIL(sheet->error, "%s: %s", paths[AFTER], strerror(errno));
-    struct dirent **entries;
-    int count = scandir(paths[BEFORE], &entries, NULL, alphasort);
-    if (count < 0)
-        return FAIL(sheet->error, "%s: %s", paths[BEFORE], strerror(errno));
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        ok = ok && (string_is(name, ".") || string_is(name, "..") || add_pair(sheet, name));
-        free(entries[i]);
-    }
-    free(entries);
+    Listing listing = {0};
+    bool ok = directory_read(paths[BEFORE], &listing, sheet->error);
+    for (size_t i = 0; ok && i < listing.entries.count; i++)
+        ok = add_pair(sheet, listing.entries.items[i].name);
+    listing_release(&listing);
     return ok;
 }
 

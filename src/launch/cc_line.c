@@ -179,20 +179,19 @@ void cc_gather_headers(Compile *compile)
 }
 
 /* Every file that the name could mean, and what is precompiled of it. */
-static void add_header(Compile *compile, const char *name, const Words *directories, Words *paths)
+static void add_header(Compile *compile, const char *name, const Words *directories)
 {
     static const char *const endings[] = {"", ".gch", ".pch"};
     for (size_t i = 0; i < directories->count; i++) {
         const char *path =
             path_absolute(compile_path(compile, directories->items[i]), name, &compile->arena);
         for (size_t k = 0; k < COUNT_OF(endings); k++)
-            compile_add_file(compile, arena_format(&compile->arena, "%s%s", path, endings[k]),
-                             paths);
+            compile_add_file(compile, arena_format(&compile->arena, "%s%s", path, endings[k]));
     }
 }
 
 /* The first of the directories is set to the file's own. */
-static void add_included(Compile *compile, const char *path, Words *directories, Words *paths)
+static void add_included(Compile *compile, const char *path, Words *directories)
 {
     Arena arena = {0};
     Words lines = {0};
@@ -203,7 +202,7 @@ static void add_included(Compile *compile, const char *path, Words *directories,
         char name[1024];
         const char *directive = strchr(lines.items[i], '#');
         if (directive && sscanf(directive, "# %*[a-z_] %*1[\"<]%1023[^\">]", name) == 1)
-            add_header(compile, name, directories, paths);
+            add_header(compile, name, directories);
     }
     free(lines.items);
     arena_release(&arena);
@@ -211,7 +210,7 @@ static void add_included(Compile *compile, const char *path, Words *directories,
 
 /* A list names no precompiled header, which is included first; that of -MMD names nothing from a
  * system directory. Where it is lacking or partial, every #include is followed. */
-void cc_find_inputs(Compile *compile, bool has_list, Words *paths)
+void cc_find_inputs(Compile *compile, bool has_list)
 {
     static const char *const searched[] = {"-I", "-iquote", "-isystem", "-idirafter"};
     Words directories = {0};
@@ -222,11 +221,11 @@ void cc_find_inputs(Compile *compile, bool has_list, Words *paths)
     compile_values(compile, "-include", &forced);
     compile_values(compile, "-imacros", &forced);
     for (size_t i = 0; i < forced.count; i++)
-        add_header(compile, forced.items[i], &directories, paths);
+        add_header(compile, forced.items[i], &directories);
     bool is_whole = has_list && !(compile_find(compile, "-MMD -Wp,-MMD,*") &&
                                   compile_find(compile, "-isystem* -idirafter*"));
-    for (size_t i = 0; i < (is_whole ? compile->sources.count : paths->count); i++)
-        add_included(compile, paths->items[i], &directories, paths);
+    for (size_t i = 0; i < (is_whole ? compile->sources.count : compile->inputs.count); i++)
+        add_included(compile, compile->inputs.items[i], &directories);
     free(directories.items);
     free(forced.items);
 }

@@ -10,7 +10,7 @@
     "NIX_HARDENING_*"
 
 void cc_parse(Compile *compile);
-void cc_find_inputs(Compile *compile, bool has_list, Words *paths);
+void cc_find_inputs(Compile *compile, bool has_list);
 const char *cc_redirect(Compile *compile, const char *scratch);
 
 /* Whether the output will hold the command line, so that our paths must stay off it. */

@@ -37,12 +37,26 @@ int64_t microseconds_since_1970(void)
     return (int64_t)(read_clock(CLOCK_REALTIME) / 1000);
 }
 
-static _Noreturn void become_program(const Child *child)
+pid_t child_fork(void)
 {
+    pid_t pid = fork();
+    if (pid)
+        return pid;
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
     signals_reset_in_child();
+    return 0;
+}
+
+bool child_has_ended(pid_t pid)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+static _Noreturn void become_program(const Child *child)
+{
     int nothing = child->has_no_input ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1;
     if (nothing >= 0)
         dup2(nothing, STDIN_FILENO);
@@ -76,7 +90,7 @@ bool child_start(Child *child)
     child->counter = child->counts_instructions ? counter_open(COUNTER_INSTRUCTIONS) : -1;
     child->start = microseconds_since_1970();
     child->began = clock_now();
-    child->pid = fork();
+    child->pid = child_fork();
     if (!child->pid)
         become_program(child);
     if (child->pid < 0 && child->counter >= 0)

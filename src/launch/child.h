@@ -36,6 +36,11 @@ typedef struct {
 bool child_start(Child *child);
 void child_wait(Child *child);
 
+/* As fork. The new process does not outlive us, and does not hold the signals that we do. */
+pid_t child_fork(void);
+/* Neither waits for it nor reaps it. */
+bool child_has_ended(pid_t pid);
+
 /* Replaces this process. If it cannot, says so, and gives the status that a shell would. */
 int program_become(const char *program, char *const *arguments, char *const *environment);
 

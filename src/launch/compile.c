@@ -19,13 +19,15 @@ void compile_release(Compile *compile)
                       &compile->outputs,
                       &compile->objects,
                       &compile->interface_directories,
-                      &compile->strays};
+                      &compile->strays,
+                      &compile->inputs};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]->items);
     for (size_t i = 0; i < compile->locks.count; i++)
         close(compile->locks.items[i]);
     free(compile->locks.items);
     map_release(&compile->earlier);
+    map_release(&compile->known_inputs);
     arena_release(&compile->arena);
     *compile = (Compile){0};
 }
@@ -55,21 +57,24 @@ void compile_from_manifest(Compile *compile, const Manifest *manifest)
         compile_parse(compile);
 }
 
-typedef struct {
-    intmax_t inode, size, seconds, nanoseconds;
-} Stamp;
+static intmax_t nanoseconds_of(struct timespec time)
+{
+    /* Unsigned, because a file can be dated centuries away. */
+    return (intmax_t)((uintmax_t)time.tv_sec * 1000000000 + (uintmax_t)time.tv_nsec);
+}
 
-static Stamp stamp_of(const char *path)
+FileStamp file_stamp(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return (Stamp){0};
+        return (FileStamp){0};
 #ifdef __APPLE__
-    struct timespec changed = status.st_ctimespec;
+    struct timespec times[] = {status.st_ctimespec, status.st_mtimespec};
 #else
-    struct timespec changed = status.st_ctim;
+    struct timespec times[] = {status.st_ctim, status.st_mtim};
 #endif
-    return (Stamp){(intmax_t)status.st_ino, status.st_size, changed.tv_sec, changed.tv_nsec};
+    return (FileStamp){(intmax_t)status.st_dev, (intmax_t)status.st_ino, status.st_size,
+                       nanoseconds_of(times[0]), nanoseconds_of(times[1])};
 }
 
 void compile_note_files(Compile *compile)
@@ -77,14 +82,14 @@ void compile_note_files(Compile *compile)
     const Words *lists[] = {&compile->outputs, &compile->strays};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (size_t i = 0; i < lists[list]->count; i++)
-            *(Stamp *)map_get(&compile->earlier, text_of(lists[list]->items[i]), sizeof(Stamp)) =
-                stamp_of(lists[list]->items[i]);
+            *(FileStamp *)map_get(&compile->earlier, text_of(lists[list]->items[i]),
+                                  sizeof(FileStamp)) = file_stamp(lists[list]->items[i]);
 }
 
 bool compile_wrote(const Compile *compile, const char *path)
 {
-    Stamp now = stamp_of(path);
-    const Stamp *earlier = map_find(&compile->earlier, text_of(path));
+    FileStamp now = file_stamp(path);
+    const FileStamp *earlier = map_find(&compile->earlier, text_of(path));
     return now.inode && (!earlier || memcmp(earlier, &now, sizeof now) != 0);
 }
 
@@ -125,11 +130,19 @@ void compile_values(const Compile *compile, const char *option, Words *values)
     }
 }
 
-void compile_add_file(Compile *compile, const char *path, Words *paths)
+void compile_add_input(Compile *compile, const char *path)
+{
+    bool *is_known = map_get(&compile->known_inputs, text_of(path), sizeof *is_known);
+    if (!*is_known)
+        VECTOR_PUSH(compile->inputs, path);
+    *is_known = true;
+}
+
+void compile_add_file(Compile *compile, const char *path)
 {
     path = compile_path(compile, path);
-    if (file_is_regular(path) && !words_have(paths, path))
-        VECTOR_PUSH(*paths, path);
+    if (!map_find(&compile->known_inputs, text_of(path)) && file_is_regular(path))
+        compile_add_input(compile, path);
 }
 
 const char *compile_find(const Compile *compile, const char *patterns)

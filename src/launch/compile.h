@@ -60,6 +60,12 @@ typedef struct {
     /* How the outputs and strays were before it ran, by path. */
     Map earlier;
 
+    /* All that it may have read, each once, by absolute path. */
+    Words inputs;
+    Map known_inputs;
+    /* One of those that it writes itself, and that only a replay reads; or NULL. */
+    const char *input_for_replay;
+
     Arena arena;
 } Compile;
 
@@ -102,8 +108,9 @@ struct Compiler {
     LineKind (*take_line)(const Compile *compile, const char *line, int *state);
     /* Brings into the place what it wrote elsewhere, however it ended. */
     void (*gather)(Compile *compile);
-    /* Adds to `paths`, which holds the sources, what they refer to and its own list would lack. */
-    void (*find_inputs)(Compile *compile, bool has_list, Words *paths);
+    /* Adds to the inputs, which hold the sources, what they refer to and its own list would lack.
+     */
+    void (*find_inputs)(Compile *compile, bool has_list);
     /* Changes the arguments, which are its words, so that it writes only into `scratch` and
      * reuses no earlier result. Gives why that cannot be done, or NULL. */
     const char *(*redirect)(Compile *compile, const char *scratch);
@@ -115,6 +122,14 @@ void compile_parse(Compile *compile);
 /* Begins a compile that is the same as a recorded one, parsed. The manifest must outlive it. */
 void compile_from_manifest(Compile *compile, const Manifest *manifest);
 
+/* It changes whenever its file does. All zero where there is no regular file. */
+typedef struct {
+    intmax_t device, inode, size;
+    /* In nanoseconds since 1970: when anything about it last changed, and when its bytes did. */
+    intmax_t changed, written;
+} FileStamp;
+
+FileStamp file_stamp(const char *path);
 /* Notes how the outputs and strays are now, so that one that is left over is not taken for new. */
 void compile_note_files(Compile *compile);
 bool compile_wrote(const Compile *compile, const char *path);
@@ -127,8 +142,9 @@ const char *compile_in_place(Compile *compile, const char *name);
 const char *compile_value(const Compile *compile, const char *option);
 /* Adds the value of every such option, whether it is joined on or is the next word. */
 void compile_values(const Compile *compile, const char *option, Words *values);
-/* Adds a path, which may be relative, if a file is there and it is not among them yet. */
-void compile_add_file(Compile *compile, const char *path, Words *paths);
+void compile_add_input(Compile *compile, const char *path);
+/* The same for a path that may be relative, if a file is there. */
+void compile_add_file(Compile *compile, const char *path);
 /* The last word that matches, as for word_matches; NULL if none does. */
 const char *compile_find(const Compile *compile, const char *patterns);
 /* Adds arguments from a list that ends in NULL: first, or last so that they win. */

@@ -130,6 +130,7 @@ static int measure(Compile *compile, const char *jobs)
 static int handle(Compile *compile, CompilerName name, const char *jobs, bool is_chosen)
 {
     const char *language = name.compiler->languages[name.index];
+    const char *program = compile->program;
     compile->compiler = name.compiler;
     compile_parse(compile);
     bool is_untouched = compile->role == ROLE_UNTOUCHED;
@@ -148,7 +149,9 @@ static int handle(Compile *compile, CompilerName name, const char *jobs, bool is
         compile_set_version(compile, path_base_name(compile->program));
     else
         compile_identify(compile, arena_format(&compile->arena, "%s/" BANNERS_DIRECTORY, jobs));
-    compile_parse(compile);
+    /* So far it was read by its name alone, and as the build gave it. */
+    if (compile->compiler->parse != name.compiler->parse || compile->program != program)
+        compile_parse(compile);
     choices_add_flags(compile, language);
     return compile->role == ROLE_UNTOUCHED ? become(compile) : measure(compile, jobs);
 }

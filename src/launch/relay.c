@@ -5,9 +5,10 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
+
+#include "launch/child.h"
 
 enum { CHECK_MILLISECONDS = 100 };
 
@@ -87,12 +88,6 @@ static bool take_some(Relay *relay, const Compile *compile, Buffer *report)
     return count > 0 || (count < 0 && errno == EINTR);
 }
 
-static bool has_ended(pid_t process)
-{
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid;
-}
-
 void relays_run(Relay *relays, size_t count, pid_t compiler, const Compile *compile, Buffer *report)
 {
     struct pollfd *watched = memory_zeroed(count, sizeof *watched);
@@ -102,7 +97,7 @@ void relays_run(Relay *relays, size_t count, pid_t compiler, const Compile *comp
     }
     for (size_t open = count; open;) {
         /* A server that the compiler started may hold its output open for ever. */
-        bool was_over = has_ended(compiler);
+        bool was_over = child_has_ended(compiler);
         int ready = poll(watched, count, was_over ? 0 : CHECK_MILLISECONDS);
         if (was_over && !ready)
             break;

@@ -175,7 +175,7 @@ static void gather(Compile *compile)
 }
 
 /* "mod NAME;" is NAME.rs or NAME/mod.rs, beside the file or in the directory of its name. */
-static void add_modules(Compile *compile, const char *path, Words *paths)
+static void add_modules(Compile *compile, const char *path)
 {
     const char *places[] = {path_absolute(path, "..", &compile->arena),
                             compile_with_extension(compile, path, "")};
@@ -183,23 +183,19 @@ static void add_modules(Compile *compile, const char *path, Words *paths)
         at += strlen("mod ");
         int length = (int)strcspn(at, "; \n");
         for (size_t i = 0; at[length] == ';' && i < 2 * COUNT_OF(places); i++)
-            compile_add_file(compile,
-                             arena_format(&compile->arena, "%s/%.*s%s", places[i / 2], length, at,
-                                          i % 2 ? "/mod.rs" : ".rs"),
-                             paths);
+            compile_add_file(compile, arena_format(&compile->arena, "%s/%.*s%s", places[i / 2],
+                                                   length, at, i % 2 ? "/mod.rs" : ".rs"));
     }
 }
 
-static void find_inputs(Compile *compile, bool has_list, Words *paths)
+static void find_inputs(Compile *compile, bool has_list)
 {
-    for (size_t i = 0; !has_list && i < paths->count; i++)
-        add_modules(compile, paths->items[i], paths);
+    for (size_t i = 0; !has_list && i < compile->inputs.count; i++)
+        add_modules(compile, compile->inputs.items[i]);
     /* A replay takes variables from it. */
-    const char *rules = rules_path(compile);
-    if (rules) {
-        VECTOR_PUSH(compile->strays, rules);
-        VECTOR_PUSH(*paths, rules);
-    }
+    compile->input_for_replay = rules_path(compile);
+    if (compile->input_for_replay)
+        compile_add_input(compile, compile->input_for_replay);
 }
 
 /* Those that env! read, such as a build script's. They may be secret, so the tree alone has them.

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "run/fingerprints.h"
-
 static bool goes_by_module(const Recorded *recorded)
 {
     return catalogue_matches_by_module(recorded->manifest.producer);
@@ -156,21 +154,21 @@ static const char *find_obstacle(const Recorded *recorded, Compile *compile, con
 
 void plan_check(Plan *plan)
 {
-    Fingerprints fingerprints = {0};
+    fingerprints_look_again(&plan->fingerprints);
     for (Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++) {
         for (Side side = OLD; side < SIDE_COUNT; side++) {
             for (size_t i = 0; !pair->left_out && i < pair->twins[side].count; i++) {
                 Compile compile;
                 recorded_compile(&pair->twins[side].first[i], &compile);
-                const char *obstacle = find_obstacle(&pair->twins[side].first[i], &compile,
-                                                     plan->recordings[side].root, &fingerprints);
+                const char *obstacle =
+                    find_obstacle(&pair->twins[side].first[i], &compile,
+                                  plan->recordings[side].root, &plan->fingerprints);
                 if (obstacle)
                     plan_leave_out(plan, pair, side, obstacle);
                 compile_release(&compile);
             }
         }
     }
-    fingerprints_release(&fingerprints);
 }
 
 static int pair_order(const void *left, const void *right)
@@ -211,5 +209,6 @@ void plan_release(Plan *plan)
     for (Side side = OLD; side < SIDE_COUNT; side++)
         recording_release(&plan->recordings[side]);
     free(plan->pairs.items);
+    fingerprints_release(&plan->fingerprints);
     arena_release(&plan->arena);
 }

@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "judge/comparison.h"
 #include "replay/recording.h"
+#include "run/fingerprints.h"
 
 /* Compiles that are run one after another. */
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     Recording recordings[SIDE_COUNT];
     VECTOR(Pair) pairs; /* the longest first */
+    Fingerprints fingerprints;
     Arena arena;
 } Plan;
 

@@ -54,10 +54,8 @@ static bool add_compile(Recording *recording, const char *place, Error *error)
         return false;
     recorded->file = relative(recording, manifest->file);
     recorded->variant = relative(recording, manifest->variant);
-    Text directory = path_directory(recorded->file);
-    recorded->module = manifest->module
-                           ? manifest->module
-                           : arena_copy(&recording->arena, directory.bytes, directory.length);
+    Text module = manifest_module(manifest, recorded->file);
+    recorded->module = arena_copy(&recording->arena, module.bytes, module.length);
     return true;
 }
 
@@ -65,6 +63,9 @@ bool recording_read(Recording *recording, const char *directory, Error *error)
 {
     *recording = (Recording){0};
     const char *run = NULL;
+    if (file_is_regular(directory))
+        return FAIL(error, "%s: a replay needs the directory itself; unpack an archive first",
+                    directory);
     if (!file_is_regular(arena_format(&recording->arena, "%s/" COLLECTION_MARKER, directory)))
         return FAIL(error, "%s: not a directory that `stats-collect -o DIR -- BUILD...` made",
                     directory);

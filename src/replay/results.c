@@ -123,11 +123,11 @@ static bool write_left_out(const Recorded *recorded, const char *reason, const c
 }
 
 static bool record_left_out(const Results *results, const Plan *plan, const Pair *pair, Side side,
-                            Error *error)
+                            size_t first_run, Error *error)
 {
     Arena arena = {0};
     bool ok = true;
-    for (size_t run = 0; run < results->runs[side].count; run++)
+    for (size_t run = first_run; run < results->runs[side].count; run++)
         for (size_t i = 0; ok && i < pair->twins[side].count; i++)
             ok = write_left_out(&pair->twins[side].first[i], pair->left_out,
                                 round_place(plan, pair, results->runs[side].items[run], i, &arena),
@@ -136,12 +136,18 @@ static bool record_left_out(const Results *results, const Plan *plan, const Pair
     return ok;
 }
 
-static bool record_all_left_out(const Results *results, const Plan *plan, Error *error)
+static bool record_all_left_out(Results *results, const Plan *plan, Error *error)
 {
-    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
-        for (Side side = OLD; pair->left_out && side < SIDE_COUNT; side++)
-            if (!record_left_out(results, plan, pair, side, error))
+    VECTOR_RESERVE(results->told_runs, plan->pairs.count);
+    for (size_t i = 0; i < plan->pairs.count; i++) {
+        const Pair *pair = &plan->pairs.items[i];
+        if (!pair->left_out)
+            continue;
+        for (Side side = OLD; side < SIDE_COUNT; side++)
+            if (!record_left_out(results, plan, pair, side, results->told_runs.items[i], error))
                 return false;
+        results->told_runs.items[i] = results->runs[OLD].count;
+    }
     return true;
 }
 
@@ -195,5 +201,6 @@ void results_close(Results *results)
         collection_close(&results->sides[side]);
         free(results->runs[side].items);
     }
+    free(results->told_runs.items);
     arena_release(&results->arena);
 }

@@ -15,6 +15,8 @@ typedef struct {
     const char *machine;
     /* The rounds that this replay has begun. */
     Words runs[SIDE_COUNT];
+    /* For each pair, how many of those already say that it is left out. */
+    VECTOR(size_t) told_runs;
     Arena arena;
 } Results;
 

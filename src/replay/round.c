@@ -100,9 +100,7 @@ static void work(const Round *round, Lane *lane)
     Side side =
         (Side)((round->number + (size_t)(lane->pair - round->plan->pairs.items)) % SIDE_COUNT);
     for (int started = 0; started < SIDE_COUNT; started++, side = other_side(side)) {
-        pid_t runner = fork();
-        if (!runner) {
-            system_die_with_parent();
+        if (child_fork() == 0) {
             run_twin(round, lane, side);
             _exit(0);
         }
@@ -120,14 +118,10 @@ static bool start(const Round *round, Lane *lane, Pair *pair, bool is_control, E
     *lane = (Lane){.pair = pair, .is_control = is_control, .core = lane->core};
     for (Side side = OLD; side < SIDE_COUNT; side++)
         error_format(&lane->errors[side], "it was killed");
-    pid_t worker = pipe(ends) == 0 ? fork() : -1;
+    pid_t worker = pipe(ends) == 0 ? system_fork_group() : -1;
     if (worker < 0)
         return FAIL(error, "cannot start a process: %s", strerror(errno));
-    /* A group of its own lets us end it with all that its compilers start. */
-    setpgid(worker, 0);
     if (!worker) {
-        system_die_with_parent();
-        signals_reset_in_child();
         fcntl(ends[1], F_SETFD, FD_CLOEXEC);
         work(round, lane);
         _exit(0);

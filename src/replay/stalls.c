@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "judge/statistics.h"
+
 /* With two rounds there is no telling which is the odd one. */
 enum { FEWEST_ROUNDS = 3 };
 /* In medians of the distances, which is about 3.4 standard deviations of well-behaved noise. */
@@ -36,19 +38,6 @@ void history_note(History *history, const Plan *plan, size_t round)
     }
 }
 
-static int number_order(const void *a, const void *b)
-{
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
-static double median_of(Numbers *numbers)
-{
-    VECTOR_SORT(*numbers, number_order);
-    return numbers->count
-               ? (numbers->items[(numbers->count - 1) / 2] + numbers->items[numbers->count / 2]) / 2
-               : 0;
-}
-
 /* How far a round is from the pair's usual change. */
 static double distance(const History *history, const Plan *plan, size_t round, size_t pair)
 {
@@ -58,7 +47,7 @@ static double distance(const History *history, const Plan *plan, size_t round, s
     Numbers changes = {0};
     for (size_t i = 0; i < history->rounds; i++)
         VECTOR_PUSH(changes, reading_of(history, plan, i, pair)->change);
-    double usual = median_of(&changes);
+    double usual = median_of(changes.items, changes.count);
     free(changes.items);
     return fabs(own->change - usual);
 }
@@ -81,7 +70,7 @@ static double typical_distance(const History *history, const Plan *plan)
                 VECTOR_PUSH(distances, weighted);
         }
     }
-    double typical = median_of(&distances);
+    double typical = distances.count ? median_of(distances.items, distances.count) : 0;
     free(distances.items);
     return typical;
 }

@@ -16,10 +16,21 @@
 #define HAVE_LANDLOCK
 #endif
 
+#include "launch/child.h"
+
 void system_reap(pid_t which)
 {
     while (waitpid(which, NULL, 0) > 0 || errno == EINTR) {
     }
+}
+
+pid_t system_fork_group(void)
+{
+    pid_t leader = child_fork();
+    /* Both do this, since either may run first. */
+    if (leader >= 0)
+        setpgid(leader, 0);
+    return leader;
 }
 
 void system_end_group(pid_t leader)
@@ -70,11 +81,6 @@ void system_adopt_orphans(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
-
-void system_die_with_parent(void)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
 #else
 void system_list_cores(Cores *cores)
 {
@@ -92,10 +98,6 @@ void system_shorten_turns(void)
 }
 
 void system_adopt_orphans(void)
-{
-}
-
-void system_die_with_parent(void)
 {
 }
 #endif

@@ -20,9 +20,10 @@ void system_shorten_turns(void);
 void system_confine_writes(const Words *paths);
 /* Makes this process the one to reap its children's orphans, so that it can wait for them. */
 void system_adopt_orphans(void);
-void system_die_with_parent(void);
 /* Waits for all the children that `which` means to waitpid. */
 void system_reap(pid_t which);
+/* As child_fork, into a group of its own, so that it can be ended with all that it starts. */
+pid_t system_fork_group(void);
 /* Kills a child's process group, and waits until it is gone. */
 void system_end_group(pid_t leader);
 

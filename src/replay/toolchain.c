@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "launch/child.h"
@@ -60,24 +59,19 @@ static void note_mapping(Survey *survey, Program *program, Side side, const char
     }
 }
 
-/* In a group of its own, so that a signal or the deadline ends all that the compiler starts. A
- * compile that fails has mapped its compiler all the same, and the rounds will report it. */
+/* A compile that fails has mapped its compiler all the same, and the rounds will report it. */
 static void try_out(const Survey *survey, const Recorded *recorded, const Rerun *how)
 {
-    pid_t runner = fork();
+    pid_t runner = system_fork_group();
     if (runner < 0)
         return;
-    setpgid(runner, 0);
     if (!runner) {
         Amount cpu;
         Error error;
-        system_die_with_parent();
-        signals_reset_in_child();
         _exit(!rerun(recorded, how, &cpu, &error));
     }
-    siginfo_t ended = {0};
-    while (waitid(P_PID, (id_t)runner, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && !ended.si_pid &&
-           !signals_received() && (!survey->deadline || clock_now() < survey->deadline))
+    while (!child_has_ended(runner) && !signals_received() &&
+           (!survey->deadline || clock_now() < survey->deadline))
         poll(NULL, 0, CHECK_MILLISECONDS);
     system_end_group(runner);
 }

@@ -1,9 +1,7 @@
 #include "run/collection.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -13,15 +11,6 @@
 #include "base/json.h"
 #include "model/run_marker.h"
 #include "model/stored.h"
-
-enum { MOST_OPEN_DIRECTORIES = 32 };
-
-/* Never through a link, and never into another file system. */
-static int walk_tree(const char *path,
-                     int (*visit)(const char *, const struct stat *, int, struct FTW *))
-{
-    return nftw(path, visit, MOST_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
 
 static bool is_build_output(const char *path, int type, const struct FTW *place)
 {
@@ -42,13 +31,13 @@ static int find_output(const char *path, const struct stat *status, int type, st
 
 bool run_directory_clear(const char *directory, Error *error)
 {
-    return walk_tree(directory, remove_output) == 0 ||
+    return tree_walk(directory, remove_output) == 0 ||
            FAIL(error, "%s: cannot empty: %s", directory, strerror(errno));
 }
 
 bool run_directory_has_files(const char *directory)
 {
-    return walk_tree(directory, find_output) == 1;
+    return tree_walk(directory, find_output) == 1;
 }
 
 static bool make_directories(const char *path, Error *error)
@@ -81,14 +70,12 @@ static bool is_our_run(const char *path, Arena *arena)
 
 static bool list_contents(const char *path, Contents *contents, Error *error)
 {
-    DIR *directory = opendir(path);
-    if (!directory)
-        return FAIL(error, "%s: cannot open: %s", path, strerror(errno));
-    contents->is_empty = true;
-    for (const struct dirent *entry; (entry = readdir(directory));) {
-        const char *name = entry->d_name;
+    Listing listing = {0};
+    bool ok = directory_read(path, &listing, error);
+    contents->is_empty = !listing.entries.count;
+    for (size_t i = 0; ok && i < listing.entries.count; i++) {
+        const char *name = listing.entries.items[i].name;
         unsigned number;
-        contents->is_empty &= string_is(name, ".") || string_is(name, "..");
         contents->is_ours |= string_is(name, COLLECTION_MARKER);
         if (!run_number(text_of(name), &number))
             continue;
@@ -99,8 +86,8 @@ static bool list_contents(const char *path, Contents *contents, Error *error)
         else
             contents->foreign_run = run;
     }
-    closedir(directory);
-    return true;
+    listing_release(&listing);
+    return ok;
 }
 
 static bool check_marker(const char *path, Error *error)

@@ -3,14 +3,13 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "launch/child.h"
 
 /* A line for each path: the digest in hexadecimal, a space and the path. */
 #define LIST_FILE "fingerprints" KEPT_INPUT_SUFFIX
-enum { DIGEST_DIGITS = 16 };
+enum { DIGEST_DIGITS = 16, LONGEST_TICK = 2000000 /* microseconds */ };
 
 /* Collected directories hold these, so the function is fixed. It guards against accidents, and
  * not against forgery. */
@@ -21,7 +20,7 @@ static uint64_t stir(uint64_t digest, uint64_t word)
 }
 
 /* 0 for a file that cannot be read. */
-static uint64_t digest_of_file(const char *path)
+static uint64_t read_digest(const char *path)
 {
     FILE *file = file_is_regular(path) ? fopen(path, "re") : NULL;
     if (!file)
@@ -38,6 +37,17 @@ static uint64_t digest_of_file(const char *path)
     }
     fclose(file);
     return digest;
+}
+
+static uint64_t digest_of_file(Fingerprints *fingerprints, const char *path)
+{
+    FileStamp stamp = file_stamp(path);
+    /* A second change within one tick of the file system's clock would leave the stamp as it is. */
+    if (!stamp.inode || stamp.changed / 1000 > microseconds_since_1970() - LONGEST_TICK)
+        return read_digest(path);
+    uint64_t *digest = map_get(&fingerprints->by_stamp, MAP_KEY(stamp), sizeof *digest);
+    *digest = *digest ? *digest : read_digest(path);
+    return *digest;
 }
 
 static uint64_t digest_of(Fingerprints *fingerprints, Compile *compile, const char *path)
@@ -57,15 +67,15 @@ static uint64_t digest_of(Fingerprints *fingerprints, Compile *compile, const ch
     if (is_directory)
         directory_list(path, patterns, &files, &compile->arena);
     else
-        *digest = digest_of_file(path);
+        *digest = digest_of_file(fingerprints, path);
     for (size_t i = 0; i < files.count; i++)
-        *digest = stir(*digest, digest_of_file(files.items[i]));
+        *digest = stir(*digest, digest_of_file(fingerprints, files.items[i]));
     free(files.items);
     return *digest;
 }
 
 /* The prerequisites of a makefile's first rule. */
-static void add_dependencies(Compile *compile, const char *rule, Words *paths)
+static void add_dependencies(Compile *compile, const char *rule)
 {
     Buffer word = {0};
     bool is_target = true;
@@ -77,10 +87,11 @@ static void add_dependencies(Compile *compile, const char *rule, Words *paths)
             buffer_add_char(&word, *at);
         } else if (word.length) {
             if (!is_target)
-                VECTOR_PUSH(*paths, *word.bytes == '/'
-                                        ? arena_copy(&compile->arena, word.bytes, word.length)
-                                        : arena_format(&compile->arena, "%s/%s", compile->directory,
-                                                       word.bytes));
+                compile_add_input(
+                    compile,
+                    *word.bytes == '/'
+                        ? arena_copy(&compile->arena, word.bytes, word.length)
+                        : arena_format(&compile->arena, "%s/%s", compile->directory, word.bytes));
             is_target &= word.bytes[word.length - 1] != ':';
             buffer_truncate(&word, 0);
         }
@@ -94,27 +105,19 @@ static void add_dependencies(Compile *compile, const char *rule, Words *paths)
 /* A time still to come is a wrong clock's. */
 static bool is_written_since(const char *path, int64_t start)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-#ifdef __APPLE__
-    struct timespec time = status.st_mtimespec;
-#else
-    struct timespec time = status.st_mtim;
-#endif
-    int64_t written = (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
+    int64_t written = file_stamp(path).written / 1000;
     return written > start && written <= microseconds_since_1970();
 }
 
 /* One that is younger than the compile is more likely its output than its input. */
-static void add_if_older(Compile *compile, const char *path, int64_t start, Words *paths)
+static void add_if_older(Compile *compile, const char *path, int64_t start)
 {
     if (!is_written_since(compile_path(compile, path), start))
-        compile_add_file(compile, path, paths);
+        compile_add_file(compile, path);
 }
 
 /* The libraries of -l in the directories of -L. rustc puts a kind before each, as in static=z. */
-static void add_libraries(Compile *compile, int64_t start, Words *paths)
+static void add_libraries(Compile *compile, int64_t start)
 {
     static const char *const forms[][2] = {{"lib", ".a"}, {"lib", ".so"}, {"lib", ".dylib"}};
     Words lists[2] = {0};
@@ -130,14 +133,14 @@ static void add_libraries(Compile *compile, int64_t start, Words *paths)
                          arena_format(&compile->arena, "%s/%s%s%s",
                                       lists[0].items[i / lists[1].count], forms[k][0],
                                       lists[1].items[i % lists[1].count], forms[k][1]),
-                         start, paths);
+                         start);
     free(lists[0].items);
     free(lists[1].items);
 }
 
 /* Once its outputs are turned away, any file that a command names is one that it reads: a plugin,
  * a profile, a linker script or a bridging header. */
-static void add_named_files(Compile *compile, int64_t start, Words *paths)
+static void add_named_files(Compile *compile, int64_t start)
 {
     if ((compile->role != ROLE_COMPILE && compile->role != ROLE_LINK) ||
         compile->compiler->redirect(compile, "/dev/null"))
@@ -146,43 +149,45 @@ static void add_named_files(Compile *compile, int64_t start, Words *paths)
         for (const char *at = compile->arguments.items[i]; *at; at += *at != '\0') {
             size_t length = strcspn(at, ",=#");
             if (*at != '-')
-                add_if_older(compile, arena_copy(&compile->arena, at, length), start, paths);
+                add_if_older(compile, arena_copy(&compile->arena, at, length), start);
             at += length;
         }
     }
 }
 
-static void list_inputs(Compile *compile, const char *rule, int64_t start, Words *paths)
+static void list_inputs(Compile *compile, const char *rule, int64_t start)
 {
-    words_add_all(paths, (const char *const *)words_terminated(&compile->sources));
+    for (size_t i = 0; i < compile->sources.count; i++)
+        compile_add_input(compile, compile->sources.items[i]);
     if (compile->compiler->find_inputs)
-        compile->compiler->find_inputs(compile, rule, paths);
-    words_add_all(paths, (const char *const *)words_terminated(&compile->objects));
-    VECTOR_PUSH(*paths, compile_path(compile, compile->program));
+        compile->compiler->find_inputs(compile, rule);
+    for (size_t i = 0; i < compile->objects.count; i++)
+        compile_add_input(compile, compile->objects.items[i]);
+    compile_add_input(compile, compile_path(compile, compile->program));
     for (size_t i = 0; i < compile->interface_directories.count; i++)
-        VECTOR_PUSH(*paths,
-                    arena_format(&compile->arena, "%s/", compile->interface_directories.items[i]));
-    add_libraries(compile, start, paths);
-    add_named_files(compile, start, paths);
+        compile_add_input(
+            compile, arena_format(&compile->arena, "%s/", compile->interface_directories.items[i]));
+    add_libraries(compile, start);
+    add_named_files(compile, start);
     if (rule)
-        add_dependencies(compile, rule, paths);
+        add_dependencies(compile, rule);
 }
 
 bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t start, Error *error)
 {
     const char *dependencies = compile_in_place(compile, DEPENDENCIES_FILE);
-    Words paths = {0};
-    list_inputs(compile, file_read(dependencies, &compile->arena), start, &paths);
+    list_inputs(compile, file_read(dependencies, &compile->arena), start);
     Buffer list = {0};
-    for (size_t i = 0; i < paths.count; i++) {
-        const char *input = paths.items[i];
+    for (size_t i = 0; i < compile->inputs.count; i++) {
+        const char *input = compile->inputs.items[i];
         /* CMake precompiles a header by including it, which makes the output look like an input. */
         if (words_have(&compile->outputs, input))
             continue;
         uint64_t digest = digest_of(fingerprints, compile, input);
         /* If the build went on to rewrite it, what the compile read is lost, and nothing matches.
          */
-        bool is_lost = is_written_since(input, start) && !words_have(&compile->strays, input);
+        bool is_lost =
+            is_written_since(input, start) && string_order(input, compile->input_for_replay) != 0;
         buffer_format(&list, "%0*" PRIx64 " %s\n", DIGEST_DIGITS, is_lost ? ~digest : digest,
                       input);
     }
@@ -191,7 +196,6 @@ bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t s
               FAIL(error, "%s: cannot write: %s", path, strerror(errno));
     unlink(dependencies);
     buffer_release(&list);
-    free(paths.items);
     return ok;
 }
 
@@ -219,7 +223,14 @@ const char *fingerprints_find_change(Fingerprints *fingerprints, Compile *compil
     return changed;
 }
 
+void fingerprints_look_again(Fingerprints *fingerprints)
+{
+    map_release(&fingerprints->by_path);
+    fingerprints->by_path = (Map){0};
+}
+
 void fingerprints_release(Fingerprints *fingerprints)
 {
     map_release(&fingerprints->by_path);
+    map_release(&fingerprints->by_stamp);
 }

@@ -7,7 +7,7 @@
 
 /* Remembers each path's digest, since compiles share most of what they read. Zeroed is empty. */
 typedef struct {
-    Map by_path;
+    Map by_path, by_stamp;
 } Fingerprints;
 
 /* Writes the list into the compile's place, in place of the compiler's own. `start` is as a
@@ -18,6 +18,8 @@ bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t s
 const char *fingerprints_find_change(Fingerprints *fingerprints, Compile *compile);
 /* Adds the paths of that list. Those of directories end in a slash. */
 void fingerprints_list(Compile *compile, Words *paths);
+/* Makes later calls look at each path again. They read only the files that have changed. */
+void fingerprints_look_again(Fingerprints *fingerprints);
 void fingerprints_release(Fingerprints *fingerprints);
 
 #endif

@@ -210,7 +210,8 @@ for name in "crash", "lost", "fine":
         trap "touch stopped; trap - INT; kill -s INT $$" INT; sleep 0.6; touch ready; sleep 30; } ;; esac'
     run on_terminal stats-collect -o out --repeat 3 -- sh -c 'gcc -c first.c && gcc -c second.c && touch again'
     printed coloured
-    printed "repetition 1 of 3, 0 compiles"
+    # The line may first be drawn before or after the first compile.
+    [[ $output == *"repetition 1 of 3, "[01]" compile"* ]]
     printed "repetition 2 of 3, 2 of 2 compiles, about 0:0"
     # The whole screen scrolls again.
     [[ ${output##*$'\e[1;23r'} == *$'\e[r'* ]]

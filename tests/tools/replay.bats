@@ -214,6 +214,24 @@ notices() {
     has_line 2,fine.c,7,
 }
 
+@test "a digest is kept from round to round, but not past an edit that keeps the size and date" {
+    fake_compiler
+    touch fine.c
+    echo '[ ! -d "$PWD/out/new/run-2" ] || until [ -e edited ]; do sleep 0.05; done # 1' >edited.c
+    collect old fine.c edited.c
+    sed s/1$/2/ edited.c >other
+    touch -r edited.c other
+    # Only that of a file which has been at rest is kept.
+    sleep 2.1
+    (exec 3>&- && wait_for out/new/run-2 && cp -p other edited.c && touch edited) &
+    expect 0 stats-replay -o out --rounds 3 old old
+    said "edited.c has changed"
+    expect 0 stats-merge --by run,file --select-stat job.size out/new
+    has_line 1,edited.c,,1
+    has_line 3,edited.c,,1
+    has_line 3,fine.c,7,
+}
+
 @test "rustc: a changed module is noticed, and env! reads what it read, which is not stored" {
     needs rustc
     mkdir outer
