@@ -28,6 +28,8 @@ NOTES = r"/api/v4/projects/(?:42|acme%2Fsub%2Fwidget)/merge_requests/7/notes"
 ROUTES = [("GET", GITHUB + "7/comments", "list"), ("GET", NOTES, "list"),
           ("POST", GITHUB + "7/comments", "store"), ("POST", NOTES, "store"),
           ("PATCH", GITHUB + r"comments/(\d+)", "store"), ("PUT", NOTES + r"/(\d+)", "store"),
+          ("DELETE", GITHUB + r"comments/(\d+)", "delete"),
+          ("DELETE", NOTES + r"/(\d+)", "delete"),
           ("GET", "(?:/api/v[34])?/user", "identify")]
 
 
@@ -103,6 +105,12 @@ class Forge(BaseHTTPRequestHandler):
                 return 200 if number else 201, {}, self.show(comment)
         return NOT_FOUND
 
+    def delete(self, number):
+        comments = load("comments")
+        kept = [c for c in comments if c["id"] != int(number)]
+        save("comments", kept)
+        return (204, {}, "") if kept != comments else NOT_FOUND
+
     def act(self):
         self.is_gitlab = self.path.startswith("/api/v4/")
         self.token = (self.headers["PRIVATE-TOKEN"] if self.is_gitlab
@@ -143,7 +151,7 @@ class Forge(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_GET = do_POST = do_PATCH = do_PUT = serve
+    do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = serve
 
 
 def main():

@@ -1,7 +1,9 @@
 #include "base/http.h"
 
 #include <curl/curl.h>
+#include <limits.h>
 #include <strings.h>
+#include <time.h>
 
 enum { CONNECT_TIMEOUT = 20, MOST_REPLY_BYTES = 256 << 20 };
 
@@ -103,6 +105,9 @@ bool http_send(const HttpRequest *request, HttpReply *reply, Error *error)
     http_reply_release(reply);
     if (!check_request(request, error))
         return false;
+    CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    if (started != CURLE_OK)
+        return FAIL(error, "libcurl cannot start: %s", curl_easy_strerror(started));
     /* A new connection each time: on a reused one that dies, libcurl sends the request again. */
     CURL *curl = memory_check(curl_easy_init());
     struct curl_slist *headers = list_headers(request);
@@ -111,6 +116,7 @@ bool http_send(const HttpRequest *request, HttpReply *reply, Error *error)
     bool ok = perform(curl, reply, error);
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
+    curl_global_cleanup();
     return ok;
 }
 
@@ -129,6 +135,20 @@ bool http_reply_header(const HttpReply *reply, const char *name, Buffer *value)
         found = true;
     }
     return found;
+}
+
+bool http_reply_retry_after(const HttpReply *reply, unsigned *seconds)
+{
+    Buffer value = {0};
+    http_reply_header(reply, "retry-after", &value);
+    bool is_number = text_to_unsigned(buffer_text(&value), 0, UINT_MAX, seconds);
+    time_t date = is_number ? -1 : curl_getdate(buffer_string(&value), NULL);
+    buffer_release(&value);
+    if (date < 0)
+        return is_number;
+    time_t left = date - time(NULL);
+    *seconds = left < 0 ? 0 : left > UINT_MAX ? UINT_MAX : (unsigned)left;
+    return true;
 }
 
 void http_reply_release(HttpReply *reply)

@@ -34,6 +34,8 @@ typedef struct {
 bool http_send(const HttpRequest *request, HttpReply *reply, Error *error);
 /* Sets `value` to a header's value, repeated ones joined by commas. False if it is absent. */
 bool http_reply_header(const HttpReply *reply, const char *name, Buffer *value);
+/* The seconds that Retry-After asks for, as a number or a date. False if it has neither. */
+bool http_reply_retry_after(const HttpReply *reply, unsigned *seconds);
 void http_reply_release(HttpReply *reply);
 
 /* Sets `out` to the http or https URL that `reference` means on the page `base`, which may be

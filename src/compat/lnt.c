@@ -77,11 +77,31 @@ static json_t *report_of(const Stats *stats, const Request *request)
 }
 
 #ifdef HAVE_LIBCURL
+/* The server imports a report, and looks for regressions in it, before it answers. */
+enum { SUBMIT_TIMEOUT = 600 };
+
+static void describe_refusal(const HttpReply *reply, const json_t *answer, Error *error)
+{
+    const char *reason = json_string_value(json_object_get(answer, "error"));
+    const char *detail = json_string_value(json_object_get(answer, "message"));
+    Buffer location = {0};
+    error_format(error, "--lnt-submit: the server answered with status %ld", reply->status);
+    if (reply->status / 100 == 3 && http_reply_header(reply, "location", &location))
+        error_format(error, "%s: it redirects to %.500s; give that URL if you trust it",
+                     error->text, buffer_string(&location));
+    else
+        error_format(error, "%s: %.500s%s%.500s", error->text,
+                     reason   ? reason
+                     : answer ? "it gave no reason"
+                              : "that is not LNT's answer; check the URL",
+                     detail ? ": " : "", detail ? detail : "");
+    buffer_release(&location);
+}
+
 /* The server says `"success": false`, with status 200 or 400, when it refuses a report. */
 static bool check_reply(const HttpReply *reply, FILE *out, Error *error)
 {
     json_t *answer = json_loadb(buffer_string(&reply->body), reply->body.length, 0, NULL);
-    const char *reason = json_string_value(json_object_get(answer, "error"));
     bool is_accepted = reply->status < 400 && json_is_true(json_object_get(answer, "success"));
     if (answer) {
         fputs("### response:\n", out);
@@ -90,18 +110,16 @@ static bool check_reply(const HttpReply *reply, FILE *out, Error *error)
     }
     fprintf(out, "server response:\t%s\n", is_accepted ? "Success" : "Error");
     if (!is_accepted)
-        error_format(error, "--lnt-submit: the server answered with status %ld: %.500s",
-                     reply->status,
-                     reason   ? reason
-                     : answer ? "it gave no reason"
-                              : "that is not LNT's answer; check the URL");
+        describe_refusal(reply, answer, error);
     json_decref(answer);
     return is_accepted;
 }
 
 static bool submit(const json_t *report, const char *url, FILE *out, Error *error)
 {
-    static const char *const headers[] = {"Content-Type: application/x-www-form-urlencoded"};
+    /* Unless it is asked for JSON, the server words its errors as a web page. */
+    static const char *const headers[] = {"Content-Type: application/x-www-form-urlencoded",
+                                          "Accept: application/json"};
     char *text = memory_check(json_dumps(report, JSON_ENSURE_ASCII));
     Buffer form = {0};
     buffer_add_string(&form, "commit=1&input_data=");
@@ -109,9 +127,12 @@ static bool submit(const json_t *report, const char *url, FILE *out, Error *erro
     /* A password in the URL stays out of the log. */
     const char *after_password = strrchr(url, '@');
     fprintf(out, "\nsubmitting to LNT server: %s\n", after_password ? after_password + 1 : url);
-    HttpRequest post = {"POST", url, headers, COUNT_OF(headers), buffer_text(&form), 0};
+    HttpRequest post = {"POST",        url, headers, COUNT_OF(headers), buffer_text(&form),
+                        SUBMIT_TIMEOUT};
     HttpReply reply = {0};
-    bool ok = (http_send(&post, &reply, error) || FAIL(error, "--lnt-submit: %s", error->text)) &&
+    bool ok = (http_send(&post, &reply, error) ||
+               FAIL(error, "--lnt-submit: %s%s", error->text,
+                    reply.may_have_arrived ? "; the server may have taken the report" : "")) &&
               check_reply(&reply, out, error);
     http_reply_release(&reply);
     buffer_release(&form);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum {
@@ -10,7 +11,7 @@ enum {
     HTTP_NOT_FOUND = 404,
     HTTP_TOO_MANY_REQUESTS = 429,
     HTTP_SERVER_ERROR = 500,
-    HTTP_GATEWAY_TIMEOUT = 504,
+    HTTP_UNAVAILABLE = 503,
 };
 
 enum {
@@ -80,6 +81,22 @@ static const char *server_message(const Client *client)
     return message ? message : json_string_value(json_object_get(client->document, "error"));
 }
 
+/* Why the request was refused. GitHub lists that, and GitLab has it by field, or as OAuth does. */
+static void add_reasons(const Client *client, Error *error)
+{
+    json_t *document = client->document;
+    const char *reason;
+    if (json_unpack(document, "{s:[{s:s}]}", "errors", "message", &reason) == 0 ||
+        json_unpack(document, "{s:[s]}", "errors", &reason) == 0 ||
+        json_unpack(document, "{s:s}", "error_description", &reason) == 0)
+        error_format(error, "%s: %.300s", error->text, reason);
+    /* It gives NULL for a message that is a plain string. */
+    char *by_field = json_dumps(json_object_get(document, "message"), 0);
+    if (by_field)
+        error_format(error, "%s: %.300s", error->text, by_field);
+    free(by_field);
+}
+
 static void describe_status(const Client *client, Error *error)
 {
     long status = client->reply.status;
@@ -90,12 +107,9 @@ static void describe_status(const Client *client, Error *error)
             ? "; check the URL, repository and number, and that the token sees them"
         : status / 100 == 3 ? "; its redirects lead nowhere"
                             : "";
-    error_format(error, "status %ld%s%.300s%s", status, message ? ": " : "", message ? message : "",
-                 advice);
-    /* A refusal of the text has its reason further in. */
-    const char *detail;
-    if (json_unpack(client->document, "{s:[{s:s}]}", "errors", "message", &detail) == 0)
-        error_format(error, "%s: %.300s", error->text, detail);
+    error_format(error, "status %ld%s%.300s", status, message ? ": " : "", message ? message : "");
+    add_reasons(client, error);
+    error_format(error, "%s%s", error->text, advice);
 }
 
 static bool header_number(const Client *client, const char *name, unsigned *number)
@@ -121,7 +135,7 @@ static bool is_rate_limit(const Client *client, Amount *delay)
     if (status != HTTP_FORBIDDEN && status != HTTP_TOO_MANY_REQUESTS)
         return false;
     unsigned seconds;
-    if (header_number(client, "retry-after", &seconds)) {
+    if (http_reply_retry_after(&client->reply, &seconds)) {
         *delay = seconds * AMOUNT_ONE;
         return true;
     }
@@ -158,7 +172,7 @@ static bool wait_to_retry(Client *client, Amount delay, Error *error)
 bool client_back_off(Client *client, Error *error)
 {
     unsigned seconds = 0;
-    header_number(client, "retry-after", &seconds);
+    http_reply_retry_after(&client->reply, &seconds);
     Amount asked = seconds * AMOUNT_ONE;
     return wait_to_retry(client, asked > next_delay(client) ? asked : next_delay(client), error);
 }
@@ -167,11 +181,13 @@ static CallResult classify(const HttpReply *reply, bool was_answered)
 {
     if (!was_answered)
         return reply->may_have_arrived || reply->may_recover ? CALL_UNANSWERED : CALL_FAILED;
-    return reply->status == HTTP_GATEWAY_TIMEOUT ? CALL_UNANSWERED
-           : reply->status >= HTTP_SERVER_ERROR  ? CALL_BROKEN
-           : reply->status == HTTP_FORBIDDEN     ? CALL_FORBIDDEN
-           : reply->status == HTTP_NOT_FOUND     ? CALL_NOT_FOUND
-                                                 : CALL_FAILED;
+    if (reply->status == HTTP_SERVER_ERROR || reply->status == HTTP_UNAVAILABLE)
+        return CALL_BROKEN;
+    /* The others, such as 502, 504 and 524, come from a gateway that has lost sight of it. */
+    return reply->status > HTTP_SERVER_ERROR ? CALL_UNANSWERED
+           : reply->status == HTTP_FORBIDDEN ? CALL_FORBIDDEN
+           : reply->status == HTTP_NOT_FOUND ? CALL_NOT_FOUND
+                                             : CALL_FAILED;
 }
 
 CallResult client_call(Client *client, const char *method, const char *url, const char *body,

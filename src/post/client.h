@@ -22,7 +22,7 @@ typedef enum {
     CALL_FORBIDDEN,
     CALL_NOT_FOUND,
     /* These two are for a POST, which is never repeated blindly. The server broke down, perhaps
-     * after storing the comment; or no answer came, and it may be at work still. */
+     * after storing the comment; or no answer came from it, and it may be at work still. */
     CALL_BROKEN,
     CALL_UNANSWERED,
     CALL_FAILED

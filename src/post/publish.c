@@ -30,20 +30,41 @@ static CallResult send_draft(const Search *search, const char *method, const cha
     return result;
 }
 
+static void add_comment_url(Buffer *url, const Search *search, const json_t *comment)
+{
+    buffer_format(url, "%s%" JSON_INTEGER_FORMAT, search->client->target->comment_url.bytes,
+                  comment_id(comment));
+}
+
+/* A copy would go on showing an old verdict. The text is up by now, so a failure is no error. */
+static void delete_copies(const Search *search)
+{
+    for (size_t i = 0; i < json_array_size(search->copies); i++) {
+        const json_t *copy = json_array_get(search->copies, i);
+        Buffer url = {0};
+        Error error;
+        add_comment_url(&url, search, copy);
+        CallResult result = client_call(search->client, "DELETE", url.bytes, NULL, &error);
+        if (result == CALL_DONE)
+            message_print("deleted comment %" JSON_INTEGER_FORMAT ", a copy", comment_id(copy));
+        else if (result != CALL_NOT_FOUND)
+            message_print("warning: a copy of the comment stays: %s", error.text);
+        buffer_release(&url);
+    }
+}
+
 static CallResult update(const Search *search, const char *if_unchanged, Error *error)
 {
-    const Target *target = search->client->target;
-    if (string_is(comment_text(search->found, "body"), search->draft->body.bytes)) {
-        report(if_unchanged, search->found);
-        return CALL_DONE;
-    }
+    bool is_same = string_is(comment_text(search->found, "body"), search->draft->body.bytes);
+    const char *method = search->client->target->forge->update_method;
     Buffer url = {0};
-    buffer_format(&url, "%s%" JSON_INTEGER_FORMAT, target->comment_url.bytes,
-                  comment_id(search->found));
-    CallResult result = send_draft(search, target->forge->update_method, url.bytes, error);
+    add_comment_url(&url, search, search->found);
+    CallResult result = is_same ? CALL_DONE : send_draft(search, method, url.bytes, error);
     buffer_release(&url);
-    if (result == CALL_DONE)
-        report("updated", search->found);
+    if (result == CALL_DONE) {
+        report(is_same ? if_unchanged : "updated", search->found);
+        delete_copies(search);
+    }
     return result;
 }
 
@@ -65,11 +86,15 @@ static bool look_for_posted(Search *search, CallResult posted, Error *error)
 
 static CallResult create(Search *search, Error *error)
 {
-    for (;;) {
+    for (bool is_repeat = false;; is_repeat = true) {
         CallResult result =
             send_draft(search, "POST", search->client->target->comments_url.bytes, error);
         if (result == CALL_DONE)
             report("created", search->client->document);
+        /* The one that failed may have come to light since. */
+        if (result == CALL_DONE && is_repeat && search_run(search, error) == CALL_DONE &&
+            json_array_size(search->copies))
+            return update(search, "kept", error);
         if (result != CALL_BROKEN && result != CALL_UNANSWERED)
             return result;
         if (!look_for_posted(search, result, error))

@@ -98,6 +98,19 @@ static json_t *choose(const Search *search, const json_t *marked)
     return best;
 }
 
+static json_t *list_copies(const Search *search, const json_t *marked)
+{
+    json_t *copies = memory_check(json_array());
+    for (size_t i = 0; search->found && i < json_array_size(marked); i++) {
+        json_t *comment = json_array_get(marked, i);
+        /* By id, since one is listed twice if the pages shift while they are read. */
+        if (comment_id(comment) != comment_id(search->found) &&
+            claim_to(search, comment) == CLAIM_CERTAIN)
+            json_array_append(copies, comment);
+    }
+    return copies;
+}
+
 CallResult search_run(Search *search, Error *error)
 {
     json_t *marked = memory_check(json_array());
@@ -107,6 +120,8 @@ CallResult search_run(Search *search, Error *error)
         result = CALL_FAILED;
     json_decref(search->found);
     search->found = result == CALL_DONE ? json_incref(choose(search, marked)) : NULL;
+    json_decref(search->copies);
+    search->copies = list_copies(search, marked);
     json_decref(marked);
     return result;
 }
@@ -115,4 +130,5 @@ void search_release(Search *search)
 {
     buffer_release(&search->asked_author);
     json_decref(search->found);
+    json_decref(search->copies);
 }

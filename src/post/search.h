@@ -17,6 +17,8 @@ typedef struct {
     Buffer asked_author;
     /* The result: the comment as the forge gave it, or NULL if there is none. */
     json_t *found;
+    /* An array of the later comments that are certainly ours too, and have the same marker. */
+    json_t *copies;
 } Search;
 
 /* Reads every page, and picks the oldest comment of ours. May be run again. */

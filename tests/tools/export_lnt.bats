@@ -1,13 +1,9 @@
 #!/usr/bin/env bats
 # stats-export --format lnt, and the tool's command line.
-# shellcheck source=tests/tools/helpers.bash
-source "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=tests/tools/servers.bash
+source "$BATS_TEST_DIRNAME/servers.bash"
 
 report() { stats-export --format lnt --machine box --order 42 "$@"; }
-
-teardown() {
-    [ -z "${server:-}" ] || kill "$server"
-}
 
 two_runs() {
     records in.csv 1,M,a,parse,time,s,1.5 1,M,b,parse,time,s,0.25 2,M,a,parse,time,s,2 \
@@ -90,23 +86,9 @@ two_runs() {
     refuses "not both" report in.csv --runs --divide-by 2
 }
 
-@test "every option in --help is in the manual" {
-    expect 0 stats-export --help
-    while read -r option; do
-        grep -qE "^\.It .*Fl -$option( |$)" "$top"/man/stats-{export,collect}.1
-    done < <(sed -nE 's/^ +(-., )?--([a-z-]+).*/\2/p' <<<"$output")
-    printed --machine-info
-}
-
 @test "a real LNT server imports a report, and gives the values back" {
-    needs lnt
-    needs curl
-    lnt create instance >/dev/null
-    port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
-    lnt runserver instance --hostname 127.0.0.1 --port "$port" >log 2>&1 3>&- &
-    server=$!
-    url=http://127.0.0.1:$port
-    curl -fsS --retry 60 --retry-delay 1 --retry-connrefused -o /dev/null "$url/ping"
+    start_lnt
+    url=$started_url
     two_runs
     printf '%s\n' {1,2}',"<b>""é",a,p,time,s,7' '1,"<b>""é",b,p,time,s,1' >>in.csv
     report in.csv --machine-info os=Linux -o report.json

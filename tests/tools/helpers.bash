@@ -2,14 +2,16 @@
 # shellcheck disable=SC2154 # bats' run sets status, output and stderr.
 bats_require_minimum_version 1.5.0
 
-top=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+top=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 # shellcheck disable=SC2034 # The tests use it.
-data=$top/testdata
+data=${TEST_DATA:-$top/testdata}
 
 setup() {
     PATH=${BUILD_DIR:-$top/build}:$PATH
     # A sanitizer's report must not pass for the status of a regression.
     export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+    # Neither the make nor the CI job that runs the tests may reach the builds and posts in them.
+    unset MAKEFLAGS MFLAGS MAKELEVEL GH_TOKEN "${!GITHUB_@}" "${!GITLAB_@}" "${!CI_@}"
     mkdir "$BATS_TEST_TMPDIR/work"
     cd "$BATS_TEST_TMPDIR/work" || return
     set -o pipefail
@@ -18,6 +20,17 @@ setup() {
 needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
+
+# needs_library NAME: one that configure can do without.
+needs_library() {
+    [[ $(stats-merge --version) != *"without $1"* ]] || skip "built without $1"
+}
+
+# Every tool's name.
+tools() { basename -s .1 "$top"/man/*.1; }
+
+# options_of TOOL: the long ones in its --help.
+options_of() { "$1" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p'; }
 
 # expect STATUS COMMAND...: runs it, leaving $output and $stderr.
 expect() {
@@ -61,6 +74,25 @@ lacks() {
 # output_is LINE...
 output_is() {
     diff <(printf '%s\n' "$@") <(printf '%s\n' "$output")
+}
+
+# example_text PAGE 'WORDS': the one code block of a page of the docs that holds those words.
+example_text() { python3 -S "$top/tests/examples.py" text "$1" "$2"; }
+
+# example PAGE 'WORDS' [STATUS...]: runs that block, leaving $output and $stderr. Each of its
+# commands must give 0, but for those that give these statuses, in this order.
+example() {
+    local text statuses=$BATS_TEST_TMPDIR/statuses
+    text=$(example_text "$1" "$2")
+    : >"$statuses"
+    # shellcheck disable=SC2016 # That shell expands them.
+    run --separate-stderr bash -o pipefail -c 'trap "echo \$? >>\"\$0\"" ERR
+'"$text" "$statuses" </dev/null
+    [ "$(xargs <"$statuses")" = "${*:3}" ] || {
+        printf 'expected the failures (%s), got (%s) from:\n%s\n%s\n' "${*:3}" \
+            "$(xargs <"$statuses")" "$text" "$stderr"
+        return 1
+    }
 }
 
 # swift_job DIRECTORY MODULE FILE MEMBERS: a stats file that started after all those before it.

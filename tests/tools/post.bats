@@ -1,25 +1,13 @@
 #!/usr/bin/env bats
 # stats-post, against tests/mock_forge.py on loopback. Other URLs are only given to --dry-run.
-# shellcheck source=tests/tools/helpers.bash
-source "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=tests/tools/servers.bash
+source "$BATS_TEST_DIRNAME/servers.bash"
 
 marker='<!-- compiler-stats: default -->'
 comments=/repos/acme/widget/issues/7/comments
 
-# start_forge NAME: leaves its address in $started_url.
-start_forge() {
-    mkdir "$1"
-    python3 -S "$top/tests/mock_forge.py" "$1" 3>&- &
-    servers+=($!)
-    for _ in $(seq 1000); do
-        [ ! -s "$1/port" ] || break
-        sleep 0.02
-    done
-    started_url=http://127.0.0.1:$(<"$1/port")
-}
-
 begin() {
-    needs stats-post
+    needs_library libcurl
     start_forge forge
     url=$started_url
     token=workflow-secret
@@ -27,11 +15,7 @@ begin() {
     echo first >comment.md
 }
 
-teardown() {
-    [ -z "${servers:-}" ] || kill "${servers[@]}"
-}
-
-# With none of the variables of the CI job, or of the proxy, that the tests may be running under.
+# With none of the variables, such as a proxy's, that the tests may be running under.
 isolated() {
     env -i PATH="$PATH" ASAN_OPTIONS="$ASAN_OPTIONS" UBSAN_OPTIONS="$UBSAN_OPTIONS" \
         "${variables[@]}" "$@"
@@ -177,7 +161,9 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
     refuses "since waiting 35" github comment.md
     fault GET "\"status\": 429, \"headers\": {\"RateLimit-Remaining\": 0, \"RateLimit-Reset\": $(($(date +%s) + 3590))}"
     refuses "since waiting 35" gitlab comment.md
-    requests_are GET GET GET GET GET GET
+    fault GET "\"status\": 503, \"headers\": {\"Retry-After\": \"$(LC_ALL=C date -ud '3590 seconds' '+%a, %d %b %Y %T GMT')\"}"
+    refuses "since waiting 35" github comment.md
+    requests_are GET GET GET GET GET GET GET
 
     start_forge gone
     kill "${servers[1]}"
@@ -188,7 +174,8 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
 
 @test "a lost reply never leads to a second comment" {
     begin
-    for loss in '"hidden_for": 0' '"hidden_for": 3' '"status": 502, "hidden_for": 1' \
+    for loss in '"hidden_for": 0' '"hidden_for": 3' '"status": 500, "hidden_for": 1' \
+        '"status": 502, "hidden_for": 4' '"status": 524, "hidden_for": 4' \
         '"status": 504, "hidden_for": 3' '"sleep": 5' '"status": 201, "body": "{"'; do
         : >forge/requests
         : >forge/comments
@@ -208,11 +195,48 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
     : >forge/requests
     fault POST '"status": 500'
     expect 0 github comment.md
-    requests_are GET POST GET GET POST
+    requests_are GET POST GET GET POST GET GET
     fault GET
     fault PATCH '"acts": true'
     expect 0 github <<<second
     ours_is second
+}
+
+@test "a comment that appears only after it was posted again is not left twice" {
+    begin
+    fault POST '"acts": true, "status": 500, "hidden_for": 2'
+    expect 0 github comment.md
+    said "deleted comment 5000000002, a copy"
+    ours_is first
+
+    : >forge/comments
+    fault POST '"acts": true, "status": 503, "hidden_for": 3'
+    expect 0 github comment.md
+    expect 0 github <<<second
+    ours_is second
+}
+
+@test "only our own copies with the same key are deleted, and one that stays is a warning" {
+    begin
+    token=user-secret
+    for forge in github gitlab; do
+        : >forge/comments
+        comment 1 maintainer "$marker"
+        comment 2 maintainer "$marker"
+        comment 3 maintainer "${marker/default/other}"
+        comment 4 someone "$marker"
+        fault DELETE '"status": 403'
+        expect 0 $forge comment.md
+        said "warning: a copy of the comment stays"
+        expect 0 $forge comment.md
+        stored_are "maintainer: $marker|first" "maintainer: ${marker/default/other}" "someone: $marker"
+    done
+    # An app cannot tell its own from another's.
+    : >forge/comments
+    comment 1 'our-app[bot]' "$marker"
+    comment 2 'another[bot]' "$marker"
+    token=app-secret github comment.md
+    stored_are "our-app[bot]: $marker|first" "another[bot]: $marker"
 }
 
 @test "redirects on the same server keep the method and the text" {
@@ -270,6 +294,10 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
     refuses "the reply is not a comment" github comment.md
     fault POST '"status": 422, "body": {"message": "Failed\u001b", "errors": [{"message": "locked"}]}'
     refuses 'status 422: Failed\x1b: locked' github comment.md
+    fault POST '"status": 400, "body": {"message": {"note": ["is too long"]}}'
+    refuses 'status 400: {"note": ["is too long"]}' gitlab comment.md
+    fault POST '"status": 403, "body": {"error": "insufficient_scope", "error_description": "needs api"}'
+    refuses 'status 403: insufficient_scope: needs api' gitlab comment.md
     stored_are
 }
 
@@ -329,7 +357,7 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
 }
 
 @test "GitHub's variables say where to post, and options override them" {
-    needs stats-post
+    needs_library libcurl
     echo text >comment.md
     refuses "which repository? Give --repo, or set GITHUB_REPOSITORY" rehearse
     variables=(GITHUB_REPOSITORY=a/b GITHUB_REF=refs/pull/12/merge GITHUB_API_URL=)
@@ -358,7 +386,7 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
 }
 
 @test "GitLab's variables say where to post" {
-    needs stats-post
+    needs_library libcurl
     echo text >comment.md
     variables=(GITLAB_CI=true CI_API_V4_URL=https://git.example/api/v4 CI_PROJECT_ID=1)
     refuses "which merge request?" rehearse

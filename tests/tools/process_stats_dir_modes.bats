@@ -1,13 +1,7 @@
 #!/usr/bin/env bats
 # process-stats-dir: conditions, exports, incrementality and profiles.
-# shellcheck source=tests/tools/helpers.bash
-source "$BATS_TEST_DIRNAME/helpers.bash"
-
-export no_proxy=127.0.0.1
-
-teardown() {
-    [ -z "${server:-}" ] || kill "$server"
-}
+# shellcheck source=tests/tools/servers.bash
+source "$BATS_TEST_DIRNAME/servers.bash"
 
 # driver DIRECTORY RUN SKIPPED
 driver() {
@@ -101,35 +95,26 @@ print(json.dumps({"Machine": {"Name": "m", "Info": {"os": "a=b"}},
 }
 
 @test "a real LNT server with the manual's suite imports the default report" {
-    needs lnt
-    needs curl
-    lnt create instance >/dev/null
-    # shellcheck disable=SC2016 # Markdown.
-    sed -n '/^```yaml$/,/^```$/{/^```/!p}' "$top/docs/switching.md" >instance/schemas/swift-compile.yaml
-    port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
-    lnt runserver instance --hostname 127.0.0.1 --port "$port" >log 2>&1 3>&- &
-    server=$!
-    url=http://127.0.0.1:$port
-    curl -fsS --retry 60 --retry-delay 1 --retry-connrefused -o /dev/null "$url/ping"
+    needs_library libcurl
+    example_text docs/switching.md 'name: swift-compile' >swift-compile.yaml
+    start_lnt
+    url=$started_url
     swift_job d M a.swift '"A.x": 2, "LLVM.NumLLVMBytesOutput": 3, "Driver.ChildrenMaxRSS": 4'
-    run process-stats-dir --lnt --lnt-submit "$url/db_default/v4/swift-compile/submitRun" d
-    [[ $output != *"libcurl was not there"* ]] || skip "built without libcurl"
-    [ "$status" -eq 0 ]
+    expect 0 process-stats-dir --lnt --lnt-submit "$url/db_default/v4/swift-compile/submitRun" d
     expect 0 curl -fsS "$url/api/db_default/v4/swift-compile/runs/1"
     json_is 'sorted((t["name"], k, t[k]) for t in d["tests"] for k in ("compile", "code_size", "mem") if t.get(k))' \
         "[('M.A.x', 'compile', 2.0), ('M.Driver.ChildrenMaxRSS', 'mem', 4.0), ('M.LLVM.NumLLVMBytesOutput', 'code_size', 3.0)]"
 }
 
 @test "--lnt-submit posts the report, and fails if it is not accepted" {
+    needs_library libcurl
     swift_job d M a.swift '"A.x & y+z": 1'
     mkfifo started
     python3 "$top/tests/mock_lnt.py" >started 2>/dev/null 3>&- &
-    server=$!
+    servers+=($!)
     read -r port <started
     lnt=(process-stats-dir --lnt --lnt-order 7 d)
-    run "${lnt[@]}" --lnt-submit "http://me:secret@127.0.0.1:$port/submitRun"
-    [[ $output != *"libcurl was not there"* ]] || skip "built without libcurl"
-    [ "$status" -eq 0 ]
+    expect 0 "${lnt[@]}" --lnt-submit "http://me:secret@127.0.0.1:$port/submitRun"
     has_line $'server response:\tSuccess'
     lacks secret
     "${lnt[@]}" --output report.json
@@ -138,7 +123,9 @@ print(json.dumps({"Machine": {"Name": "m", "Info": {"os": "a=b"}},
     expect 2 "${lnt[@]}" --lnt-submit "http://127.0.0.1:$port/refusing"
     said "duplicate order"
     expect 2 "${lnt[@]}" --lnt-submit "http://127.0.0.1:$port/elsewhere"
-    said "status 404"
+    said "status 404: Not Found: no such suite"
+    expect 2 "${lnt[@]}" --lnt-submit "http://127.0.0.1:$port/moved"
+    said "status 301: it redirects to /submitRun"
 }
 
 @test "--catapult lists the jobs by start, with their real lengths" {
