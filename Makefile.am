@@ -3,13 +3,18 @@ AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src \
 AM_CFLAGS = -std=gnu11 -pthread $(SANITIZER_CFLAGS) $(WARNING_CFLAGS)
 LDADD = libstats.a
 
+# It holds those two paths, which configure may change.
+KNOWS_PREFIX = src/run/installed.$(OBJEXT)
+$(KNOWS_PREFIX): Makefile
+
 ## The tools
 
 bin_PROGRAMS = stats-collect stats-launch stats-merge stats-compare stats-replay stats-flame \
-	stats-export process-stats-dir
+	stats-export stats-post process-stats-dir
 dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-merge.1 man/stats-compare.1 \
 	man/stats-replay.1 man/stats-flame.1 man/stats-export.1 man/process-stats-dir.1 \
-	man/stats-pr.1 man/stats-annotate.1 man/profile-compiler-build.1 man/compiler-stats.5
+	man/stats-post.1 man/stats-pr.1 man/stats-annotate.1 man/profile-compiler-build.1 \
+	man/compiler-stats.5
 
 stats_collect_SOURCES = src/tools/collect.c
 stats_launch_SOURCES = src/tools/launch.c
@@ -31,13 +36,6 @@ flame_page.c: $(FLAME_PAGE)
 # Only these two link libcurl, which is slow to load.
 HTTP = src/base/http.c src/base/http.h
 stats_post_LDADD = $(LDADD) $(CURL_LIBS)
-stats_post_SOURCES = src/tools/post.c $(HTTP) \
-	src/post/client.c src/post/client.h \
-	src/post/draft.c src/post/draft.h \
-	src/post/forge.c src/post/forge.h \
-	src/post/publish.c src/post/publish.h \
-	src/post/search.c src/post/search.h \
-	src/post/target.c src/post/target.h
 process_stats_dir_LDADD = $(LDADD) $(CURL_LIBS)
 process_stats_dir_SOURCES = src/tools/process_stats_dir.c \
 	src/compat/catapult.c \
@@ -55,15 +53,50 @@ process_stats_dir_SOURCES = src/tools/process_stats_dir.c \
 	src/compat/selection.c src/compat/selection.h \
 	src/compat/stats.c src/compat/stats.h
 if HAVE_LIBCURL
-bin_PROGRAMS += stats-post
-dist_man_MANS += man/stats-post.1
 process_stats_dir_SOURCES += $(HTTP)
+stats_post_SOURCES = src/tools/post.c $(HTTP) \
+	src/post/client.c src/post/client.h \
+	src/post/draft.c src/post/draft.h \
+	src/post/forge.c src/post/forge.h \
+	src/post/publish.c src/post/publish.h \
+	src/post/search.c src/post/search.h \
+	src/post/target.c src/post/target.h
+else
+stats_post_SOURCES = src/tools/post_left_out.c
 endif
 
 # The scripts are copied beside the programs, so that they find them before they are installed.
 nodist_bin_SCRIPTS = stats-pr stats-annotate profile-compiler-build
 $(nodist_bin_SCRIPTS): scripts/stats-pr scripts/stats-annotate scripts/profile-compiler-build
 	$(AM_V_GEN)cp -f $(top_srcdir)/scripts/$@ $@
+
+## Completions and docs
+
+TOOLS = $(bin_PROGRAMS) $(nodist_bin_SCRIPTS)
+COMPLETION = $(top_srcdir)/scripts/completion
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+noinst_DATA = completion.bash
+zshcompletion_DATA = _compiler_stats
+completion.bash: scripts/completion/suggest.sh scripts/completion/bash.sh Makefile
+	$(AM_V_GEN)sed 's/@''TOOLS@/$(TOOLS)/' $(COMPLETION)/suggest.sh $(COMPLETION)/bash.sh >$@
+_compiler_stats: scripts/completion/suggest.sh scripts/completion/zsh.zsh Makefile
+	$(AM_V_GEN)echo '#compdef $(TOOLS)' | cat - $(COMPLETION)/suggest.sh $(COMPLETION)/zsh.zsh >$@
+
+# The manual refers to these. Patterns, so that a new page need not be listed.
+DOCS = LICENSE README.md docs/*.* docs/examples/*
+# bash looks for a file with the command's name.
+install-data-local: completion.bash
+	$(MKDIR_P) "$(DESTDIR)$(bashcompletiondir)" "$(DESTDIR)$(docdir)/docs/examples"
+	for tool in $(TOOLS); do \
+	    $(INSTALL_DATA) completion.bash "$(DESTDIR)$(bashcompletiondir)/$$tool" || exit; \
+	done
+	for page in $$(cd $(top_srcdir) && echo $(DOCS)); do \
+	    $(INSTALL_DATA) $(top_srcdir)/$$page "$(DESTDIR)$(docdir)/$$page" || exit; \
+	done
+uninstall-local:
+	for tool in $(TOOLS); do rm -f "$(DESTDIR)$(bashcompletiondir)/$$tool"; done
+	for page in $$(cd $(top_srcdir) && echo $(DOCS)); do rm -f "$(DESTDIR)$(docdir)/$$page"; done
 
 ## The preloaded libraries
 # They run inside other programs, so they need nothing but libc and get no sanitizer. Built as
@@ -122,9 +155,16 @@ tests_unit_scanner_portable_test_LDADD = $(TEST_LDADD)
 check-local: all $(check_PROGRAMS)
 	$(AM_V_at)$(top_srcdir)/tests/run $(check_PROGRAMS)
 
-CLEANFILES = tests.tap flame_page.c $(nodist_bin_SCRIPTS)
-EXTRA_DIST = LICENSE README.md docs scripts testdata $(FLAME_PAGE) \
-	tests/run tests/tools tests/unit/support.h \
-	tests/against_script.py tests/browser.py tests/calibration.py tests/flame_check.py \
-	tests/laws.py tests/mock_forge.py tests/mock_lnt.py tests/oracle.py \
-	tests/perf_oracle.py tests/terminal.py tests/trace_check.py
+installcheck-local:
+	$(top_srcdir)/tests/installed "$(DESTDIR)$(bindir)"
+
+CLEANFILES = tests.tap flame_page.c $(nodist_bin_SCRIPTS) completion.bash _compiler_stats
+
+## The tarball
+
+EXTRA_DIST = LICENSE README.md docs scripts testdata tests $(FLAME_PAGE)
+# Whole folders are taken, with whatever a build or a test has left in them.
+dist-hook:
+	chmod -R u+w "$(distdir)"
+	find "$(distdir)" \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \
+	    -o -name '*_test' -o -name '*~' \) -prune -exec rm -rf {} +

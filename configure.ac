@@ -31,6 +31,10 @@ STATS_REQUIRE([jansson], [jansson.h], [jansson], [json_object_seed], [libjansson
 STATS_REQUIRE([PCRE2], [pcre2.h], [pcre2-8], [pcre2_compile_8], [libpcre2-dev], [pcre2-devel])
 AS_IF([test -n "$stats_missing"], [AC_MSG_ERROR([these libraries are missing:$stats_missing])])
 
+dnl STATS_LEAVE_OUT(TEXT): for the last lines here, and for --version.
+AC_DEFUN([STATS_LEAVE_OUT], [stats_left_out="${stats_left_out}Left out, $1.\\n"])
+stats_left_out=
+
 AC_CANONICAL_HOST
 AS_CASE([$host_os], [linux*], [stats_preload=yes], [stats_preload=no])
 AM_CONDITIONAL([HAVE_PRELOAD], [test $stats_preload = yes])
@@ -39,7 +43,7 @@ AS_IF([test $stats_preload = yes], [
     AC_CHECK_HEADERS([linux/landlock.h])
     dnl The launcher and the preloaded libraries start thousands of times, and must load nothing spare.
     LDFLAGS="-Wl,--as-needed $LDFLAGS"
-], [AC_MSG_WARN([off Linux, compilers are reached only through stats-launch])])
+], [STATS_LEAVE_OUT([off Linux: catching compilers without stats-launch, and pairing them])])
 
 AC_ARG_WITH([libcurl], [AS_HELP_STRING([--without-libcurl], [leave out stats-post and --lnt-submit])])
 stats_curl=no
@@ -48,22 +52,25 @@ AS_IF([test "$with_libcurl" != no],
 AS_IF([test $stats_curl = yes],
     [AC_DEFINE([HAVE_LIBCURL], [1], [Define if libcurl is there.]) AC_SUBST([CURL_LIBS], [-lcurl])],
     [test "$with_libcurl" = yes], [AC_MSG_ERROR([libcurl is missing: install libcurl4-openssl-dev])],
-    [AC_MSG_WARN([without libcurl, stats-post and --lnt-submit are left out])])
+    [STATS_LEAVE_OUT([without libcurl: stats-post and --lnt-submit])])
 AM_CONDITIONAL([HAVE_LIBCURL], [test $stats_curl = yes])
 
 AC_ARG_WITH([libarchive],
     [AS_HELP_STRING([--without-libarchive], [leave out reading archives and compressed files])])
 stats_archive=no
-AS_IF([test "$with_libarchive" != no], [AC_CHECK_HEADER([archive.h],
-    [AC_SEARCH_LIBS([archive_read_support_filter_zstd], [archive], [stats_archive=yes])])])
+dnl libarchive does not check gzip's checksum, so zlib reads gzip.
+AS_IF([test "$with_libarchive" != no], [AC_CHECK_HEADER([archive.h], [AC_CHECK_HEADER([zlib.h],
+    [AC_SEARCH_LIBS([inflate], [z],
+        [AC_SEARCH_LIBS([archive_read_support_filter_zstd], [archive], [stats_archive=yes])])])])])
 AS_IF([test $stats_archive = yes],
     [AC_DEFINE([HAVE_LIBARCHIVE], [1], [Define if libarchive is there.])],
-    [test "$with_libarchive" = yes], [AC_MSG_ERROR([libarchive is missing: install libarchive-dev])],
-    [AC_MSG_WARN([without libarchive, reading archives and compressed files is left out])])
+    [test "$with_libarchive" = yes],
+    [AC_MSG_ERROR([libarchive is missing: install libarchive-dev and zlib1g-dev])],
+    [STATS_LEAVE_OUT([without libarchive: reading archives and compressed files])])
 
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi],
     [AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if C++ names can be demangled.])],
-    [AC_MSG_WARN([without a C++ runtime library, C++ names stay mangled])])
+    [STATS_LEAVE_OUT([without a C++ runtime library: demangling C++ names])])
 
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [stats_cmocka=yes], [stats_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $stats_cmocka = yes])
@@ -85,5 +92,10 @@ AS_IF([test "$enable_sanitizers" = yes],
     [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
 AC_SUBST([SANITIZER_CFLAGS])
 
+AC_DEFINE_UNQUOTED([LEFT_OUT], ["$stats_left_out"], [A line for each thing that this build lacks.])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+
+AC_MSG_NOTICE([$PACKAGE_STRING will be installed under $prefix])
+printf %b "$stats_left_out" >&2

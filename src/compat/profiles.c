@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "compat/request.h"
@@ -91,6 +92,11 @@ static int profile_order(const void *left, const void *right)
 
 static bool find_profiles(Gallery *gallery)
 {
+    if (file_is_regular(gallery->directory))
+        return FAIL(gallery->error,
+                    "%s: --render-profiles writes beside the profiles, so it needs a directory; "
+                    "unpack an archive first",
+                    gallery->directory);
     Pattern *pattern = pattern_new_builtin(PROFILE);
     Walk walk;
     bool ok =

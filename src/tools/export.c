@@ -210,7 +210,7 @@ static const Option options[OPTION_COUNT] = {
                       .help = "lnt: the run's place in the history (required)"},
     [OPTION_BY] = {.name = "by",
                    .argument = "KEYS",
-                   .help = "lnt: what a test is (default module,pass)"},
+                   .help = "lnt: of module,file,pass,entity (default module,pass)"},
     [OPTION_FIELD] = {.name = "field",
                       .argument = "KIND=NAME",
                       .help = "lnt: the suite's field for a kind of value"},

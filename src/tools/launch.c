@@ -9,6 +9,9 @@ static const char usage[] =
     "Usage: stats-launch COMPILER [ARGUMENT]...\n"
     "Run a compiler. In a build that stats-collect runs, also measure it, whatever its name.\n"
     "\n"
+    "  -h, --help               show this help\n"
+    "      --version            show the version\n"
+    "\n"
     "Exit status: the compiler's; 2 if its stats cannot be written.\n"
     "See stats-launch(1).\n";
 
@@ -25,6 +28,6 @@ int main(int argc, char **argv)
         message_print("give a compiler and its arguments; see --help");
         return STATUS_TROUBLE;
     }
-    fputs(is_version ? "stats-launch (" PACKAGE ") " PACKAGE_VERSION "\n" : usage, stdout);
+    fputs(is_version ? "stats-launch (" PACKAGE ") " PACKAGE_VERSION "\n" LEFT_OUT : usage, stdout);
     return fflush(stdout) == 0 ? STATUS_OK : STATUS_TROUBLE;
 }

@@ -227,6 +227,7 @@ static Request request_of(const CommandLine *line, int mode)
         .is_verbose = option_text(&given[VERBOSE]),
         .is_paired = option_text(&given[PAIRED]),
         .load = {.threads = parallel_cores(),
+                 .shows_progress = true,
                  .keeps_going = option_text(&given[KEEP_GOING]),
                  .reads_as_script = true},
         .merge_by = merge_by->rule,

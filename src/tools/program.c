@@ -26,7 +26,7 @@ bool program_print_about(const Program *program, const OptionGroup groups[2], bo
         }
         fprintf(out, "\n%sSee %s(1) and " PACKAGE "(5).\n", program->statuses, program->name);
     } else {
-        fprintf(out, "%s (" PACKAGE ") " PACKAGE_VERSION "\n", program->name);
+        fprintf(out, "%s (" PACKAGE ") " PACKAGE_VERSION "\n" LEFT_OUT, program->name);
     }
     return output_commit(&output, error);
 }

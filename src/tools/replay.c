@@ -96,7 +96,7 @@ int main(int argc, char **argv)
 {
     static const Program program = {
         .name = "stats-replay",
-        .synopsis = "Usage: stats-replay -o DIR [OPTION]... OLD NEW\n"
+        .synopsis = "Usage: stats-replay -o DIR [OPTION]... OLD-DIR NEW-DIR\n"
                     "Run the compiles of two collected builds again, each at the same time as its\n"
                     "twin on one core, for `stats-compare DIR/old DIR/new`. It runs the commands\n"
                     "that they record, so give it only directories that you collected.\n",
