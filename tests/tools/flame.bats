@@ -163,13 +163,3 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     refuses "give one input or two" stats-flame old old old
     [ ! -e out ]
 }
-
-@test "every option in --help is in the manual" {
-    for tool in stats-flame stats-annotate; do
-        for option in $($tool --help | grep -oE '^ +(-., )?--[a-z-]+' | sed 's/.*--//'); do
-            grep -qE "^\.It .*Fl -$option( |$)" "$top/man/$tool.1" "$top/man/stats-collect.1"
-        done
-        expect 0 $tool --version
-        printed "$tool (compiler-stats) "
-    done
-}

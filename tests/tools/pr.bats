@@ -10,7 +10,7 @@ commit() { git add -A && git commit -qm "$1"; }
 # The branch `change` raises it from 100 to 150, and main has since moved on to 999.
 begin() {
     needs git
-    unset "${!GIT_@}" "${!GITHUB_@}" "${!CI_@}"
+    unset "${!GIT_@}"
     export HOME=$PWD GIT_CONFIG_NOSYSTEM=1 TMPDIR="$PWD/tmp dir" LOG=$PWD/log
     printf '%s\n' '[user]' name=test email=test@example.invalid '[init]' defaultBranch=main \
         '[protocol "file"]' allow=always >.gitconfig
@@ -307,17 +307,6 @@ END
     expect 1 once "$@" --workload '../work load' -- sh -c '"$STATS_COMPILER" -c b.c -o b.o'
     built 150:other 300:other
     [ "$(ls -A '../work load')" = b.c ]
-}
-
-@test "every option of stats-pr and stats-post is in its manual" {
-    for tool in stats-pr stats-post; do
-        needs $tool
-        options=$($tool --help | grep -oE '^ +(-., )?--[a-z-]+' | sed 's/.*--//')
-        diff <(sort <<<"$options") \
-            <(sed -n 's/^\.It .*Fl -\([a-z-]*\).*/\1/p' "$top/man/$tool.1" | sort)
-        expect 0 $tool --version
-        printed "$tool (compiler-stats) "
-    done
 }
 
 @test "the GitHub workflow passes actionlint" {

@@ -347,14 +347,3 @@ baseline_is() {
     compared 1 --select-stats-from-csv-baseline b.csv --select-stat x
     rows_are 'A.x|1|2|1|100.0'
 }
-
-@test "every option in --help is in the manual" {
-    for tool in process-stats-dir profile-compiler-build; do
-        expect 0 $tool --help
-        options=$(grep -oE '^ +(-., )?--[a-z-]+' <<<"$output" | sed 's/.*--//')
-        [ "$(wc -l <<<"$options")" -gt 5 ]
-        for option in $options; do
-            grep -qE "^\.It .*Fl -$option( |$)" "$top/man/$tool.1"
-        done
-    done
-}

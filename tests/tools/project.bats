@@ -3,27 +3,47 @@
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
-@test "every option in --help is in the manual" {
-    for tool in stats-{collect,merge,compare,replay,flame,export}; do
-        expect 0 "$tool" --help
-        options=$(grep -oE '^ +(-., )?--[a-z-]+' <<<"$output" | sed 's/.*--//')
-        [ "$(wc -l <<<"$options")" -gt 8 ]
-        for option in $options; do
-            grep -qE "^\.It .*Fl -$option( |$)" "$top/man/$tool.1" "$top/man/stats-collect.1"
-        done
+@test "each tool's manual has the options of its --help, and no others" {
+    documented() { sed -n '/^\.It .*Fl -/p' "$top/man/$1.1" | grep -oE 'Fl -[a-z-]+' | sed 's/Fl /-/' | sort -u; }
+    for tool in $(tools); do
+        [ "$tool" != stats-post ] || [[ $(stats-merge --version) != *libcurl* ]] || continue
+        # Those that every reading tool has are in one page.
+        common=$(options_of "$tool" | grep -qx -e --exclude-stat && documented stats-collect || true)
+        diff /dev/null <(comm -23 <(options_of "$tool" | sort) <(sort <(documented "$tool") - <<<"$common"))
+        diff /dev/null <(comm -13 <(options_of "$tool" | sort) <(documented "$tool"))
+        contains "$(options_of "$tool")" --version
         expect 0 "$tool" --version
         printed "$tool (compiler-stats) "
     done
 }
 
-@test "configure names the package of each missing library" {
-    mkdir headers
-    echo '#error absent' | tee headers/csv.h >headers/pcre2.h
-    # A copy, because configure refuses a source tree that has been built in.
-    mkdir -p source/src/tools
-    cp -R "$top"/{configure,build-aux} source
+@test "what starts with every compile loads neither libcurl nor libarchive" {
+    needs ldd
+    expect 0 ldd "$(command -v stats-launch)"
+    printed libc.so
+    lacks libcurl
+    lacks libarchive
+}
+
+# configure_without HEADER...: in a copy, because configure refuses a tree that has been built in.
+configure_without() {
+    mkdir -p headers/curl source/src/tools
+    for header; do echo '#error absent' >"headers/$header"; done
+    cp -R "$top"/{configure,build-aux,Makefile.in,config.h.in} source
+    chmod -R u+w source
     touch source/src/tools/collect.c
-    expect 1 source/configure CPPFLAGS="-I$PWD/headers"
+    source/configure --disable-dependency-tracking CPPFLAGS="-I$PWD/headers"
+}
+
+@test "configure ends by saying what it leaves out" {
+    configure_without curl/curl.h archive.h >log 2>&1
+    output=$(tail -n 3 log)
+    has_line "Left out, without libcurl: stats-post and --lnt-submit."
+    has_line "Left out, without libarchive: reading archives and compressed files."
+}
+
+@test "configure names the package of each missing library" {
+    expect 1 configure_without csv.h pcre2.h
     said "libcsv: install libcsv-dev"
     said "PCRE2: install libpcre2-dev"
     [[ $stderr != *jansson* ]]
