@@ -17,7 +17,11 @@ json_t *json_read_source(Source *source, Error *error)
 {
     json_error_t problem;
     json_t *document = json_load_callback(take_bytes, source, 0, &problem);
-    if (!document && source_check(source, error))
+    if (!source_check(source, error)) {
+        json_decref(document);
+        return NULL;
+    }
+    if (!document)
         error_format(error, "%s:%d:%d: %s", source->name, problem.line, problem.column,
                      problem.text);
     return document;

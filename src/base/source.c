@@ -1,7 +1,6 @@
 #include "base/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,13 +8,27 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+static ssize_t read_stream(Stream *stream, char *bytes, size_t most)
+{
+    Text block = stream_take(stream, most);
+    memcpy(bytes, block.bytes, block.length);
+    if (block.length || !*stream->failure)
+        return (ssize_t)block.length;
+    errno = EIO;
+    return -1;
+}
+
 static void read_once(Source *source, size_t most)
 {
     if (source->read_size && most > source->read_size)
         most = source->read_size;
-    ssize_t count = read(source->descriptor, source->bytes + source->length, most);
+    char *end = source->bytes + source->length;
+    ssize_t count = source->stream ? read_stream(source->stream, end, most)
+                                   : read(source->descriptor, end, most);
     if (count > 0) {
         source->length += (size_t)count;
+        if (source->tally)
+            atomic_fetch_add(source->tally, (size_t)count);
     } else if (count == 0 || errno != EINTR) {
         source->at_end = true;
         source->read_errno = count ? errno : 0;
@@ -23,18 +36,20 @@ static void read_once(Source *source, size_t most)
     source->bytes[source->length] = '\0';
 }
 
-bool source_open(Source *source, const char *path, size_t wanted, Error *error)
+static void reset(Source *source, const char *name)
 {
-    bool is_stdin = string_is(path, "-");
     *source = (Source){
-        .name = is_stdin ? "standard input" : path,
+        .name = string_is(name, "-") ? "standard input" : name,
         .bytes = source->bytes ? source->bytes : memory_zeroed(SOURCE_CAPACITY + SOURCE_PADDING, 1),
         .read_size = source->read_size,
-        .descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC),
+        .tally = source->tally,
+        .descriptor = -1,
     };
     source->bytes[0] = '\0';
-    if (source->descriptor < 0)
-        return FAIL(error, "%s: cannot open: %s", source->name, strerror(errno));
+}
+
+static bool load_opening(Source *source, size_t wanted, Error *error)
+{
     while (source->length < wanted && !source->at_end)
         read_once(source, wanted - source->length);
     if (text_starts_with(source_window(source), BYTE_ORDER_MARK)) {
@@ -45,6 +60,32 @@ bool source_open(Source *source, const char *path, size_t wanted, Error *error)
         return true;
     source_close(source);
     return false;
+}
+
+bool source_open(Source *source, const char *path, size_t wanted, Error *error)
+{
+    reset(source, path);
+    source->descriptor = descriptor_open(path);
+    if (source->descriptor < 0)
+        return FAIL(error, "%s: cannot open: %s", source->name, strerror(errno));
+    return load_opening(source, wanted, error);
+}
+
+bool source_open_stream(Source *source, const char *name, Stream *stream, size_t wanted,
+                        Error *error)
+{
+    reset(source, name);
+    source->stream = stream;
+    return load_opening(source, wanted, error);
+}
+
+Stream *source_detach(Source *source)
+{
+    Stream *stream = source->stream ? source->stream : stream_of_descriptor(source->descriptor);
+    stream_put_back(stream, source_window(source));
+    source->stream = NULL;
+    source->descriptor = -1;
+    return stream;
 }
 
 void source_fill(Source *source, size_t wanted)
@@ -73,8 +114,20 @@ void source_drop(Source *source, size_t count)
 
 bool source_check(const Source *source, Error *error)
 {
-    return !source->read_errno ||
-           FAIL(error, "%s: cannot read: %s", source->name, strerror(source->read_errno));
+    if (!source->read_errno)
+        return true;
+    return source->stream
+               ? FAIL(error, "%s: %s", source->name, source->stream->failure)
+               : FAIL(error, "%s: cannot read: %s", source->name, strerror(source->read_errno));
+}
+
+bool source_check_rest(Source *source, uint64_t most, Error *error)
+{
+    if (!source->stream)
+        return true;
+    stream_skip(source->stream, most);
+    source->read_errno = *source->stream->failure ? EIO : 0;
+    return source_check(source, error);
 }
 
 void source_error(const Source *source, const char *at, const char *problem, Error *error)
@@ -90,7 +143,9 @@ void source_close(Source *source)
 {
     if (source->name && source->descriptor >= 0)
         close(source->descriptor);
+    stream_free(source->stream);
     source->descriptor = -1;
+    source->stream = NULL;
 }
 
 void source_release(Source *source)

@@ -54,3 +54,36 @@ bool build_covers(const Build *build, const Build *other)
     buffer_release(&current);
     return covers;
 }
+
+/* With a module, whether a job of it was read. With NULL, whether anything is worth passing on. */
+static bool any_job(const Build *builds, size_t count, const char *module)
+{
+    for (const Build *build = builds; build < builds + count; build++) {
+        for (size_t i = 0; i < build->jobs.count; i++) {
+            const Job *job = &build->jobs.items[i];
+            bool has_news = job->measurements.length || job->status == JOB_RUN_FAILED;
+            if (module ? string_is(job->module, module) : has_news)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool builds_check_selection(const Build *builds, size_t count, Error *error)
+{
+    const Policy *policy = registry_policy(builds->registry);
+    bool has_module = !policy->modules.count;
+    for (size_t i = 0; i < policy->modules.count; i++) {
+        if (any_job(builds, count, policy->modules.items[i]))
+            has_module = true;
+        else
+            message_print("warning: there is no module '%s'", policy->modules.items[i]);
+    }
+    if (!has_module)
+        return FAIL(error,
+                    "the selection matches nothing; `stats-merge --by module` lists the modules");
+    return any_job(builds, count, NULL) ||
+           FAIL(error, policy_filters_metrics(policy) ? "the selection matches nothing; patterns "
+                                                        "are searched in PASS and in PASS.METRIC"
+                                                      : "no data: the input holds no measurements");
+}

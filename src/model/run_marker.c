@@ -56,10 +56,19 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     return true;
 }
 
-bool run_marker_read(const char *path, RunMarker *marker, Arena *arena, Error *error)
+static bool take(json_t *document, const char *path, RunMarker *marker, Arena *arena, Error *error)
 {
-    json_t *document = json_read_file(path, error);
     bool ok = document && unpack(document, path, marker, arena, error);
     json_decref(document);
     return ok;
+}
+
+bool run_marker_read(const char *path, RunMarker *marker, Arena *arena, Error *error)
+{
+    return take(json_read_file(path, error), path, marker, arena, error);
+}
+
+bool run_marker_read_source(Source *source, RunMarker *marker, Arena *arena, Error *error)
+{
+    return take(json_read_source(source, error), source->name, marker, arena, error);
 }

@@ -2,9 +2,7 @@
 #ifndef MODEL_RUN_MARKER_H
 #define MODEL_RUN_MARKER_H
 
-#include "base/error.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "base/source.h"
 #include "model/job.h"
 
 /* A repetition is unfinished until its marker is rewritten, so a kill needs no handler. */
@@ -23,5 +21,6 @@ bool run_number(Text name, unsigned *number);
 bool run_marker_write(const char *directory, const RunMarker *marker, Error *error);
 /* `path` is the marker itself. Its root is copied into the arena. */
 bool run_marker_read(const char *path, RunMarker *marker, Arena *arena, Error *error);
+bool run_marker_read_source(Source *source, RunMarker *marker, Arena *arena, Error *error);
 
 #endif

@@ -4,9 +4,10 @@
 
 #include "base/path.h"
 #include "model/stored.h"
+#include "read/packed.h"
 
-/* Enough to identify a file, and little enough to pass over an object file cheaply. */
-enum { OPENING_SIZE = 4096 };
+/* How far to look for damage that would explain why a compressed file was refused. */
+enum { MOST_READ_FOR_A_CAUSE = 16 << 20 };
 
 static const Format *const formats[] = {
 #define FORMAT(name) &(name),
@@ -16,6 +17,7 @@ static const Format *const formats[] = {
 
 struct FormatStates {
     void *items[COUNT_OF(formats)];
+    Unpacked named;
 };
 
 FormatStates *format_states_new(void)
@@ -33,6 +35,7 @@ void format_states_free(FormatStates *states)
             formats[i]->release(states->items[i]);
         free(states->items[i]);
     }
+    unpacked_release(&states->named);
     free(states);
 }
 
@@ -59,17 +62,36 @@ static ReadResult read_as(Reader *reader, const Format *format)
     return READ_UNSUITED;
 }
 
+/* A checksum is at the end, where a reader may not have come. */
+static bool is_sound(Reader *reader, ReadResult result)
+{
+    const InputFile *file = reader->file;
+    bool is_refused = result != READ_DONE && (result != READ_NOT_STATS || file->is_named);
+    return !file->compressed_path || file->is_doubtful ||
+           source_check_rest(&reader->source, is_refused ? MOST_READ_FOR_A_CAUSE : UINT64_MAX,
+                             &reader->error);
+}
+
 static ReadResult open_and_read(Reader *reader, const Format **format)
 {
-    const char *path = reader->file->path;
-    size_t opening = string_ends_with(path, ".json") ? SOURCE_CAPACITY : OPENING_SIZE;
+    Source *source = &reader->source;
+    Unpacked *named = &reader->states->named;
     *format = NULL;
     reader->draft.count = 0;
-    if (!source_open(&reader->source, path, opening, &reader->error))
+    if (!input_file_open(reader->file, source, input_opening_size(reader->file), &reader->error))
         return READ_DAMAGED;
+    if (reader->file->is_named && unpack_may_apply(source_window(source))) {
+        if (!unpack_named(named, reader->file, source, &reader->error))
+            return READ_UNSUITED;
+        if (named->bundle)
+            return READ_NOT_STATS;
+        reader->file = &named->file;
+    }
     *format = identify(reader);
     ReadResult result = *format ? read_as(reader, *format) : READ_NOT_STATS;
-    source_close(&reader->source);
+    if (!is_sound(reader, result))
+        result = reader->file->is_named && !*format ? READ_UNSUITED : READ_DAMAGED;
+    source_close(source);
     return result;
 }
 
@@ -82,20 +104,27 @@ ReadResult formats_read(Reader *reader, const Format **format)
     return open_and_read(reader, format);
 }
 
-ReadResult formats_read_part(Reader *reader, const char *path)
+Bundle *formats_take_bundle(Reader *reader)
+{
+    Bundle *bundle = reader->states->named.bundle;
+    reader->states->named.bundle = NULL;
+    return bundle;
+}
+
+ReadResult formats_read_part(Reader *reader, const InputFile *part)
 {
     const InputFile *whole = reader->file;
+    const char *name = reader->source.name;
     void *state = reader->state;
     const Format *format;
-    InputFile part = {path, path_base_name(path), whole->run, false};
     source_close(&reader->source);
-    reader->file = &part;
+    reader->file = part;
     reader->is_reading_part = true;
     ReadResult result = open_and_read(reader, &format);
     reader->is_reading_part = false;
     reader->file = whole;
     reader->state = state;
-    reader->source.name = whole->path;
+    reader->source.name = name;
     /* A reader may forget its jobs on damage, but this one says what is missing. */
     reader->jobs.count = 1;
     return result;

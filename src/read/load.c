@@ -1,38 +1,50 @@
 #include "read/load.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/parallel.h"
 #include "base/words.h"
 #include "model/stored.h"
+#include "read/feed.h"
 #include "read/formats.h"
+#include "read/meter.h"
+#include "read/problems.h"
 
-enum { MOST_PROBLEMS_SHOWN = 20 };
+/* A tar file in a zip is common. An archive can also be made to hold itself. */
+enum { DEEPEST_ARCHIVE = 3 };
 
-typedef enum { PROBLEM_WARNING, PROBLEM_DAMAGE, PROBLEM_FATAL } Severity;
+/* What is known of one INPUT. */
+typedef struct {
+    /* A run-N directory with neither stats nor a marker is just a directory. */
+    bool has_stats, has_runs;
+    /* It has stats that are not compressed, of which the others may be copies. */
+    bool has_plain_stats;
+    /* The innermost archive that it has led to, and the files that were found there. */
+    unsigned depth;
+    size_t first_member, end_of_members;
+} Input;
 
 typedef struct {
     size_t file;
-    Severity severity;
-    const char *text;
-} Problem;
+    Bundle *bundle;
+} Found;
 
 typedef struct {
     Build *build;
     const Inputs *inputs;
     const LoadOptions *options;
     Walk walk;
-    atomic_size_t next_file;
+    Feed feed;
+    Meter meter;
     /* Guards the build and all below. */
     pthread_mutex_t lock;
-    VECTOR(Problem) problems;
+    Problems problems;
     Map selected_runs; /* by number: whether the selection has kept a job of it */
     VECTOR(unsigned) run_numbers;
     Map runs_with_stats; /* a set of InputRun pointers */
-    /* For each INPUT. A run-N directory with neither stats nor a marker is just a directory. */
-    bool *input_has_stats, *input_has_runs;
+    Input *known;
+    VECTOR(Found) archives;
     const char *summary_path;
 } Load;
 
@@ -67,6 +79,11 @@ static void explain_unknown(Reader *reader)
     const Source *source = &reader->source;
     if (!source->length)
         error_format(&reader->error, "%s:1: no data: it is empty", source->name);
+#ifndef HAVE_LIBARCHIVE
+    else if (reader->file->is_named && unpack_may_apply(source_window(source)))
+        error_format(&reader->error, "%s:1: not stats: it is binary, or not saved as UTF-8; %s",
+                     source->name, UNPACK_LEFT_OUT);
+#endif
     else if (strlen(source->bytes) < source->length)
         error_format(&reader->error, "%s:1: not stats: it is binary, or not saved as UTF-8",
                      source->name);
@@ -107,50 +124,70 @@ static void keep_jobs(Load *load, Reader *reader, size_t file)
     }
     if (reader->jobs.count) {
         map_get(&load->runs_with_stats, MAP_KEY(run), 1);
-        load->input_has_stats[run->input] = true;
-        load->input_has_runs[run->input] |= run->is_directory;
+        load->known[run->input].has_stats = true;
+        load->known[run->input].has_runs |= run->is_directory;
         build->selection =
             selections_merged(build->selection, reader->selection ? reader->selection : "");
     }
     if (reader->is_summary) {
         build->is_summary = true;
         build->summary_keys = reader->summary_keys;
-        load->summary_path = reader->source.name;
+        load->summary_path = reader_name(reader, text_of(reader->source.name));
     }
 }
 
 /* For a file that could not be opened. */
-static bool may_be_stats(const char *path)
+static bool may_be_stats(const InputFile *file)
 {
-    return string_ends_with(path, ".json") || string_ends_with(path, ".csv") ||
-           string_ends_with(path, ".stats");
+    return file->is_named || file->compressed_path ||
+           word_matches(file->path, "*.json *.csv *.stats");
+}
+
+static void take_other_file(Load *load, Reader *reader, size_t index)
+{
+    const InputFile *file = reader->file;
+    Bundle *bundle = formats_take_bundle(reader);
+    if (bundle) {
+        VECTOR_PUSH(load->archives, (Found){index, bundle});
+    } else if (file->is_named) {
+        explain_unknown(reader);
+        add_problem(load, index, PROBLEM_FATAL, &reader->error);
+    } else if (!reader->source.length && string_ends_with(file->path, ".json")) {
+        error_format(&reader->error, "%s: passed over: it is empty, so what wrote it is unknown",
+                     reader->source.name);
+        add_problem(load, index, PROBLEM_WARNING, &reader->error);
+    } else if (file->run->is_marked && word_matches(file->path, "*.csv *.tsv *.json") &&
+               strlen(reader->source.bytes) < reader->source.length) {
+        explain_unknown(reader);
+        add_problem(load, index, PROBLEM_WARNING, &reader->error);
+    }
+}
+
+static void warn_of_doubtful(Load *load, Reader *reader, size_t index)
+{
+    error_format(&reader->error,
+                 "%s: passed over: it is compressed and other stats here are not, so it may be a "
+                 "copy; compress all or none",
+                 input_file_name(reader->file));
+    add_problem(load, index, PROBLEM_WARNING, &reader->error);
 }
 
 static void take_result(Load *load, Reader *reader, size_t index, ReadResult result,
                         const Format *format)
 {
     const InputFile *file = reader->file;
-    if (result == READ_UNSUITED) {
-        add_problem(load, index, PROBLEM_FATAL, &reader->error);
+    if (file->is_doubtful) {
+        if (format && result != READ_NOT_STATS)
+            warn_of_doubtful(load, reader, index);
         return;
     }
     if (result == READ_NOT_STATS) {
-        if (file->is_named) {
-            explain_unknown(reader);
-            add_problem(load, index, PROBLEM_FATAL, &reader->error);
-        } else if (!reader->source.length && string_ends_with(file->path, ".json")) {
-            error_format(&reader->error,
-                         "%s: passed over: it is empty, so what wrote it is unknown", file->path);
-            add_problem(load, index, PROBLEM_WARNING, &reader->error);
-        } else if (file->run->is_marked && word_matches(file->path, "*.csv *.tsv *.json") &&
-                   strlen(reader->source.bytes) < reader->source.length) {
-            explain_unknown(reader);
-            add_problem(load, index, PROBLEM_WARNING, &reader->error);
-        }
+        take_other_file(load, reader, index);
         return;
     }
-    if (!format && !file->is_named && !may_be_stats(file->path)) {
-        add_problem(load, index, PROBLEM_WARNING, &reader->error);
+    if (result == READ_UNSUITED || (!format && !may_be_stats(file))) {
+        add_problem(load, index, result == READ_UNSUITED ? PROBLEM_FATAL : PROBLEM_WARNING,
+                    &reader->error);
         return;
     }
     bool is_stored = format && format->is_stored;
@@ -175,13 +212,19 @@ static void *read_files(void *context)
     reader.reads_as_script = load->options->reads_as_script;
     reader.recorder.log = load->options->events;
     reader.states = format_states_new();
-    for (size_t index; (index = atomic_fetch_add(&load->next_file, 1)) < load->walk.files.count;) {
-        reader.file = &load->walk.files.items[index];
-        reader.root = load->inputs->root ? load->inputs->root : reader.file->run->marker.root;
+    reader.source.tally = meter_bytes(&load->meter);
+    Batch batch = {0};
+    for (size_t index; feed_next(&load->feed, &batch, &index);) {
+        InputFile file = load->walk.files.items[index];
+        file.held = &batch.held;
+        file.is_doubtful = file.compressed_path && load->known[file.run->input].has_plain_stats;
+        reader.file = &file;
+        reader.root = load->inputs->root ? load->inputs->root : file.run->marker.root;
         const Format *format;
         ReadResult result = formats_read(&reader, &format);
         pthread_mutex_lock(&load->lock);
         take_result(load, &reader, index, result, format);
+        meter_count_file(&load->meter);
         pthread_mutex_unlock(&load->lock);
     }
     format_states_free(reader.states);
@@ -189,11 +232,80 @@ static void *read_files(void *context)
     return NULL;
 }
 
+/* Reads the files from `first` on that are compressed, or else those that are not. */
+static void read_some(Load *load, size_t first, bool are_compressed)
+{
+    size_t count = feed_init(&load->feed, &load->walk, first, are_compressed);
+    if (count)
+        parallel_run(count < load->options->threads ? (unsigned)count : load->options->threads,
+                     read_files, load);
+    feed_release(&load->feed);
+}
+
+static int found_order(const void *left, const void *right)
+{
+    return ORDER(((const Found *)left)->file, ((const Found *)right)->file);
+}
+
+static bool walk_archives(Load *load, size_t first, Error *error)
+{
+    VECTOR_SORT(load->archives, found_order);
+    for (size_t i = first; i < load->archives.count; i++) {
+        const Found *found = &load->archives.items[i];
+        Input *input = &load->known[load->walk.files.items[found->file].run->input];
+        if (++input->depth > DEEPEST_ARCHIVE)
+            return FAIL(error, "%s: archives lie more than %d deep in one another",
+                        bundle_name(found->bundle), DEEPEST_ARCHIVE);
+        input->first_member = load->walk.files.count;
+        if (!walk_bundle(&load->walk, load->inputs, found->file, found->bundle, error))
+            return false;
+        input->end_of_members = load->walk.files.count;
+    }
+    return true;
+}
+
+/* CI services wrap whatever is uploaded in a zip, where it cannot be named. */
+static void name_only_member(Load *load, Input *input)
+{
+    const InputFile *files = load->walk.files.items;
+    size_t count = 0;
+    size_t only = input->first_member;
+    for (size_t i = input->first_member; !input->has_stats && i < input->end_of_members; i++) {
+        if (input->end_of_members - input->first_member == 1 || input_needs_naming(&files[i])) {
+            only = i;
+            count++;
+        }
+    }
+    input->first_member = input->end_of_members = 0;
+    if (count == 1 && !files[only].run->is_marked)
+        walk_name_again(&load->walk, only);
+}
+
+/* In rounds, because only reading shows that a file is an archive. */
+static bool read_all(Load *load, Error *error)
+{
+    for (size_t first = 0; first < load->walk.files.count;) {
+        size_t archives = load->archives.count;
+        read_some(load, first, false);
+        for (size_t i = 0; i < load->inputs->count; i++)
+            load->known[i].has_plain_stats = load->known[i].has_stats;
+        read_some(load, first, true);
+        first = load->walk.files.count;
+        for (size_t i = 0; i < load->inputs->count; i++)
+            name_only_member(load, &load->known[i]);
+        if (!walk_archives(load, archives, error))
+            return false;
+    }
+    for (size_t i = 0; i < load->walk.warnings.count; i++)
+        VECTOR_PUSH(load->problems, (Problem){i, PROBLEM_WARNING, load->walk.warnings.items[i]});
+    return true;
+}
+
 static void note_marked_runs(Load *load)
 {
     for (size_t i = 0; i < load->walk.runs.count; i++) {
         const InputRun *run = load->walk.runs.items[i];
-        load->input_has_runs[run->input] |= run->is_directory && run->is_marked;
+        load->known[run->input].has_runs |= run->is_directory && run->is_marked;
     }
 }
 
@@ -203,53 +315,19 @@ static void skip_strays(Load *load)
     Jobs *jobs = &load->build->jobs;
     for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
         const InputFile *file = &load->walk.files.items[job->source];
-        if (file->run->is_directory || !load->input_has_runs[file->run->input] ||
+        if (file->run->is_directory || !load->known[file->run->input].has_runs ||
             job->status == JOB_SKIPPED)
             continue;
         Error error;
         error_format(&error,
                      "%s: lies outside the " RUN_PREFIX "N directories; move it into one, or away",
-                     file->path);
+                     input_file_name(file));
         const char *none = registry_name(load->build->registry, text_of(""));
         bool is_known = job > jobs->items && job[-1].source == job->source;
         skip_job(job,
                  is_known ? job[-1].note : add_problem(load, job->source, PROBLEM_DAMAGE, &error));
         job->module = job->file = none;
     }
-}
-
-static int problem_order(const void *left, const void *right)
-{
-    const Problem *a = left;
-    const Problem *b = right;
-    return a->severity == b->severity ? ORDER(a->file, b->file) : ORDER(b->severity, a->severity);
-}
-
-static bool report_problems(Load *load, Error *error)
-{
-    VECTOR_SORT(load->problems, problem_order);
-    const Problem *problems = load->problems.items;
-    if (load->problems.count && problems[0].severity == PROBLEM_FATAL)
-        return FAIL(error, "%s", problems[0].text);
-    if (load->options->has_warned && load->problems.count &&
-        problems[0].severity == PROBLEM_WARNING)
-        return true;
-    size_t damaged = 0;
-    for (size_t i = 0; i < load->problems.count; i++) {
-        bool is_damage = problems[i].severity == PROBLEM_DAMAGE;
-        damaged += is_damage;
-        if (i < MOST_PROBLEMS_SHOWN)
-            message_print("%s%s",
-                          !is_damage                   ? "warning: "
-                          : load->options->keeps_going ? "warning: skipped "
-                                                       : "",
-                          problems[i].text);
-    }
-    if (load->problems.count > MOST_PROBLEMS_SHOWN)
-        message_print("and %zu more", load->problems.count - MOST_PROBLEMS_SHOWN);
-    return !damaged || load->options->keeps_going ||
-           FAIL(error, "%zu file%s could not be used; --keep-going skips and lists such files",
-                damaged, text_plural(damaged));
 }
 
 /* What is wrong with a whole repetition travels as a job, so that it survives a pipe. */
@@ -274,10 +352,10 @@ static void add_run_notices(Load *load)
             char note[32];
             snprintf(note, sizeof note, "exit status %d", run->marker.exit_status);
             add_notice(load, run->number, JOB_RUN_FAILED, note);
-            load->input_has_stats[run->input] = true;
+            load->known[run->input].has_stats = true;
         } else if (run->is_marked && run->marker.state == RUN_UNFINISHED) {
             add_notice(load, run->number, JOB_RUN_UNFINISHED, "");
-        } else if (run->is_directory && load->input_has_runs[run->input] &&
+        } else if (run->is_directory && load->known[run->input].has_runs &&
                    !map_find(&load->runs_with_stats, MAP_KEY(run))) {
             add_notice(load, run->number, JOB_RUN_EMPTY, "");
         }
@@ -290,6 +368,21 @@ static void add_run_notices(Load *load)
     }
 }
 
+static bool explain_no_data(const Load *load, size_t input, const char *name, Error *error)
+{
+    for (size_t i = load->walk.files.count; i--;) {
+        const InputFile *file = &load->walk.files.items[i];
+        if (file->run->input == input && file->is_named)
+            break;
+        if (file->run->input == input && input_needs_naming(file))
+            return FAIL(error,
+                        "%s: no data: found no measurements there; if it holds records or "
+                        "archives, such as %s, %sname those that are parts of the build",
+                        name, input_file_name(file), file->bundle ? "unpack it and " : "");
+    }
+    return FAIL(error, "%s: no data: found no measurements there", name);
+}
+
 static bool check_inputs(const Load *load, Error *error)
 {
     const Inputs *inputs = load->inputs;
@@ -300,9 +393,9 @@ static bool check_inputs(const Load *load, Error *error)
                     load->summary_path);
     for (size_t i = 0; i < inputs->count; i++) {
         const char *name = string_is(inputs->paths[i], "-") ? "standard input" : inputs->paths[i];
-        if (!load->input_has_stats[i])
-            return FAIL(error, "%s: no data: found no measurements there", name);
-        if (load->input_has_runs[i] && (inputs->are_runs || load->options->refuses_run_directories))
+        if (!load->known[i].has_stats)
+            return explain_no_data(load, i, name, error);
+        if (load->known[i].has_runs && (inputs->are_runs || load->options->refuses_run_directories))
             return FAIL(error,
                         "%s: its " RUN_PREFIX
                         "N directories are the repetitions already; leave out %s",
@@ -311,66 +404,39 @@ static bool check_inputs(const Load *load, Error *error)
     return true;
 }
 
+static void load_release(Load *load)
+{
+    walk_release(&load->walk);
+    while (load->archives.count)
+        bundle_free(load->archives.items[--load->archives.count].bundle);
+    free(load->archives.items);
+    map_release(&load->runs_with_stats);
+    map_release(&load->selected_runs);
+    free(load->run_numbers.items);
+    free(load->problems.items);
+    free(load->known);
+    pthread_mutex_destroy(&load->lock);
+}
+
 bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, Error *error)
 {
     Load load = {.build = build, .inputs = inputs, .options = options};
     pthread_mutex_init(&load.lock, NULL);
-    load.input_has_stats = memory_zeroed(inputs->count, sizeof(bool));
-    load.input_has_runs = memory_zeroed(inputs->count, sizeof(bool));
-
-    bool ok = walk_inputs(&load.walk, inputs, error);
+    load.known = memory_zeroed(inputs->count, sizeof *load.known);
+    if (options->shows_progress)
+        meter_show(&load.meter);
+    bool ok = walk_inputs_counting(&load.walk, inputs, &load.meter.files_found, error) &&
+              read_all(&load, error);
     if (ok) {
         note_marked_runs(&load);
-        size_t files = load.walk.files.count;
-        parallel_run(files < options->threads ? (unsigned)files : options->threads, read_files,
-                     &load);
         skip_strays(&load);
         add_run_notices(&load);
         build_sort(build);
-        ok = registry_check(build->registry, error) && spool_check(build->spool, error) &&
-             report_problems(&load, error) && check_inputs(&load, error);
     }
-
-    walk_release(&load.walk);
-    map_release(&load.runs_with_stats);
-    map_release(&load.selected_runs);
-    free(load.run_numbers.items);
-    free(load.problems.items);
-    free(load.input_has_stats);
-    free(load.input_has_runs);
-    pthread_mutex_destroy(&load.lock);
+    meter_hide(&load.meter);
+    ok = ok && registry_check(build->registry, error) && spool_check(build->spool, error) &&
+         problems_report(&load.problems, options->keeps_going, options->has_warned, error) &&
+         check_inputs(&load, error);
+    load_release(&load);
     return ok;
-}
-
-/* With a module, whether a job of it was read. With NULL, whether anything is worth passing on. */
-static bool any_job(const Build *builds, size_t count, const char *module)
-{
-    for (const Build *build = builds; build < builds + count; build++) {
-        for (size_t i = 0; i < build->jobs.count; i++) {
-            const Job *job = &build->jobs.items[i];
-            bool has_news = job->measurements.length || job->status == JOB_RUN_FAILED;
-            if (module ? string_is(job->module, module) : has_news)
-                return true;
-        }
-    }
-    return false;
-}
-
-bool builds_check_selection(const Build *builds, size_t count, Error *error)
-{
-    const Policy *policy = registry_policy(builds->registry);
-    bool has_module = !policy->modules.count;
-    for (size_t i = 0; i < policy->modules.count; i++) {
-        if (any_job(builds, count, policy->modules.items[i]))
-            has_module = true;
-        else
-            message_print("warning: there is no module '%s'", policy->modules.items[i]);
-    }
-    if (!has_module)
-        return FAIL(error,
-                    "the selection matches nothing; `stats-merge --by module` lists the modules");
-    return any_job(builds, count, NULL) ||
-           FAIL(error, policy_filters_metrics(policy) ? "the selection matches nothing; patterns "
-                                                        "are searched in PASS and in PASS.METRIC"
-                                                      : "no data: the input holds no measurements");
 }

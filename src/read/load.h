@@ -27,7 +27,5 @@ typedef struct {
 
 /* Names each damaged file on standard error. Fails if any INPUT holds no stats at all. */
 bool build_load(Build *build, const Inputs *inputs, const LoadOptions *options, Error *error);
-/* Fails if the selection left nothing of these builds. */
-bool builds_check_selection(const Build *builds, size_t count, Error *error);
 
 #endif

@@ -1,12 +1,7 @@
-/* A wrapped compile: its manifest, and the files beside it, which together are one job. */
-#include "model/manifest.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
+#include "read/manifest.h"
 
 #include "base/path.h"
+#include "model/manifest.h"
 #include "model/stored.h"
 #include "read/formats.h"
 
@@ -29,34 +24,23 @@ static Job *begin_job(Reader *reader, const Manifest *manifest)
     return job;
 }
 
-static int is_part(const struct dirent *entry)
+bool manifest_has_part(const char *name)
 {
-    return !string_is(entry->d_name, JOB_MANIFEST) &&
-           !string_ends_with(entry->d_name, KEPT_INPUT_SUFFIX);
+    return !string_is(name, JOB_MANIFEST) && !string_ends_with(name, KEPT_INPUT_SUFFIX);
 }
 
 /* READ_NOT_STATS if none of them holds any. */
-static ReadResult read_parts(Reader *reader, Arena *arena)
+static ReadResult read_parts(Reader *reader)
 {
-    Text place = path_directory(reader->file->path);
-    const char *directory = arena_copy(arena, place.bytes, place.length);
-    struct dirent **entries;
-    int count = scandir(directory, &entries, is_part, alphasort);
-    if (count < 0) {
-        error_format(&reader->error, "%s: cannot read: %s", directory, strerror(errno));
-        return READ_DAMAGED;
+    Parts parts;
+    ReadResult result = input_file_parts(reader->file, manifest_has_part, &parts, &reader->error)
+                            ? READ_NOT_STATS
+                            : READ_DAMAGED;
+    for (size_t i = 0; result != READ_DAMAGED && i < parts.files.count; i++) {
+        ReadResult own = formats_read_part(reader, &parts.files.items[i]);
+        result = own == READ_NOT_STATS ? result : own;
     }
-    ReadResult result = READ_NOT_STATS;
-    for (int i = 0; i < count; i++) {
-        const char *path = arena_format(arena, "%s/%s", directory, entries[i]->d_name);
-        struct stat status;
-        if (result != READ_DAMAGED && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-            ReadResult own = formats_read_part(reader, path);
-            result = own == READ_NOT_STATS ? result : own;
-        }
-        free(entries[i]);
-    }
-    free(entries);
+    parts_release(&parts);
     return result;
 }
 
@@ -79,7 +63,7 @@ static ReadResult read_job(Reader *reader, const Manifest *manifest, Arena *aren
 
     /* What a compiler leaves when it fails may be cut short. */
     const Job named = *job;
-    ReadResult parts = manifest->exit_status ? READ_NOT_STATS : read_parts(reader, arena);
+    ReadResult parts = manifest->exit_status ? READ_NOT_STATS : read_parts(reader);
     job->run = named.run;
     job->variant = named.variant;
     job->start = named.start;

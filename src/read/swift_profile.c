@@ -1,10 +1,7 @@
 #include "read/swift_profile.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/path.h"
 #include "read/folded.h"
@@ -48,10 +45,10 @@ static bool describe(Profile *profile, const char *path, ScaledUnit *unit)
            traits.merge == MERGE_SUM;
 }
 
-static bool read_stacks(Reader *reader, Source *source, Profile *profile, ScaledUnit unit)
+static bool read_stacks(Reader *reader, Profile *profile, ScaledUnit unit)
 {
     Lines lines;
-    lines_init(&lines, source, &reader->error);
+    lines_init(&lines, &reader->source, &reader->error);
     for (Text line; profile_next_line(&lines, &line);) {
         Text stack;
         Amount value;
@@ -64,23 +61,21 @@ static bool read_stacks(Reader *reader, Source *source, Profile *profile, Scaled
     return lines_finish(&lines);
 }
 
-static bool read_path(Reader *reader, const char *path, Profile *profile, ScaledUnit unit)
+static bool open_part(Reader *reader, const InputFile *part)
 {
-    Source source = {0};
-    bool ok = source_open(&source, path, 1, &reader->error) &&
-              read_stacks(reader, &source, profile, unit);
-    source_release(&source);
-    return ok;
+    source_close(&reader->source);
+    return input_file_open(part, &reader->source, 1, &reader->error);
 }
 
-/* The same stacks by entity, if `entities` is not NULL, only break the events down. */
-static bool read_statistic(Reader *reader, const char *path, const char *entities)
+/* Reads the file that is open. The same stacks by entity, if `entities` is not NULL, only break
+ * the events down. */
+static bool read_statistic(Reader *reader, const char *path, const InputFile *entities)
 {
     /* Below a build's directory, the stats file beside this one gives the totals. */
     Profile events = {.producer = PRODUCER_SWIFT_PROFILE,
                       .omits_root = !reader->file->is_named && strchr(reader->file->relative, '/')};
     ScaledUnit unit;
-    bool ok = !describe(&events, path, &unit) || read_path(reader, path, &events, unit);
+    bool ok = !describe(&events, path, &unit) || read_stacks(reader, &events, unit);
     if (ok && events.stack_count)
         profile_report(&events, reader);
     if (ok && events.stack_count && entities && reader->wants_details) {
@@ -88,7 +83,7 @@ static bool read_statistic(Reader *reader, const char *path, const char *entitie
                             .metric = events.metric,
                             .unit = events.unit,
                             .passes = &events};
-        ok = read_path(reader, entities, &detailed, unit);
+        ok = open_part(reader, entities) && read_stacks(reader, &detailed, unit);
         profile_report_entities(&detailed, reader);
         profile_release(&detailed);
     }
@@ -96,52 +91,57 @@ static bool read_statistic(Reader *reader, const char *path, const char *entitie
     return ok;
 }
 
-static int is_part(const struct dirent *entry)
+/* The file of the same statistic that has another suffix, or NULL. They are near each other. */
+static const InputFile *find_twin(const Parts *parts, const InputFile *part, int direction)
 {
-    return swift_profile_has_part(entry->d_name);
+    const InputFile *files = parts->files.items;
+    size_t stem = (size_t)(strrchr(part->relative, '.') - part->relative) + 1;
+    for (ptrdiff_t i = part - files + direction;
+         i >= 0 && (size_t)i < parts->files.count &&
+         strncmp(files[i].relative, part->relative, stem) == 0;
+         i += direction)
+        if (!strchr(files[i].relative + stem, '.'))
+            return &files[i];
+    return NULL;
 }
 
-static bool has_content(const char *path)
+/* Entities stand in for events that are absent or empty. */
+static bool read_part(Reader *reader, const Parts *parts, const InputFile *part)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size;
-}
-
-static bool read_part(Reader *reader, const char *directory, const char *name, Arena *arena)
-{
-    int stem = (int)(strrchr(name, '.') - name);
-    const char *events = arena_format(arena, "%s/%.*s" EVENTS, directory, stem, name);
-    const char *entities = arena_format(arena, "%s/%.*s" ENTITIES, directory, stem, name);
-    if (string_ends_with(name, EVENTS))
-        return !has_content(events) ||
-               read_statistic(reader, events, has_content(entities) ? entities : NULL);
-    return !has_content(entities) || has_content(events) || read_statistic(reader, entities, NULL);
-}
-
-static bool read_directory(Reader *reader, const char *directory, Arena *arena)
-{
-    struct dirent **entries;
-    int count = scandir(directory, &entries, is_part, alphasort);
-    if (count < 0)
-        return FAIL(&reader->error, "%s: cannot read: %s", directory, strerror(errno));
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        ok = ok && read_part(reader, directory, entries[i]->d_name, arena);
-        free(entries[i]);
+    bool is_events = string_ends_with(part->path, EVENTS);
+    const InputFile *twin = find_twin(parts, part, is_events ? -1 : 1);
+    if (!is_events && twin) {
+        if (!open_part(reader, twin))
+            return false;
+        if (reader->source.length)
+            return true;
     }
-    free(entries);
+    return open_part(reader, part) &&
+           (!reader->source.length || read_statistic(reader, part->path, is_events ? twin : NULL));
+}
+
+static bool read_directory(Reader *reader)
+{
+    Parts parts;
+    const char *name = reader->source.name;
+    bool ok = input_file_parts(reader->file, swift_profile_has_part, &parts, &reader->error);
+    for (size_t i = 0; ok && i < parts.files.count; i++)
+        ok = read_part(reader, &parts, &parts.files.items[i]);
+    source_close(&reader->source);
+    reader->source.name = name;
+    parts_release(&parts);
     return ok;
 }
 
 /* With no file, the job is matched by module, as the compile that it describes is. */
-static Job *begin_job(Reader *reader, const char *directory)
+static Job *begin_job(Reader *reader)
 {
     Pattern **pattern = reader->state;
     if (!*pattern)
         *pattern = pattern_new_builtin(DIRECTORY_NAME);
     Text fields[NAME_FIELD_COUNT];
     if (reader->file->is_named ||
-        !pattern_capture(*pattern, text_of(directory), fields, NAME_FIELD_COUNT))
+        !pattern_capture(*pattern, path_directory(reader->file->path), fields, NAME_FIELD_COUNT))
         return profile_begin_job(reader, PRODUCER_SWIFT_PROFILE);
     Job *job = reader_begin_job(reader, PRODUCER_SWIFT_PROFILE, fields[NAME_MODULE], text_of(""));
     job->variant = reader_name(reader, fields[NAME_WORK]);
@@ -151,16 +151,12 @@ static Job *begin_job(Reader *reader, const char *directory)
 
 static ReadResult read_file(Reader *reader)
 {
-    Arena arena = {0};
-    Text place = path_directory(reader->file->path);
-    const char *directory = arena_copy(&arena, place.bytes, place.length);
-    Job *job = begin_job(reader, directory);
+    Job *job = begin_job(reader);
     bool ok = !reader_wants(reader, job) ||
               (reader->file->is_named ? read_statistic(reader, reader->file->path, NULL)
-                                      : read_directory(reader, directory, &arena));
+                                      : read_directory(reader));
     if (ok)
         reader_store(reader, job);
-    arena_release(&arena);
     return ok ? READ_DONE : READ_DAMAGED;
 }
 

@@ -1,6 +1,5 @@
 #include "read/walk.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -15,6 +14,7 @@ typedef struct {
     Walk *walk;
     const Inputs *inputs;
     size_t input;
+    Bundle *bundle; /* NULL on the disk */
     /* The canonical paths of the build's INPUTs, and of what links have led to from this one. */
     VECTOR(const char *) trees;
     /* A set of each repetition with each directory that a link has led it to. */
@@ -44,18 +44,30 @@ static InputRun *descend(Walker *walker, InputRun *run, Text name)
     return run;
 }
 
-static void add_file(Walker *walker, const InputRun *run, const char *name, bool is_named)
+/* The file at the walker's path. */
+static InputFile describe_file(Walker *walker, InputRun *run, const DirectoryEntry *entry)
 {
     Arena *arena = &walker->walk->arena;
-    path_append(&walker->relative, name);
-    const char *path = arena_copy(arena, walker->path.bytes, walker->path.length);
     const Buffer *relative = &walker->relative;
-    bool is_tail = string_ends_with(path, relative->bytes);
-    VECTOR_PUSH(walker->walk->files,
-                (InputFile){path,
-                            is_tail ? path + walker->path.length - relative->length
-                                    : arena_copy(arena, relative->bytes, relative->length),
-                            run, is_named});
+    size_t length = walker->path.length - (entry->suffix ? strlen(entry->suffix) : 0);
+    InputFile file = {.run = run, .bundle = walker->bundle};
+    file.path = arena_copy(arena, walker->path.bytes, length);
+    if (entry->suffix)
+        file.compressed_path = arena_copy(arena, walker->path.bytes, walker->path.length);
+    path_append(&walker->relative, entry->name);
+    bool is_tail = length >= relative->length &&
+                   string_is(file.path + length - relative->length, relative->bytes);
+    file.relative = is_tail ? file.path + length - relative->length
+                            : arena_copy(arena, relative->bytes, relative->length);
+    return file;
+}
+
+static void add_file(Walker *walker, InputFile file)
+{
+    Walk *walk = walker->walk;
+    VECTOR_PUSH(walk->files, file);
+    if (walk->tally)
+        atomic_store_explicit(walk->tally, walk->files.count, memory_order_relaxed);
 }
 
 static const char *canonical(Walker *walker, const char *path)
@@ -78,7 +90,7 @@ static bool overlaps_walk(const Walker *walker, const char *target)
 }
 
 static bool walk_directory(Walker *walker, InputRun *run);
-static bool visit(Walker *walker, InputRun *run, const char *name, int type);
+static bool visit(Walker *walker, InputRun *run, const DirectoryEntry *entry);
 
 static bool is_first_link_to(Walker *walker, const InputRun *run, const struct stat *directory)
 {
@@ -89,93 +101,124 @@ static bool is_first_link_to(Walker *walker, const InputRun *run, const struct s
     return is_first;
 }
 
-static bool follow_link(Walker *walker, InputRun *run, const char *name)
+/* A link to nothing is common and harmless, unless it was to a job's stats. With a cause, it leads
+ * to something that is out of reach. */
+static bool pass_over_link(Walker *walker, InputRun *run, const DirectoryEntry *entry,
+                           const char *cause)
+{
+    Walk *walk = walker->walk;
+    if (string_starts_with(entry->name, "stats-"))
+        add_file(walker, describe_file(walker, run, entry));
+    else if (cause)
+        VECTOR_PUSH(walk->warnings,
+                    arena_format(&walk->arena, "%s: passed over: %s", walker->path.bytes, cause));
+    return true;
+}
+
+/* Whatever a link can reach in an archive is walked anyway. */
+static bool follow_link_in_bundle(Walker *walker, InputRun *run, const DirectoryEntry *entry)
+{
+    const Member *file;
+    return members_follow(bundle_members(walker->bundle),
+                          bundle_inner_path(walker->bundle, walker->path.bytes),
+                          &file) != DT_UNKNOWN ||
+           pass_over_link(walker, run, entry, "it is a link to something that the archive lacks");
+}
+
+static bool follow_link(Walker *walker, InputRun *run, const DirectoryEntry *entry)
 {
     const char *target = canonical(walker, walker->path.bytes);
     struct stat status;
     unsigned number;
-    /* A link to nothing is common and harmless, unless it was to a job's stats. */
-    if (!target && string_starts_with(name, "stats-"))
-        add_file(walker, run, name, false);
-    if (!target || overlaps_walk(walker, target) || stat(target, &status) != 0)
+    if (!target)
+        return pass_over_link(walker, run, entry,
+                              errno == EACCES || errno == ENAMETOOLONG ? strerror(errno) : NULL);
+    if (overlaps_walk(walker, target) || stat(target, &status) != 0)
         return true;
-    if (S_ISDIR(status.st_mode) && !run_number(text_of(name), &number) &&
+    if (S_ISDIR(status.st_mode) && !run_number(text_of(entry->name), &number) &&
         !is_first_link_to(walker, run, &status))
         return true;
     VECTOR_PUSH(walker->trees, target);
-    bool ok = visit(walker, run, name, (int)IFTODT(status.st_mode));
+    bool ok = visit(walker, run,
+                    &(DirectoryEntry){entry->name, entry->suffix, (int)IFTODT(status.st_mode)});
     walker->trees.count--;
     return ok;
 }
 
-static bool visit(Walker *walker, InputRun *run, const char *name, int type)
+static bool mark_run(Walker *walker, const InputFile *file)
 {
-    const char *path = walker->path.bytes;
-    struct stat status;
-    if (type == DT_UNKNOWN) {
-        if (lstat(path, &status) != 0)
-            return FAIL(walker->error, "%s: %s", path, strerror(errno));
-        type = (int)IFTODT(status.st_mode);
-    }
-    if (type == DT_LNK)
-        return follow_link(walker, run, name);
-    if (type == DT_DIR)
-        return walk_directory(walker, descend(walker, run, text_of(name)));
-    if (type != DT_REG)
-        return true;
-    if (!string_is(name, RUN_MARKER) || walker->is_beside_runs) {
-        add_file(walker, run, name, false);
-        return true;
-    }
     RunMarker marker;
-    if (!run_marker_read(path, &marker, &walker->walk->arena, walker->error))
+    Source source = {0};
+    bool ok = input_file_open(file, &source, 1, walker->error) &&
+              run_marker_read_source(&source, &marker, &walker->walk->arena, walker->error);
+    source_release(&source);
+    if (!ok)
         return false;
-    if (run->is_marked)
+    if (file->run->is_marked)
         return FAIL(walker->error,
                     "%s: more than one repetition lies here; name their directories " RUN_PREFIX
                     "N, or give each as an INPUT with --runs",
-                    path);
-    run->marker = marker;
-    run->is_marked = true;
+                    walker->path.bytes);
+    file->run->marker = marker;
+    file->run->is_marked = true;
     return true;
+}
+
+static bool visit(Walker *walker, InputRun *run, const DirectoryEntry *entry)
+{
+    if (entry->type == DT_LNK)
+        return (walker->bundle ? follow_link_in_bundle : follow_link)(walker, run, entry);
+    if (entry->type == DT_DIR)
+        return walk_directory(walker, descend(walker, run, text_of(entry->name)));
+    bool is_marker = string_is(entry->name, RUN_MARKER) && !walker->is_beside_runs;
+    /* Opening a FIFO would wait for ever. Without these two, work would be lost in silence. */
+    if (entry->type != DT_REG)
+        return (!is_marker && !string_is(entry->name, JOB_MANIFEST)) ||
+               FAIL(walker->error, "%s: not a regular file", walker->path.bytes);
+    InputFile file = describe_file(walker, run, entry);
+    if (is_marker)
+        return mark_run(walker, &file);
+    add_file(walker, file);
+    return true;
+}
+
+/* In order of name, so that the same one of two links to a directory is always the one followed. */
+static bool walk_entries(Walker *walker, InputRun *run, const Listing *listing)
+{
+    size_t path_length = walker->path.length;
+    size_t relative_length = walker->relative.length;
+    bool was_beside_runs = walker->is_beside_runs;
+    bool is_collection = !run->is_directory && listing_find(listing, COLLECTION_MARKER);
+    /* A manifest stands for the files beside it. */
+    const DirectoryEntry *manifest = listing_find(listing, JOB_MANIFEST);
+    bool ok = true;
+    size_t profile_parts = 0;
+    for (size_t i = 0; ok && i < listing->entries.count; i++) {
+        const DirectoryEntry *entry = &listing->entries.items[i];
+        unsigned number;
+        walker->is_beside_runs =
+            was_beside_runs || (is_collection && !run_number(text_of(entry->name), &number));
+        bool may_be_file = entry->type == DT_REG || entry->type == DT_LNK;
+        if ((manifest && entry != manifest && entry->type != DT_DIR) ||
+            (may_be_file && swift_profile_has_part(entry->name) && profile_parts++))
+            continue;
+        path_append(&walker->path, entry->name);
+        if (entry->suffix)
+            buffer_add_string(&walker->path, entry->suffix);
+        ok = visit(walker, run, entry);
+        buffer_truncate(&walker->path, path_length);
+        buffer_truncate(&walker->relative, relative_length);
+    }
+    walker->is_beside_runs = was_beside_runs;
+    return ok;
 }
 
 static bool walk_directory(Walker *walker, InputRun *run)
 {
-    /* Sorted, so that the same one of two links to a directory is always the one followed. */
-    struct dirent **entries;
-    int count = scandir(walker->path.bytes, &entries, NULL, alphasort);
-    if (count < 0)
-        return FAIL(walker->error, "%s: cannot read: %s", walker->path.bytes, strerror(errno));
-    size_t path_length = walker->path.length;
-    size_t relative_length = walker->relative.length;
-    bool was_beside_runs = walker->is_beside_runs;
-    bool is_collection = false;
-    for (int i = 0; i < count && !run->is_directory; i++)
-        is_collection |= string_is(entries[i]->d_name, COLLECTION_MARKER);
-    /* A manifest stands for the files beside it. */
-    bool is_job = false;
-    for (int i = 0; i < count; i++)
-        is_job |= string_is(entries[i]->d_name, JOB_MANIFEST);
-    bool ok = true;
-    size_t profile_parts = 0;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        unsigned number;
-        walker->is_beside_runs =
-            was_beside_runs || (is_collection && !run_number(text_of(name), &number));
-        bool is_part = is_job && entries[i]->d_type != DT_DIR && !string_is(name, JOB_MANIFEST);
-        is_part |= swift_profile_has_part(name) && profile_parts++;
-        if (ok && !is_part && !string_is(name, ".") && !string_is(name, "..")) {
-            path_append(&walker->path, name);
-            ok = visit(walker, run, name, entries[i]->d_type);
-            buffer_truncate(&walker->path, path_length);
-            buffer_truncate(&walker->relative, relative_length);
-        }
-        free(entries[i]);
-    }
-    walker->is_beside_runs = was_beside_runs;
-    free(entries);
+    Listing listing;
+    bool ok = input_directory_read(walker->bundle, walker->path.bytes, &listing, walker->error) &&
+              walk_entries(walker, run, &listing);
+    listing_release(&listing);
     return ok;
 }
 
@@ -208,52 +251,13 @@ static bool walk_input(Walker *walker, const char *path, const char *resolved)
 
     if (S_ISDIR(status.st_mode))
         return walk_directory(walker, run);
-    add_file(walker, run, path_base_name(path), true);
+    if (walker->inputs->root && path_below(resolved, walker->inputs->root))
+        walker->walk->ways[walker->input] =
+            arena_format(&walker->walk->arena, "%s", buffer_string(&walker->relative));
+    InputFile file = describe_file(walker, run, &(DirectoryEntry){.name = path_base_name(path)});
+    file.is_named = true;
+    add_file(walker, file);
     return true;
-}
-
-/* The parts of one build must not hold one another. */
-static bool check_distinct(const Inputs *inputs, const char *const *resolved, Error *error)
-{
-    Map seen = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < inputs->count; i++) {
-        const char **first = map_get(&seen, text_of(resolved[i]), sizeof *first);
-        ok = !*first || FAIL(error, "%s is the same as %s, and would be counted twice",
-                             inputs->paths[i], *first);
-        *first = inputs->paths[i];
-    }
-    for (size_t i = 0; ok && i < inputs->count; i++) {
-        for (const char *slash = resolved[i]; ok && (slash = strchr(slash + 1, '/'));) {
-            const char **outer =
-                map_find(&seen, (Text){resolved[i], (size_t)(slash - resolved[i])});
-            ok = !outer || FAIL(error, "%s lies inside %s, and would be counted twice",
-                                inputs->paths[i], *outer);
-        }
-    }
-    map_release(&seen);
-    return ok;
-}
-
-/* `stats-merge out/run-*` looks like repetitions, and is not. */
-static void warn_of_summed_runs(const Inputs *inputs)
-{
-    const char *first = NULL;
-    unsigned first_number = 0;
-    for (size_t i = 0; i < inputs->count; i++) {
-        const char *name = strstr(inputs->paths[i], RUN_PREFIX);
-        unsigned number;
-        if (!name || inputs->root || !run_number((Text){name, strcspn(name, "/")}, &number))
-            continue;
-        if (first && number != first_number) {
-            message_print("warning: %s and %s are added up as parts of one build; for repetitions, "
-                          "name their parent or use --runs",
-                          first, inputs->paths[i]);
-            return;
-        }
-        first = inputs->paths[i];
-        first_number = number;
-    }
 }
 
 static int file_order(const void *left, const void *right)
@@ -264,9 +268,30 @@ static int file_order(const void *left, const void *right)
     return order ? order : ORDER(a->run->input, b->run->input);
 }
 
-bool walk_inputs(Walk *walk, const Inputs *inputs, Error *error)
+/* They are in order already, unless one name begins with that of a directory beside it. */
+static void sort_files(Walk *walk, size_t first)
 {
-    *walk = (Walk){0};
+    InputFile *files = walk->files.items;
+    for (size_t i = first + 1; i < walk->files.count; i++) {
+        if (file_order(&files[i - 1], &files[i]) > 0) {
+            qsort(files + first, walk->files.count - first, sizeof *files, file_order);
+            return;
+        }
+    }
+}
+
+static void walker_release(Walker *walker)
+{
+    free(walker->trees.items);
+    map_release(&walker->linked);
+    buffer_release(&walker->path);
+    buffer_release(&walker->relative);
+}
+
+bool walk_inputs_counting(Walk *walk, const Inputs *inputs, atomic_size_t *tally, Error *error)
+{
+    *walk = (Walk){.tally = tally};
+    walk->ways = arena_alloc(&walk->arena, inputs->count * sizeof *walk->ways);
     const char **resolved = arena_alloc(&walk->arena, inputs->count * sizeof *resolved);
     Walker walker = {.walk = walk, .inputs = inputs, .error = error};
     for (size_t i = 0; i < inputs->count; i++) {
@@ -275,24 +300,64 @@ bool walk_inputs(Walk *walk, const Inputs *inputs, Error *error)
         resolved[i] = real ? real : inputs->paths[i];
         VECTOR_PUSH(walker.trees, resolved[i]);
     }
-    bool ok = true;
+    bool ok = inputs_check(inputs, resolved, error);
     for (; ok && walker.input < inputs->count; walker.input++)
         ok = walk_input(&walker, inputs->paths[walker.input], resolved[walker.input]);
-    if (ok && !inputs->are_runs) {
-        ok = check_distinct(inputs, resolved, error);
-        warn_of_summed_runs(inputs);
-    }
-    VECTOR_SORT(walk->files, file_order);
-    free(walker.trees.items);
-    map_release(&walker.linked);
-    buffer_release(&walker.path);
-    buffer_release(&walker.relative);
+    sort_files(walk, 0);
+    walker_release(&walker);
     return ok;
+}
+
+bool walk_inputs(Walk *walk, const Inputs *inputs, Error *error)
+{
+    return walk_inputs_counting(walk, inputs, NULL, error);
+}
+
+bool walk_bundle(Walk *walk, const Inputs *inputs, size_t file, Bundle *bundle, Error *error)
+{
+    InputFile named = walk->files.items[file];
+    Walker walker = {.walk = walk,
+                     .inputs = inputs,
+                     .input = named.run->input,
+                     .bundle = bundle,
+                     .error = error};
+    const char **way = &walk->ways[walker.input];
+    Text stem = input_stem(named.path);
+    buffer_add_string(&walker.relative, *way ? *way : "");
+    /* Below the root, it is the directory that has its name. One within it is the same. */
+    if (*way && !named.bundle) {
+        InputRun *below_root = descend(&walker, named.run, stem);
+        named.run = inputs->are_runs ? named.run : below_root;
+        *way = arena_format(&walk->arena, "%s", walker.relative.bytes);
+    }
+    buffer_add_string(&walker.path, bundle_name(bundle));
+    input_enter_bundle(bundle, stem, inputs->are_runs, &walker.path);
+    size_t first = walk->files.count;
+    bool ok = walk_directory(&walker, named.run);
+    sort_files(walk, first);
+    walker_release(&walker);
+    return ok;
+}
+
+void walk_name_again(Walk *walk, size_t file)
+{
+    InputFile found = walk->files.items[file];
+    const char *path = input_file_name(&found);
+    const char *way = walk->ways[found.run->input];
+    const char *relative = way && *way
+                               ? arena_format(&walk->arena, "%s/%s", way, path_base_name(path))
+                               : path_base_name(path);
+    add_file(&(Walker){.walk = walk}, (InputFile){.path = path,
+                                                  .relative = relative,
+                                                  .run = found.run,
+                                                  .is_named = true,
+                                                  .bundle = found.bundle});
 }
 
 void walk_release(Walk *walk)
 {
     free(walk->files.items);
     free(walk->runs.items);
+    free(walk->warnings.items);
     arena_release(&walk->arena);
 }

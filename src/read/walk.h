@@ -2,45 +2,29 @@
 #ifndef READ_WALK_H
 #define READ_WALK_H
 
-#include "model/run_marker.h"
-
-/* One repetition, as one INPUT holds it. */
-typedef struct {
-    size_t input;
-    unsigned number;
-    /* It is a run-N directory, and not just the files of an INPUT. */
-    bool is_directory;
-    bool is_marked;
-    RunMarker marker;
-} InputRun;
+#include "read/input_file.h"
+#include "read/inputs.h"
 
 typedef struct {
-    const char *path;
-    /* Its path below the root, less run-N. */
-    const char *relative;
-    const InputRun *run;
-    /* Given as an INPUT, and not found by walking. */
-    bool is_named;
-} InputFile;
-
-typedef struct {
-    const char *const *paths;
-    size_t count;
-    /* Each INPUT is a repetition. */
-    bool are_runs;
-    /* Canonical, or NULL for each INPUT's own. */
-    const char *root;
-} Inputs;
-
-typedef struct {
-    VECTOR(InputFile) files; /* ordered by path */
+    /* Ordered by path. Those of each archive follow, when that has been walked. */
+    VECTOR(InputFile) files;
     VECTOR(InputRun *) runs;
+    VECTOR(const char *) warnings;
+    /* If set, counts the files as they are found. */
+    atomic_size_t *tally;
 
+    /* For each INPUT that is a file below the root, the way to it from there. */
+    const char **ways;
     Arena arena;
 } Walk;
 
-/* Release the walk whether or not this fails. */
+/* Release the walk whether or not these fail. `tally` may be NULL. */
+bool walk_inputs_counting(Walk *walk, const Inputs *inputs, atomic_size_t *tally, Error *error);
 bool walk_inputs(Walk *walk, const Inputs *inputs, Error *error);
+/* Adds the members of a named file that proved to be an archive, as if it were their directory. */
+bool walk_bundle(Walk *walk, const Inputs *inputs, size_t file, Bundle *bundle, Error *error);
+/* Adds a file once more, as if it had been named. */
+void walk_name_again(Walk *walk, size_t file);
 void walk_release(Walk *walk);
 
 #endif

@@ -9,13 +9,14 @@
 
 #include "base/files.h"
 
-enum { REDRAW_MILLISECONDS = 250, PLAIN_MILLISECONDS = 10000 };
+enum { FIRST_MILLISECONDS = 500, REDRAW_MILLISECONDS = 250, PLAIN_MILLISECONDS = 10000 };
 
 #define SAVE_CURSOR "\0337"
 #define RESTORE_CURSOR "\0338"
 #define SCROLL_ONLY_TO_ROW "\033[1;%ur"
 #define SCROLL_ALL "\033[r"
 #define CLEAR_ROW "\033[%u;1H\033[2K"
+#define CLEAR_REST "\033[K"
 /* Down and up again, which scrolls if the cursor is on the row that we are about to take. */
 #define MAKE_ROOM "\033D\033[A"
 
@@ -62,6 +63,34 @@ static void *keep_drawing(void *untyped)
     return NULL;
 }
 
+/* A job in the background would write over the prompt. */
+static bool is_in_foreground(void)
+{
+    pid_t group = tcgetpgrp(STDERR_FILENO);
+    return group < 0 || group == getpgrp();
+}
+
+static void *keep_drawing_alone(void *untyped)
+{
+    const Progress *progress = untyped;
+    struct pollfd wake = {.fd = progress->wake[0], .events = POLLIN};
+    Buffer line = {0};
+    bool has_drawn = false;
+    for (int wait = FIRST_MILLISECONDS; poll(&wake, 1, wait) == 0; wait = REDRAW_MILLISECONDS) {
+        buffer_truncate(&line, 0);
+        progress->describe(progress->context, &line);
+        int width = screen_size().ws_col;
+        if (line.length && width && is_in_foreground()) {
+            dprintf(STDERR_FILENO, "\r%.*s" CLEAR_REST, width - 1, line.bytes);
+            has_drawn = true;
+        }
+    }
+    if (has_drawn && is_in_foreground())
+        descriptor_write(STDERR_FILENO, text_of("\r" CLEAR_REST));
+    buffer_release(&line);
+    return NULL;
+}
+
 void progress_show(Progress *progress)
 {
     progress->is_shown = false;
@@ -74,7 +103,9 @@ void progress_show(Progress *progress)
     /* Signals are for the thread that waits. */
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &saved);
-    progress->is_shown = pthread_create(&progress->thread, NULL, keep_drawing, progress) == 0;
+    progress->is_shown =
+        pthread_create(&progress->thread, NULL,
+                       progress->is_alone ? keep_drawing_alone : keep_drawing, progress) == 0;
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 

@@ -11,6 +11,9 @@ typedef struct {
     /* Called on another thread, a few times a second. */
     void (*describe)(void *context, Buffer *line);
     void *context;
+    /* Nothing else is printed meanwhile, so the line is where the cursor is. It waits a moment
+     * before it appears, and an empty one leaves the last as it is. */
+    bool is_alone;
 
     bool is_shown;
     pthread_t thread;
