@@ -9,7 +9,8 @@ typedef struct Pattern Pattern;
 
 /* A user's pattern, over UTF-8. NULL if it does not compile. */
 Pattern *pattern_new(const char *expression, Error *error);
-/* One of our own, over bytes. It must compile. */
+/* One of our own, over bytes. It must compile, and take time in step with its subject, since a
+ * search with it never gives up. It is compiled once, and pattern_free leaves it alone. */
 Pattern *pattern_new_builtin(const char *expression);
 void pattern_free(Pattern *pattern);
 const char *pattern_expression(const Pattern *pattern);
