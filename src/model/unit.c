@@ -1,5 +1,6 @@
 #include "model/unit.h"
 
+#include <stdint.h>
 #include <strings.h>
 
 #include "base/memory.h"
@@ -74,10 +75,16 @@ bool unit_convert(ScaledUnit unit, Amount *value)
 {
     if (unit.size == AMOUNT_ONE || *value == AMOUNT_ABSENT)
         return true;
-    if (amount_magnitude(*value) > ((Amount)1 << 126) / unit.size)
+    if (amount_magnitude(*value) <= INT64_MAX) {
+        *value = amount_divide(*value * unit.size, AMOUNT_ONE);
+        return true;
+    }
+    /* Whole units and the fraction apart, so that no product overflows. */
+    Amount whole = *value / AMOUNT_ONE;
+    if (amount_magnitude(whole) > AMOUNT_LIMIT / unit.size)
         return false;
-    *value = amount_divide(*value * unit.size, AMOUNT_ONE);
-    return true;
+    *value = whole * unit.size + amount_divide(*value % AMOUNT_ONE * unit.size, AMOUNT_ONE);
+    return amount_magnitude(*value) < AMOUNT_LIMIT;
 }
 
 bool unit_parse_duration(const char *text, Amount *seconds)

@@ -7,6 +7,8 @@
     "^" FOLDED_MARK " +metric=(\\S.*?)(?: +stacks=(\\d{1,9}))?(?: +jobs=(\\d{1,9}))?" \
     "(?: +samples=(\\d{1,18}(?:\\.\\d+)?))? +unit=(\\S{1,8})\\s*$"
 enum { FIELD_METRIC, FIELD_STACKS, FIELD_JOBS, FIELD_SAMPLES, FIELD_UNIT, FIELD_COUNT };
+/* Its metric is repeated for every frame. */
+enum { LONGEST_HEADER = 4096 };
 
 typedef struct {
     Reader *reader;
@@ -68,6 +70,10 @@ static bool is_reference(const Source *source)
 /* Any text may have a line that ends in a number, so the first line must, and most others. */
 static bool looks_folded(Source *source)
 {
+    /* JSON that was cut short may end in a number too. */
+    const char *first = source->bytes + strspn(source->bytes, " \t\r\n");
+    if (*first == '{' && first[1 + strspn(first + 1, " \t")] == '"')
+        return false;
     if (!strchr(source->bytes, '\n'))
         source_fill(source, SOURCE_CAPACITY);
     size_t good = 0;
@@ -107,6 +113,8 @@ static bool read_header(Folded *folded, Text line)
 {
     if (folded->has_header || folded->profile.stack_count)
         return lines_fail(&folded->lines, "another profile begins here; keep each in its own file");
+    if (line.length > LONGEST_HEADER)
+        return lines_fail(&folded->lines, "the header is longer than %d bytes", LONGEST_HEADER);
     Pattern *header = pattern_new_builtin(HEADER);
     Text fields[FIELD_COUNT];
     folded->has_header = pattern_capture(header, line, fields, FIELD_COUNT);

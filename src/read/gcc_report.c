@@ -15,6 +15,8 @@
 #define OBJECT " -o [\"']?([^\\s\"']+\\.(?:o|obj))[\"']?(?: |$)"
 
 enum { ROW_MARK, ROW_NAME, ROW_USER, ROW_SYS, ROW_WALL, ROW_GGC, ROW_GGC_UNIT, ROW_GROUPS };
+/* gcc's have about 100 bytes. Other lines of a log can have millions. */
+enum { LONGEST_ROW = 1024 };
 
 void gcc_pass_name(Buffer *pass, const char *parent, Text name)
 {
@@ -90,8 +92,9 @@ static void take_command(GccReports *gcc, Log *log, Text line)
 void gcc_reports_take(GccReports *gcc, Log *log, Text line)
 {
     Text groups[ROW_GROUPS];
-    bool may_be_row = *line.bytes == ' ' && (gcc->open_count || strstr(line.bytes, "%)") ||
-                                             text_starts_with(line, " " GCC_ROOT_PASS "    "));
+    bool may_be_row = *line.bytes == ' ' && line.length <= LONGEST_ROW &&
+                      (gcc->open_count || strstr(line.bytes, "%)") ||
+                       text_starts_with(line, " " GCC_ROOT_PASS "    "));
     if (text_starts_with(line, GCC_REPORT_OPENING)) {
         if (!cached_capture(log->patterns, HEADER, line, groups, 1))
             lines_fail(&log->lines, "expected the columns of gcc's time report: usr, sys, wall and "

@@ -39,6 +39,9 @@ static bool add_figures(Reader *reader, const char *pass, const json_t *elapsed)
         Amount value;
         snprintf(digits.text, sizeof digits.text, "%.*f", AMOUNT_DECIMALS, number);
         amount_parse(digits.text, &value);
+        /* A double has lost digits from 2^53 on. */
+        if (json_is_integer(figure))
+            value = json_integer_value(figure) * AMOUNT_ONE;
         SeriesName name = {.producer = PRODUCER_GCC,
                            .pass = pass,
                            .metric = figures[i].metric,
@@ -48,9 +51,15 @@ static bool add_figures(Reader *reader, const char *pass, const json_t *elapsed)
     return true;
 }
 
-static bool add_variables(Reader *reader, const json_t *variables, const char *parent,
-                          bool *has_total)
+typedef struct {
+    Reader *reader;
+    bool has_total;
+    NameBudget names;
+} TimeReport;
+
+static bool add_variables(TimeReport *report, const json_t *variables, const char *parent)
 {
+    Reader *reader = report->reader;
     Buffer pass = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(variables); i++) {
@@ -63,9 +72,12 @@ static bool add_variables(Reader *reader, const json_t *variables, const char *p
             break;
         }
         gcc_pass_name(&pass, parent, text_of(name));
-        *has_total |= string_is(buffer_string(&pass), GCC_ROOT_PASS);
-        ok = add_figures(reader, buffer_string(&pass), elapsed) &&
-             add_variables(reader, json_object_get(variable, "children"), name, has_total);
+        report->has_total |= string_is(buffer_string(&pass), GCC_ROOT_PASS);
+        ok = (name_budget_spend(&report->names, pass.length, COUNT_OF(figures)) ||
+              FAIL(&reader->error, "%s: time variable %zu: " NAME_BUDGET_PROBLEM,
+                   reader->source.name, i + 1)) &&
+             add_figures(reader, buffer_string(&pass), elapsed) &&
+             add_variables(report, json_object_get(variable, "children"), name);
     }
     buffer_release(&pass);
     return ok;
@@ -99,10 +111,10 @@ static ReadResult read_run(Reader *reader, const json_t *run)
     if (!report)
         return READ_NOT_STATS;
     Job *job = begin_job(reader);
-    bool has_total = false;
-    if (!add_variables(reader, json_object_get(report, "timevars"), NULL, &has_total))
+    TimeReport read = {.reader = reader};
+    if (!add_variables(&read, json_object_get(report, "timevars"), NULL))
         return READ_DAMAGED;
-    if (!has_total) {
+    if (!read.has_total) {
         error_format(&reader->error, "%s: the time report has no " GCC_ROOT_PASS,
                      reader->source.name);
         return READ_DAMAGED;

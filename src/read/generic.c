@@ -12,6 +12,9 @@
     "(?i)^(?|(.*?) *[(\\[] *([^()\\[\\]]+?) *[)\\]]|(.+)[_ ](?!b$|count$)([^_ ]+))$"
 #define VALUE_WITH_UNIT "^(.*\\d\\.?)(?: |\\xc2\\xa0|\\xe2\\x80\\xaf)*(\\D+)$"
 
+/* Only the end of a text is searched for its unit, since a search may go back over itself. */
+enum { LONGEST_UNIT_SUFFIX = 256 };
+
 bool generic_is_expected(Reader *reader)
 {
     const InputFile *file = reader->file;
@@ -64,10 +67,12 @@ static StatedUnit split(Reader *reader, const char *expression, Text *text)
     Text parts[2];
     StatedUnit unit = {0};
     *text = text_trimmed(*text);
-    if (cached_capture(reader->state, expression, *text, parts, COUNT_OF(parts)))
+    size_t skipped = text->length > LONGEST_UNIT_SUFFIX ? text->length - LONGEST_UNIT_SUFFIX : 0;
+    Text end = {text->bytes + skipped, text->length - skipped};
+    if (cached_capture(reader->state, expression, end, parts, COUNT_OF(parts)))
         unit = generic_unit(parts[1]);
     if (unit.is_known)
-        *text = parts[0];
+        text->length = skipped + parts[0].length;
     return unit;
 }
 

@@ -3,6 +3,7 @@
 #include "base/scanner.h"
 #include "model/stored.h"
 #include "read/generic.h"
+#include "read/name_budget.h"
 
 #define NEAR_MISS "^-?\\d+(?:[.,]\\d+)? *[A-Za-z%]*$"
 
@@ -31,6 +32,7 @@ typedef struct {
     /* Foreign values such as "12msec". */
     size_t near_misses;
     Error first_foreign;
+    NameBudget names;
 } Document;
 
 static bool identify(Reader *reader)
@@ -87,6 +89,10 @@ static void add_value(Document *document, Amount value, StatedUnit unit)
         return;
     }
     size_t length = document->path.length;
+    if (!name_budget_spend(&document->names, length, 1)) {
+        scanner_fail(&document->scanner, NAME_BUDGET_PROBLEM);
+        return;
+    }
     if (!is_metric && key.length)
         add_level(&document->path, key);
     generic_add(reader, document->path.length ? document->path.bytes : ROOT_PASS,
@@ -115,16 +121,19 @@ static void read_string(Document *document)
     }
 }
 
+/* Gives whether the member describes the job, even if its value is broken. */
 static bool read_about(Document *document, char first)
 {
     int about = string_index(document->key.bytes, about_names, ABOUT_COUNT);
     Text text;
-    if (about == ABOUT_VERSION && first != '{')
-        return scanner_skip(&document->scanner);
-    if (about < 0 || first != '"' || !scanner_string(&document->scanner, &text))
+    if (about < 0 || (about == ABOUT_VERSION ? first == '{' : first != '"'))
         return false;
-    buffer_truncate(&document->about[about], 0);
-    buffer_add(&document->about[about], text);
+    if (about == ABOUT_VERSION) {
+        scanner_skip(&document->scanner);
+    } else if (scanner_string(&document->scanner, &text)) {
+        buffer_truncate(&document->about[about], 0);
+        buffer_add(&document->about[about], text);
+    }
     return true;
 }
 
@@ -157,7 +166,8 @@ static void read_member(Document *document, unsigned level)
             add_value(document, value, (StatedUnit){0});
     } else {
         if (first && first != 'n')
-            note_foreign(document, first == '{' ? "is nested too deeply" : "is not a number");
+            note_foreign(document,
+                         first == '{' ? "is nested deeper than 200 objects" : "is not a number");
         scanner_skip(scanner);
     }
 }

@@ -5,6 +5,7 @@
 #include "base/csv_reader.h"
 #include "base/path.h"
 #include "read/generic.h"
+#include "read/name_budget.h"
 
 /* Cheaper than trying each delimiter on each line of every file in a build tree. */
 #define FIELD(names) "(?:^|[,;\\t\\r])[ \"]*(?:" names ")[ \"]*(?:[,;\\t\\r]|$)"
@@ -38,6 +39,7 @@ typedef struct {
     Map jobs; /* indices from 1, by module and file */
     size_t job;
     const char *root_spelling;
+    NameBudget names;
     Buffer text;
     Arena arena;
 } Table;
@@ -70,24 +72,22 @@ static bool is_other_table(const Table *table, const CsvRow *first_row)
     if (reader->file->is_named || table->value_rows || !first->metric || first->unit.is_known ||
         catalogue_metric_label(first->metric))
         return false;
-    for (size_t i = 1;
-         i < first_row->count && !cached_match(reader->state, NOT_A_PASS,
-                                               text_of(csv_text(first_row, table->keys[KEY_PASS])));
-         i++) {
+    if (cached_match(reader->state, NOT_A_PASS,
+                     text_of(csv_text(first_row, table->keys[KEY_PASS]))))
+        return true;
+    for (size_t i = 1; i < first_row->count; i++) {
         Text value = text_of(first_row->fields[i]);
         if (generic_split_value(reader, &value).is_known)
             return false;
     }
-    return !cached_match(reader->state, "^(?:-?\\d|$)", text_of(first_row->fields[0])) ||
-           cached_match(reader->state, NOT_A_PASS,
-                        text_of(csv_text(first_row, table->keys[KEY_PASS])));
+    return !cached_match(reader->state, "^(?:-?\\d|$)", text_of(first_row->fields[0]));
 }
 
 static bool read_header(Table *table, const CsvRow *row)
 {
     table->columns.count = table->rows_under_header = 0;
     table->header_line = row->line;
-    for (size_t i = 0; i < csv_width(row); i++)
+    for (size_t i = 0, width = csv_width(row); i < width; i++)
         VECTOR_PUSH(table->columns, column_headed(table, csv_text(row, (int)i)));
     return csv_columns(row, key_names, NAMED_KEY_COUNT, table->keys);
 }
@@ -225,8 +225,10 @@ static bool read_value(Table *table, const CsvRow *row, Column *column, const ch
         return false;
     if (!unit_convert(unit.scale, &value))
         return csv_fail(row, "'%.40s' is too large", field);
-    generic_add(reader, csv_text(row, table->keys[KEY_PASS]), column->metric, unit.scale.base,
-                value);
+    const char *pass = csv_text(row, table->keys[KEY_PASS]);
+    if (!name_budget_spend(&table->names, strlen(pass) + strlen(column->metric), 1))
+        return csv_fail(row, NAME_BUDGET_PROBLEM);
+    generic_add(reader, pass, column->metric, unit.scale.base, value);
     return true;
 }
 
@@ -309,7 +311,8 @@ static void release_table(Table *table)
     arena_release(&table->arena);
 }
 
-/* Reads the header and one row. Whatever could be a summary is one, when it is named. */
+/* Reads the header and what the window has of one row. Whatever could be a summary is one, when it
+ * is named. */
 static bool look_for_summary(const CsvRow *row, void *context)
 {
     Table *table = context;
@@ -318,6 +321,9 @@ static bool look_for_summary(const CsvRow *row, void *context)
         table->is_other = true;
         return ok;
     }
+    if (!row->ends_in_newline && !table->reader->source.at_end &&
+        row->count <= table->columns.count)
+        table->columns.count = row->count - 1;
     table->is_other = is_units_row(table, row) && has_summarys_units(table, row, true);
     return false;
 }
@@ -332,8 +338,11 @@ static bool identify(Reader *reader)
         return cached_match(reader->state, TABLE_NAME, text_of(reader->file->path)) &&
                cached_match(reader->state, HAS_PLAIN_HEADER, source_window(&reader->source));
     Table table = {.reader = reader};
+    /* To read on would lose the window, which the reader is yet to see. */
+    Source opening = reader->source;
+    opening.at_end = true;
     if (reader->file->is_named)
-        csv_read(&reader->source, &dialect, look_for_summary, &table, &reader->error);
+        csv_read(&opening, &dialect, look_for_summary, &table, &reader->error);
     release_table(&table);
     return !table.is_other;
 }

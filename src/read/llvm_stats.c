@@ -7,7 +7,7 @@
 #define KEY "(?:[^\".]+\\.[A-Z]\\w{2,}|time\\.[^\"]+\\.wall)\""
 /* Nor is its value a version, a flag or a structure, as in a list of packages. */
 #define VALUE "(?!\\s*:\\s*(?:\"(?!\\d+\")|[\\[{tf]))"
-#define OPENING "^[\\s{}]*\\{[\\s{}]*\"" KEY VALUE "|^\\{\\n\\t\"[^\"]*\\z"
+#define OPENING "^[\\s}]*+\\{[\\s{}]*+\"" KEY VALUE "|^\\{\\n\\t\"[^\"]*\\z"
 /* Other programs write *.stats too, but neither only braces nor a dotted first key. */
 #define OPENING_IF_NAMED "^[\\s{}]*(?:\\z|\"[^\"]*(?:\\z|\\.))"
 

@@ -18,7 +18,7 @@
     "In file included from |In function |File \"[^\"\\n]+\", line|\\{\"\\$message_type\""
 #define BUILD_OUTPUT                                                               \
     "g?make(?:\\[\\d+\\])?: |ninja: |\\[ *\\d+(?:%|/\\d+)\\] | +Compiling \\S+ v|" \
-    "\\S*(?:cc|\\+\\+|rustc|ocamlc|ocamlopt|ocamlfind)(?:[-.]\\S+)? (?:\\S+ )?-"
+    "\\S*(?:cc|\\+\\+|rustc|ocamlc|ocamlopt|ocamlfind)(?:[-.]\\S{1,64})? (?:\\S+ )?-"
 #define OPENS_AS_LOG FIRST_LINE(DIAGNOSTIC "|" BUILD_OUTPUT)
 #define LOG_NAME "(?i)^[^.]*$|\\.(?:log|txt|out|err|stdout|stderr)$"
 

@@ -8,11 +8,11 @@
 #define TIME "(-?\\d+(?:\\.\\d+)?s(?: +\\( *\\d+\\))?|-+(?: +\\( *\\d+\\))?)"
 #define SIZE " +(-?\\d[\\d.]*[kMG]?B|-+)(?= )"
 #define COUNTERS "(\\[[^\\]]*\\])"
-#define NAME "(\\S.*?)(?: \\(\\d+ calls\\))? *$"
+#define NAME "(?|(\\S.*) \\(\\d+ calls\\)|(\\S(?:.*[^ ])?)) *$"
 #define TIMED_LINE \
-    "^((?:  )*)" TIME "(?:" SIZE "(?:" SIZE SIZE ")?)?(?: +(?:" COUNTERS "|-+))? +" NAME
+    "^((?:  )*+)" TIME "(?:" SIZE "(?:" SIZE SIZE ")?)?(?: +(?:" COUNTERS "|-+))? +" NAME
 /* OxCaml's -dcounters, and a parent of its that has nothing to show: one space, then the name. */
-#define COUNTED_LINE "^((?:  )*)()()()()" COUNTERS "? " NAME
+#define COUNTED_LINE "^((?:  )*+)()()()()" COUNTERS "? " NAME
 #define SOURCE_NAME "^" OCAML_SOURCE_PREFIX "|\\.(?:mli?|ml-gen)$"
 #define KNOWN_PASS \
     "^(?:parsing|typing|transl|generate|compile_phrases|regalloc|assemble|c-linker|other)$"
@@ -148,6 +148,11 @@ static bool add_line(OcamlTree *tree, Log *log, Position *position, const Profil
     const char *cells[CELL_COUNT];
     for (Cell cell = 0; cell < CELL_COUNT; cell++)
         cells[cell] = line->cells[cell] ? line->cells[cell] : "";
+    size_t values = CELL_COUNT;
+    for (const char *at = cells[CELL_COUNTERS]; (at = strchr(at, '=')); at++)
+        values++;
+    if (!name_budget_spend(&log->names, position->path.length, values))
+        return fail_at(log, line, NAME_BUDGET_PROBLEM);
     Error problem;
     return ocaml_tree_add_row(tree, position->path.bytes, position->is_outside, cells, &problem) ||
            fail_at(log, line, problem.text);

@@ -4,6 +4,10 @@
 
 #include "base/source.h"
 
+/* Each is a metric, and so a column of every row. */
+enum { PERF_MOST_EVENTS = 20000 };
+#define PERF_TOO_MANY_EVENTS "there are more than 20,000 events"
+
 /* An event's name without modifiers such as ":ppp" or ":u", which perf adds as it sees fit. */
 Text perf_event_base(Text event);
 /* Whether a line is blank or a comment. */

@@ -15,6 +15,8 @@
     "(?|(?:" THREAD ")?" CPU "\\d+\\.\\d+: +(?:(\\d{1,19}) +)?|" THREAD CPU \
     "(\\d{1,19}) +)([A-Za-z]\\S*):(?: +(.*))?$"
 enum { FIELD_PROGRAM, FIELD_PERIOD, FIELD_EVENT, FIELD_REST, FIELD_COUNT };
+/* An event names four metrics of every symbol that it samples. */
+enum { LONGEST_EVENT = 1024 };
 
 typedef struct {
     const char *name; /* with its modifiers */
@@ -26,6 +28,7 @@ typedef struct {
     const Pattern *sample;
     Lines lines;
     VECTOR(SampledEvent *) events;
+    Map events_by_name, names_by_metric;
     /* Of the sample that is being read; NULL between samples. */
     Profile *profile;
     Amount cost;
@@ -151,23 +154,28 @@ static void end_sample(Script *script)
 
 static Profile *profile_of(Script *script, Text event, bool has_period)
 {
-    for (size_t i = 0; i < script->events.count; i++)
-        if (text_is(event, script->events.items[i]->name))
-            return &script->events.items[i]->profile;
+    SampledEvent *added = map_get(&script->events_by_name, event, sizeof *added);
+    if (added->name)
+        return &added->profile;
     Text base = perf_event_base(event);
     bool is_clock = text_is(base, "cpu-clock") || text_is(base, "task-clock");
-    SampledEvent *added = arena_alloc(&script->arena, sizeof *added);
     *added = (SampledEvent){
         arena_copy(&script->arena, event.bytes, event.length),
         {.producer = PRODUCER_PERF,
          .metric = is_clock ? "time" : arena_copy(&script->arena, base.bytes, base.length),
          .unit = is_clock && has_period ? UNIT_SECONDS : UNIT_COUNT}};
-    for (size_t i = 0; i < script->events.count; i++)
-        if (string_is(script->events.items[i]->profile.metric, added->profile.metric))
-            lines_fail(&script->lines,
-                       "the events %s and %s would be added up; separate them with `perf script "
-                       "--per-event-dump`",
-                       script->events.items[i]->name, added->name);
+    const char **earlier =
+        map_get(&script->names_by_metric, text_of(added->profile.metric), sizeof *earlier);
+    if (*earlier)
+        lines_fail(&script->lines,
+                   "the events %s and %s would be added up; separate them with `perf script "
+                   "--per-event-dump`",
+                   *earlier, added->name);
+    if (event.length > LONGEST_EVENT)
+        lines_fail(&script->lines, "an event's name is longer than %d bytes", LONGEST_EVENT);
+    if (script->events.count == PERF_MOST_EVENTS)
+        lines_fail(&script->lines, PERF_TOO_MANY_EVENTS);
+    *earlier = added->name;
     VECTOR_PUSH(script->events, added);
     return &added->profile;
 }
@@ -245,6 +253,8 @@ static ReadResult read_file(Reader *reader)
     if (ok)
         reader_store(reader, job);
     free(script.events.items);
+    map_release(&script.events_by_name);
+    map_release(&script.names_by_metric);
     buffer_release(&script.text);
     arena_release(&script.arena);
     return ok ? READ_DONE : READ_DAMAGED;

@@ -22,6 +22,8 @@ enum { FIELD_PLACE, FIELD_VALUE, FIELD_UNIT, FIELD_EVENT, FIELD_SHARE, FIELD_COU
 #define SPLIT_SHARE "^\\d+,\\d\\d,(?:\\d+,\\d+,|,|$)"
 
 enum { IS_COUNTER, IS_INTERVAL, IS_DERIVED, IS_SPLIT_SHARE, PATTERN_COUNT };
+/* Room for the longest path of a cgroup. */
+enum { LONGEST_LINE = 8192 };
 
 typedef struct {
     const char *event;
@@ -32,7 +34,9 @@ typedef struct {
 typedef struct {
     Pattern *const *patterns;
     Lines lines;
-    VECTOR(Counter) counters;
+    VECTOR(Counter *) counters;
+    /* The counters of each event by unit, and how many have each name but for its modifiers. */
+    Map by_event, counts_by_base;
     /* Since "# started on". Rows without a time are then a summary of those with one. */
     bool has_intervals;
     Arena arena;
@@ -90,15 +94,17 @@ static void add_counter(Stat *stat, const Text *fields, bool is_interval)
         !parse_value(stat, fields[FIELD_VALUE], arena_copy(&stat->arena, unit.bytes, unit.length),
                      &added))
         return;
-    for (size_t i = 0; i < stat->counters.count; i++) {
-        Counter *counter = &stat->counters.items[i];
-        if (text_is(event, counter->event) && counter->unit == added.unit) {
-            counter->value = merge_values(MERGE_SUM, counter->value, added.value);
-            return;
-        }
-    }
-    added.event = arena_copy(&stat->arena, event.bytes, event.length);
-    VECTOR_PUSH(stat->counters, added);
+    Counter *counter = map_get(&stat->by_event, event, sizeof(Counter[UNIT_RATE + 1]));
+    counter += added.unit;
+    counter->value = merge_values(MERGE_SUM, counter->value, added.value);
+    if (counter->event)
+        return;
+    counter->event = arena_copy(&stat->arena, event.bytes, event.length);
+    if (stat->counters.count == PERF_MOST_EVENTS)
+        lines_fail(&stat->lines, PERF_TOO_MANY_EVENTS);
+    counter->unit = added.unit;
+    ++*(size_t *)map_get(&stat->counts_by_base, perf_event_base(event), sizeof(size_t));
+    VECTOR_PUSH(stat->counters, counter);
 }
 
 static Text member_text(const json_t *object, const char *key)
@@ -133,6 +139,8 @@ static void read_line(Stat *stat, Text line)
     Text fields[FIELD_COUNT];
     if (perf_is_remark(line)) {
         stat->has_intervals &= !text_starts_with(line, "# started on");
+    } else if (line.length > LONGEST_LINE) {
+        lines_fail(&stat->lines, "a line of `perf stat` is longer than %d bytes", LONGEST_LINE);
     } else if (is_json(line)) {
         read_json_line(stat, line);
     } else if (!pattern_capture(stat->patterns[IS_COUNTER], line, fields, FIELD_COUNT)) {
@@ -153,13 +161,8 @@ static void read_line(Stat *stat, Text line)
 static const char *metric_of(Stat *stat, const Counter *counter)
 {
     Text base = perf_event_base(text_of(counter->event));
-    const char *metric = arena_copy(&stat->arena, base.bytes, base.length);
-    for (size_t i = 0; i < stat->counters.count; i++) {
-        const Counter *other = &stat->counters.items[i];
-        if (other != counter && text_is(perf_event_base(text_of(other->event)), metric))
-            return counter->event;
-    }
-    return metric;
+    const size_t *count = map_get(&stat->counts_by_base, base, sizeof *count);
+    return *count > 1 ? counter->event : arena_copy(&stat->arena, base.bytes, base.length);
 }
 
 static ReadResult read_file(Reader *reader)
@@ -171,7 +174,7 @@ static ReadResult read_file(Reader *reader)
         read_line(&stat, line);
     bool ok = lines_finish(&stat.lines);
     for (size_t i = 0; ok && i < stat.counters.count; i++) {
-        const Counter *counter = &stat.counters.items[i];
+        const Counter *counter = stat.counters.items[i];
         SeriesName name = {.producer = PRODUCER_PERF_STAT,
                            .pass = PERF_STAT_PASS,
                            .metric = metric_of(&stat, counter),
@@ -180,6 +183,8 @@ static ReadResult read_file(Reader *reader)
     }
     reader_store(reader, job);
     free(stat.counters.items);
+    map_release(&stat.by_event);
+    map_release(&stat.counts_by_base);
     arena_release(&stat.arena);
     return ok ? READ_DONE : READ_DAMAGED;
 }

@@ -1,5 +1,6 @@
 #include "read/profile.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -129,6 +130,13 @@ void profile_end_stack(Profile *profile, Reader *reader, Amount cost, Amount sam
     profile->frames.count = 0;
 }
 
+/* Negative costs can leave a total that is tiny beside its parts. */
+static Amount share_of(Amount cost, long double rate)
+{
+    long double share = (long double)cost * rate;
+    return fabsl(share) < (long double)AMOUNT_LIMIT ? (Amount)share : AMOUNT_LIMIT;
+}
+
 void profile_spread_samples(Profile *profile, Amount samples)
 {
     if (profile->total <= 0)
@@ -137,8 +145,8 @@ void profile_spread_samples(Profile *profile, Amount samples)
     profile->samples = samples;
     for (size_t i = 0; i < profile->symbols.count; i++) {
         Symbol *symbol = profile->symbols.items[i];
-        symbol->total.samples = (Amount)((long double)symbol->total.cost * rate);
-        symbol->self.samples = (Amount)((long double)symbol->self.cost * rate);
+        symbol->total.samples = share_of(symbol->total.cost, rate);
+        symbol->self.samples = share_of(symbol->self.cost, rate);
     }
 }
 
@@ -183,21 +191,25 @@ void profile_report(Profile *profile, Reader *reader)
 }
 
 /* Passes have spaces too, so the longest that a name begins with is taken. */
-static const Symbol *pass_before_entity(const Profile *passes, Text name)
+static const Symbol *pass_before_entity(const Profile *passes, const Map *lengths, Text name)
 {
     const Symbol *pass = map_find(&passes->index, name);
     for (const char *space; !pass && (space = memrchr(name.bytes, ' ', name.length));) {
         name.length = (size_t)(space - name.bytes);
-        pass = map_find(&passes->index, name);
+        pass = map_find(lengths, MAP_KEY(name.length)) ? map_find(&passes->index, name) : NULL;
     }
     return pass;
 }
 
 void profile_report_entities(Profile *profile, Reader *reader)
 {
+    /* Those of the passes' names, which spares hashing a long entity at each of its spaces. */
+    Map lengths = {0};
+    for (size_t i = 0; i < profile->passes->symbols.count; i++)
+        map_get(&lengths, MAP_KEY(profile->passes->symbols.items[i]->name.length), 1);
     for (size_t i = 0; i < profile->symbols.count; i++) {
         const Symbol *symbol = profile->symbols.items[i];
-        const Symbol *pass = pass_before_entity(profile->passes, symbol->name);
+        const Symbol *pass = pass_before_entity(profile->passes, &lengths, symbol->name);
         if (!pass || pass->name.length + 1 >= symbol->name.length)
             continue;
         SeriesName name = {.pass = pass->pass,
@@ -208,6 +220,7 @@ void profile_report_entities(Profile *profile, Reader *reader)
         name.metric = self_metric(profile);
         add_row(profile, reader, name, symbol->self.cost);
     }
+    map_release(&lengths);
 }
 
 void profile_release(Profile *profile)

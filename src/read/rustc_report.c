@@ -7,7 +7,7 @@
 /* An editor may have turned the tab into spaces, which is safe to accept after the sizes. */
 #define TEXT_ROW                                                                                 \
     "^time: +(\\d{1,12}\\.\\d{3})(?|; rss:" MEGABYTES " ->" MEGABYTES " \\( *[-+]\\d+MB\\)\\s+|" \
-    "; rss (?:start|end):" MEGABYTES "\\s+|\\t)(\\S.*?) *$"
+    "; rss (?:start|end):" MEGABYTES "\\s+|\\t)(\\S(?:.*[^ ])?) *$"
 #define ROW_FRAGMENT "time: \\{\"pass\"|,\"rss_end\":|time: +\\d+\\.\\d{3}; rss"
 #define SOURCE " ([^-\\s`\"'][^\\s`\"']*\\.rs)(?:[ `]|$)"
 #define CRATE " --crate-name[ =](\\w+)"
@@ -63,7 +63,7 @@ static void take_command(RustcReports *rustc, Log *log, Text line)
     if (!cached_capture(log->patterns, SOURCE, line, &source, 1))
         return;
     if (!cached_capture(log->patterns, CRATE, line, &crate, 1))
-        cached_capture(log->patterns, "([^/]*)\\.rs$", source, &crate, 1);
+        cached_capture(log->patterns, "(?<![^/])([^/]*)\\.rs$", source, &crate, 1);
     /* A dependency's source lies where each machine keeps them. */
     reports_announce(&rustc->reports, log, crate, *source.bytes == '/' ? crate : source);
 }

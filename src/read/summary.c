@@ -1,12 +1,17 @@
 /* A summary: key columns, a column for each metric, and a second row with the units. */
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "model/stored.h"
+#include "read/name_budget.h"
 #include "read/stored_rows.h"
 
 /* What OxCaml's script calls the pass. It gives its counters no unit. */
 #define OXCAML_PASS_COLUMN "pass name"
+
+/* Each becomes a job in memory. */
+enum { MOST_MISSING_JOBS = 2000000 };
 
 typedef struct {
     const char *metric; /* NULL for a key, or a figure of --spread */
@@ -20,7 +25,9 @@ typedef struct {
     int keys[NAMED_KEY_COUNT];
     bool is_oxcaml, is_recased;
     VECTOR(Column) columns;
-    Map lines_by_key;
+    Map lower_headings, lines_by_key;
+    size_t missing_jobs;
+    NameBudget names;
     Buffer key;
     JobFinder jobs;
     Arena arena;
@@ -34,7 +41,7 @@ static bool is_key(const char *name)
 
 static bool is_header(const CsvRow *row)
 {
-    for (size_t i = 0; csv_width(row) > 1 && i < row->count; i++)
+    for (size_t i = 0, width = csv_width(row); width > 1 && i < width; i++)
         if (is_key(row->fields[i]))
             return true;
     return false;
@@ -45,12 +52,20 @@ static bool identify(Reader *reader)
     return csv_find_header(&reader->source, is_header, reader->state);
 }
 
+static Text lowered(Summary *summary, Text name)
+{
+    char *lower = arena_copy(&summary->arena, name.bytes, name.length);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return text_of(lower);
+}
+
 /* --spread writes NAME.n, NAME.min and so on beside NAME. */
-static bool is_spread(Summary *summary, const CsvRow *header, const char *name)
+static bool is_spread(Summary *summary, const char *name)
 {
     const char *dot = strrchr(name, '.');
     return dot && string_index(dot + 1, spread_names, SPREAD_COUNT) >= 0 &&
-           csv_column(header, arena_copy(&summary->arena, name, (size_t)(dot - name))) >= 0;
+           map_find(&summary->lower_headings, lowered(summary, (Text){name, (size_t)(dot - name)}));
 }
 
 /* Undoes a change of letter case, where the metric is well known or the keys show the change. */
@@ -63,9 +78,7 @@ static const char *metric_named(Summary *summary, const char *heading)
     if (bracket && string_ends_with(bracket, "]") &&
         unit_parse(arena_copy(&summary->arena, bracket + 1, strlen(bracket) - 2), &unit))
         *bracket = '\0';
-    char *lower = arena_copy(&summary->arena, metric, strlen(metric));
-    for (char *at = lower; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    const char *lower = lowered(summary, text_of(metric)).bytes;
     return summary->is_recased || catalogue_metric_label(lower) ? lower : metric;
 }
 
@@ -81,12 +94,16 @@ static bool read_header(Summary *summary, const CsvRow *row)
         summary->keys[KEY_PASS] = csv_column(row, OXCAML_PASS_COLUMN);
     for (int key = 0; key < NAMED_KEY_COUNT; key++)
         summary->is_recased |= isupper((unsigned char)*csv_text(row, summary->keys[key])) != 0;
-    for (size_t i = 0; i < csv_width(row); i++) {
+    size_t width = csv_width(row);
+    for (size_t i = 0; i < width; i++)
+        map_get(&summary->lower_headings,
+                lowered(summary, text_trimmed(text_of(csv_text(row, (int)i)))), 1);
+    for (size_t i = 0; i < width; i++) {
         const char *name = csv_text(row, (int)i);
         for (int key = 0; key < NAMED_KEY_COUNT; key++)
             if (summary->keys[key] == (int)i)
                 keys_add(&summary->reader->summary_keys, (Key)key);
-        bool is_metric = *name && !is_key(name) && !is_spread(summary, row, name);
+        bool is_metric = *name && !is_key(name) && !is_spread(summary, name);
         VECTOR_PUSH(summary->columns,
                     (Column){.metric = is_metric ? metric_named(summary, name) : NULL});
     }
@@ -140,14 +157,22 @@ static bool check_unique(Summary *summary, const CsvRow *row)
 static bool read_gap(Summary *summary, const CsvRow *row, const JobName *name, JobStatus status,
                      Amount count)
 {
-    if (count < 0 || count > MOST_RUNS * AMOUNT_ONE)
+    if (count < 0)
         return csv_fail(row, "expected a number of jobs, found %s", amount_format(count).text);
-    for (; count > 0; count -= AMOUNT_ONE) {
-        Job *job =
+    if (count > (Amount)(MOST_MISSING_JOBS - summary->missing_jobs) * AMOUNT_ONE)
+        return csv_fail(row, "more than 2,000,000 jobs are counted as failed or missing");
+    Jobs *jobs = &summary->reader->jobs;
+    size_t first = jobs->count;
+    for (; count > 0; count -= AMOUNT_ONE, summary->missing_jobs++) {
+        if (jobs->count == first)
             reader_begin_job(summary->reader, "", text_of(name->module), text_of(name->file));
+        else
+            VECTOR_PUSH(*jobs, jobs->items[first]);
+        Job *job = &jobs->items[jobs->count - 1];
         /* A failed repetition is none of those that were averaged. */
         job->run = status == JOB_RUN_FAILED ? MOST_RUNS + 1 : name->run;
         job->status = status;
+        job->ordinal = (uint32_t)jobs->count - 1;
     }
     return true;
 }
@@ -160,6 +185,8 @@ static bool read_values(Summary *summary, const CsvRow *row)
     if (!check_unique(summary, row) ||
         (keys[KEY_RUN] >= 0 && !stored_run(row, csv_text(row, keys[KEY_RUN]), &job.run)))
         return false;
+    /* A row that was merged over passes is about whole jobs. */
+    const char *pass = keys[KEY_PASS] < 0 ? GAP_PASS : csv_text(row, keys[KEY_PASS]);
     for (size_t i = 0; i < summary->columns.count; i++) {
         const Column *column = &summary->columns.items[i];
         Amount value = AMOUNT_ABSENT;
@@ -167,13 +194,14 @@ static bool read_values(Summary *summary, const CsvRow *row)
             return false;
         if (value == AMOUNT_ABSENT)
             continue;
-        if (column->counted_status) {
+        if (!name_budget_spend(&summary->names, summary->key.length + strlen(column->metric), 1))
+            return csv_fail(row, NAME_BUDGET_PROBLEM);
+        if (column->counted_status && strcasecmp(pass, GAP_PASS) == 0) {
             if (!read_gap(summary, row, &job, column->counted_status, value))
                 return false;
             continue;
         }
-        /* A row that was merged over passes is about whole jobs. */
-        SeriesName name = {.pass = keys[KEY_PASS] < 0 ? GAP_PASS : csv_text(row, keys[KEY_PASS]),
+        SeriesName name = {.pass = pass,
                            .metric = column->metric,
                            .entity = csv_text(row, keys[KEY_ENTITY]),
                            .unit = column->unit.base};
@@ -201,6 +229,7 @@ static ReadResult read_file(Reader *reader)
     bool ok = csv_read(&reader->source, reader->state, read_row, &summary, &reader->error);
     job_finder_finish(&summary.jobs, reader);
     free(summary.columns.items);
+    map_release(&summary.lower_headings);
     map_release(&summary.lines_by_key);
     buffer_release(&summary.key);
     arena_release(&summary.arena);

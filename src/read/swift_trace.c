@@ -13,9 +13,11 @@ enum { NAME_START, NAME_KIND, NAME_MODULE, NAME_INPUT, NAME_TARGET, NAME_FIELD_C
 
 #define HEADER \
     "Time,Live,IsEntry,EventName,CounterName,CounterDelta,CounterValue,EntityName,EntityRange"
-/* Not CSV: quotes in a name are not escaped. The last quoted comma ends it. */
+/* Not CSV: quotes in a name are not escaped. The last quoted comma ends it. The line's end is
+ * looked at first, or one that was cut would be searched over and over. */
 #define ROW                                                                                     \
-    "^((\\d{1,15}),(\\d{1,15}),\"(entry|exit)\",\"(.*?)\"),\"([\\w.]+)\",-?\\d+,(-?\\d{1,18})," \
+    "^(?=.*\"\\z)((\\d{1,15}),(\\d{1,15}),\"(entry|exit)\",\"(.*?)\"),\"([\\w.]+)\",-?\\d+,(-?" \
+    "\\d{1,18}),"                                                                               \
     "(\"(.*)\",\"(.*)\")\\z"
 enum {
     ROW_EVENT,
@@ -32,6 +34,8 @@ enum {
 };
 
 enum { NANOSECONDS_PER_TICK = 1000 };
+/* Each exit looks through the entries of one tick. */
+enum { MOST_ENTRIES_IN_A_TICK = 10000 };
 
 /* An entry that waits for its exit. */
 typedef struct {
@@ -169,6 +173,14 @@ static void read_row(SwiftTrace *state, Recorder *recorder, const Text *row)
     add_reading(state, recorder, row, time);
 }
 
+static bool is_crowded(const SwiftTrace *state)
+{
+    size_t count = state->entered.count;
+    return count > MOST_ENTRIES_IN_A_TICK &&
+           state->entered.items[count - 1 - MOST_ENTRIES_IN_A_TICK].time ==
+               state->entered.items[count - 1].time;
+}
+
 static bool read_rows(SwiftTrace *state, Reader *reader)
 {
     Lines lines;
@@ -185,6 +197,8 @@ static bool read_rows(SwiftTrace *state, Reader *reader)
             lines_fail(&lines, "a pass began before its process: Live exceeds Time");
         else
             read_row(state, &reader->recorder, row);
+        if (is_crowded(state))
+            lines_fail(&lines, "more than 10,000 passes that began in one microsecond are open");
     }
     close_entries(state, &reader->recorder, 0, 0);
     bool is_empty = !lines.number;

@@ -1,0 +1,47 @@
+#!/usr/bin/env bats
+# What scripts/fuzz has found, and where the code differed from a library's manual.
+load helpers
+
+@test "a broken value of a member that describes the job is named" {
+    local member
+    for member in '"version": oops' '"file": "a\q"'; do
+        echo "{\"time\": 1, $member, \"calls\": 2}" >a.json
+        refuses a.json:1:2 stats-merge a.json
+        [[ $stderr != *'is not a number'* ]]
+    done
+}
+
+@test "JSON that is cut short after a number is not taken for a folded stack" {
+    printf '{"parse": {"time": 12' >a.json
+    refuses 'a.json:1:22: cut short' stats-merge a.json
+    printf '{ "licm.NumHoisted": 3' >counters
+    refuses 'counters:1:23: cut short' stats-merge counters
+}
+
+@test "a pass's own metric may have the name of a count of gaps" {
+    printf '%s\n' pass,failed-jobs schedule,3000000 >a.csv
+    stats-merge a.csv -o summary.csv
+    expect 0 stats-merge summary.csv
+    output_is module,pass,failed-jobs ,,count .,schedule,3000000
+    [ -z "$stderr" ]
+}
+
+@test "SARIF's integers are exact past 2^53" {
+    printf '{"%s": "sarif", "runs": [{"tool": {"driver": {"name": "GNU C"}}, "invocations": [
+        {"properties": {"gcc/timeReport": {"timevars": [{"name": "TOTAL",
+        "elapsed": {"wall": 1, "ggc_mem": 9007199254740993}}]}}}]}]}' "\$schema" >a.sarif
+    expect 0 stats-merge a.sarif
+    has_line .,TOTAL,1,9007199254740993
+}
+
+@test "samples that negative costs put out of range are refused" {
+    printf '%s\n' '# compiler-stats folded: metric=time samples=999999999999999999 unit=count' \
+        'a 9e21' 'b -9e21' 'c 1' >a.folded
+    refuses 'is too large' stats-merge a.folded
+}
+
+@test "a pattern's fault is placed by characters, and it cannot split one" {
+    records a.csv 1,m,f,p,time,s,1
+    refuses 'at character 3' stats-merge a.csv --select-stat 'éé)'
+    refuses 'is not a regular expression' stats-merge a.csv --select-stat '\C'
+}
