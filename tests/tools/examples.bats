@@ -140,11 +140,11 @@ END
     two_checkouts
     example README.md 'cd base' 1
     shows_growth comment.md
-    cp -R old new head
+    file_has flame.html '<html'
+    rm head/a.o
     cd head || return
     example README.md 'summary.csv'
     grep -q '^\.,job,' summary.csv
-    file_has flame.html '<html'
     [ -d out/run-3 ]
 
     cd ..

@@ -309,6 +309,14 @@ END
     [ "$(ls -A '../work load')" = b.c ]
 }
 
+@test "after a mistake on the command line, the same directory serves without --replace" {
+    begin
+    refuses "there is no revision 'absent'" stats-pr -o "$out" --base absent -- sh build
+    expect 1 stats-pr -o "$out" --no-replay --repeat 1 -- sh build
+    refuses "--replace starts again" stats-pr -o "$out" -- sh build
+    comment_has '+50.0%'
+}
+
 @test "the GitHub workflow passes actionlint" {
     needs actionlint
     actionlint "$top/docs/examples/github-actions.yml"
