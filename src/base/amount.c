@@ -1,8 +1,6 @@
 #include "base/amount.h"
 
-#include <stdint.h>
-
-enum { MOST_DIGITS = 31, WORD_DIGITS = 19 };
+enum { MOST_DIGITS = 31, WORD_DIGITS = AMOUNT_WORD_DIGITS };
 
 static const uint64_t powers_of_ten[WORD_DIGITS + 1] = {1U,
                                                         10U,
@@ -68,6 +66,11 @@ static Amount take_digits(const char *at, const char *end, long kept)
     return value;
 }
 
+uint64_t amount_drop_digits(uint64_t number, int count)
+{
+    return (number + powers_of_ten[count] / 2) / powers_of_ten[count];
+}
+
 const char *amount_scan(const char *text, int decimals, Amount *amount)
 {
     const char *first = text + (*text == '-' || *text == '+');
@@ -89,7 +92,7 @@ const char *amount_scan(const char *text, int decimals, Amount *amount)
     else if (shift >= 0)
         value = (Amount)mantissa * powers_of_ten[shift];
     else
-        value = (mantissa + powers_of_ten[-shift] / 2) / powers_of_ten[-shift];
+        value = amount_drop_digits(mantissa, (int)-shift);
     *amount = *text == '-' && value != AMOUNT_ABSENT ? -value : value;
     return end;
 }
@@ -102,6 +105,10 @@ bool amount_parse(const char *string, Amount *amount)
 
 Amount amount_divide(Amount amount, Amount divisor)
 {
+    /* Division is slow in 128 bits. */
+    if (amount >= 0 && (amount | divisor) <= INT64_MAX)
+        return divisor == 1 ? amount
+                            : ((uint64_t)amount + (uint64_t)divisor / 2) / (uint64_t)divisor;
     Amount remainder = amount_magnitude(amount % divisor);
     Amount away = amount < 0 ? -1 : 1;
     return amount / divisor + (remainder >= divisor - remainder ? away : 0);

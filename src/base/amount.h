@@ -2,12 +2,14 @@
 #ifndef BASE_AMOUNT_H
 #define BASE_AMOUNT_H
 
+#include <stdint.h>
+
 #include "base/text.h"
 
 /* A count of billionths: nanoseconds for a time, and room for any 64-bit integer. */
 typedef __int128 Amount;
 
-enum { AMOUNT_DECIMALS = 9 };
+enum { AMOUNT_DECIMALS = 9, AMOUNT_WORD_DIGITS = 19 };
 #define AMOUNT_ONE ((Amount)1000000000)
 /* 10^31: every Amount is smaller, which leaves room to add ten million of them. */
 #define AMOUNT_LIMIT (AMOUNT_ONE * 10000000000U * 1000000000000U)
@@ -21,6 +23,8 @@ const char *amount_scan(const char *text, int decimals, Amount *amount);
 /* Reads a string that is one number in range and nothing else. */
 bool amount_parse(const char *string, Amount *amount);
 
+/* Divides a number below 10^18 by 10^count, and rounds. At most AMOUNT_WORD_DIGITS can go. */
+uint64_t amount_drop_digits(uint64_t number, int count);
 /* Rounds half away from zero. The divisor is positive. */
 Amount amount_divide(Amount amount, Amount divisor);
 long double amount_to_real(Amount amount);

@@ -1,14 +1,18 @@
 #include "base/map.h"
 
-#include <stdint.h>
+#include <stdalign.h>
 #include <stdlib.h>
 
-/* An entry is one block: the value, then the key. */
+/* An entry is one block: the terminated key, then the value. */
 struct MapSlot {
     char *key;
     uint32_t hash, length;
-    void *value;
 };
+
+static size_t value_offset(size_t key_length)
+{
+    return (key_length + alignof(max_align_t)) & ~(alignof(max_align_t) - 1);
+}
 
 static uint64_t mix(uint64_t a, uint64_t b)
 {
@@ -24,7 +28,7 @@ static uint64_t word_at(const char *bytes)
     return word;
 }
 
-static uint32_t hash_of(Text key)
+uint32_t map_hash(Text key)
 {
     uint64_t hash = key.length;
     if (key.length < 8) {
@@ -40,7 +44,7 @@ static uint32_t hash_of(Text key)
 }
 
 /* The slot that holds `key`, or the empty one where it belongs. */
-static struct MapSlot *slot_for(const Map *map, Text key, uint32_t hash)
+static inline struct MapSlot *slot_for(const Map *map, Text key, uint32_t hash)
 {
     for (size_t i = hash;; i++) {
         struct MapSlot *slot = &map->slots[i & (map->capacity - 1)];
@@ -64,27 +68,33 @@ static void grow(Map *map)
 
 void *map_find(const Map *map, Text key)
 {
-    return map->count ? slot_for(map, key, hash_of(key))->value : NULL;
+    char *entry = map->count ? slot_for(map, key, map_hash(key))->key : NULL;
+    return entry ? entry + value_offset(key.length) : NULL;
+}
+
+static inline char *entry_for(Map *map, Text key, size_t size)
+{
+    if (map->count * 3 >= map->capacity * 2)
+        grow(map);
+    uint32_t hash = map_hash(key);
+    struct MapSlot *slot = slot_for(map, key, hash);
+    if (!slot->key) {
+        char *entry = arena_alloc(&map->arena, value_offset(key.length) + size);
+        memcpy(entry, key.bytes, key.length);
+        *slot = (struct MapSlot){entry, hash, (uint32_t)key.length};
+        map->count++;
+    }
+    return slot->key;
 }
 
 void *map_get(Map *map, Text key, size_t size)
 {
-    if (map->count * 3 >= map->capacity * 2)
-        grow(map);
-    uint32_t hash = hash_of(key);
-    struct MapSlot *slot = slot_for(map, key, hash);
-    if (!slot->key) {
-        char *entry = arena_alloc(&map->arena, size + key.length + 1);
-        memcpy(entry + size, key.bytes, key.length);
-        *slot = (struct MapSlot){entry + size, hash, (uint32_t)key.length, entry};
-        map->count++;
-    }
-    return slot->value;
+    return entry_for(map, key, size) + value_offset(key.length);
 }
 
 const char *map_intern(Map *map, Text key)
 {
-    return map_get(map, key, 0);
+    return entry_for(map, key, 0);
 }
 
 void map_release(Map *map)

@@ -2,6 +2,8 @@
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 
+#include <stdint.h>
+
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -23,5 +25,7 @@ void *map_get(Map *map, Text key, size_t size) __attribute__((returns_nonnull));
  * or for values, not for both. */
 const char *map_intern(Map *map, Text key);
 void map_release(Map *map);
+
+uint32_t map_hash(Text key);
 
 #endif

@@ -35,9 +35,15 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
     size_t grown = *capacity + *capacity / 2 + 8;
     if (grown < needed)
         grown = needed;
-    char *bytes = memory_check(grown > SIZE_MAX / size ? NULL : realloc(items, grown * size));
-    memset(bytes + *capacity * size, 0, (grown - *capacity) * size);
     *capacity = grown;
+    return memory_check(grown > SIZE_MAX / size ? NULL : realloc(items, grown * size));
+}
+
+void *memory_grow_zeroed(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    size_t used = *capacity * size;
+    char *bytes = memory_grow(items, capacity, needed, size);
+    memset(bytes + used, 0, *capacity * size - used);
     return bytes;
 }
 

@@ -9,8 +9,11 @@
 /* These end the program with status 2 when memory runs out. */
 void *memory_check(void *pointer) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
-/* Grows `items` to hold at least `needed`. New room is zeroed. */
+/* Grows `items` to hold at least `needed`. Room that is never used costs no memory. */
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+/* The same, with the new room zeroed. */
+void *memory_grow_zeroed(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
 /* A growable array. Zeroed is empty; free `items` when done. */
@@ -19,13 +22,15 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
         type *items;            \
         size_t count, capacity; \
     }
-#define VECTOR_RESERVE(vector, needed)                                                       \
-    ((needed) > (vector).capacity                                                            \
-         ? (void)((vector).items = memory_grow((vector).items, &(vector).capacity, (needed), \
-                                               sizeof *(vector).items))                      \
+#define VECTOR_GROW(vector, needed, grow)                                                         \
+    ((needed) > (vector).capacity                                                                 \
+         ? (void)((vector).items =                                                                \
+                      grow((vector).items, &(vector).capacity, (needed), sizeof *(vector).items)) \
          : (void)0)
-#define VECTOR_PUSH(vector, ...)                 \
-    (VECTOR_RESERVE(vector, (vector).count + 1), \
+/* New room is zeroed. */
+#define VECTOR_RESERVE(vector, needed) VECTOR_GROW(vector, needed, memory_grow_zeroed)
+#define VECTOR_PUSH(vector, ...)                           \
+    (VECTOR_GROW(vector, (vector).count + 1, memory_grow), \
      (void)((vector).items[(vector).count] = __VA_ARGS__), (void)(vector).count++)
 #define VECTOR_SORT(vector, compare)                                                             \
     ((vector).count > 1 ? qsort((vector).items, (vector).count, sizeof *(vector).items, compare) \

@@ -245,8 +245,47 @@ static const char *measure_number(Scanner *scanner, int decimals, Amount *number
     return scanner->failed ? NULL : end;
 }
 
+/* Eight characters as a number, or false if they are not all digits. */
+static bool read_eight_digits(const char *at, uint64_t *number)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    word ^= '0' * ones;
+    if ((word | (word + 6 * ones)) & 0xf0 * ones)
+        return false;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    *number = (word * 10000 + (word >> 32)) & 0xffffffffU;
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+}
+
+/* Half of Swift's bytes are timers in the form 1.2345678901234567e-05. */
+static bool read_scientific(Scanner *scanner, int decimals, Amount *number)
+{
+    enum { FRACTION = 16, LENGTH = sizeof "0.e+00" - 1 + FRACTION };
+    const char *at = scanner->at;
+    const char *exponent = at + LENGTH - strlen("e+00");
+    uint64_t high;
+    uint64_t low;
+    if (!is_digit(at[0]) || at[1] != '.' || !read_eight_digits(at + 2, &high) ||
+        !read_eight_digits(at + 10, &low) || exponent[0] != 'e' ||
+        (exponent[1] != '-' && exponent[1] != '+') || exponent[2] != '0' ||
+        !is_digit(exponent[3]) || at[LENGTH] != ',')
+        return false;
+    int dropped = FRACTION - decimals + (exponent[1] == '-' ? 1 : -1) * (exponent[3] - '0');
+    if (dropped < 0 || dropped > AMOUNT_WORD_DIGITS)
+        return false;
+    uint64_t mantissa = ((uint64_t)(at[0] - '0') * 100000000 + high) * 100000000 + low;
+    *number = amount_drop_digits(mantissa, dropped);
+    scanner->at += LENGTH;
+    return true;
+}
+
 bool scanner_number_slowly(Scanner *scanner, int decimals, Amount *number)
 {
+    if (read_scientific(scanner, decimals, number))
+        return true;
     const char *end = measure_number(scanner, decimals, number);
     if (!end)
         return false;

@@ -131,6 +131,20 @@ static inline bool scanner_key(Scanner *scanner, Text *key)
     return true;
 }
 
+/* Reads the next key and its colon if it is this literal, spelled with no space or escape. A
+ * reader that knows the usual order of keys is spared the search for their ends. */
+#define SCANNER_TAKES_KEY(scanner, key) scanner_takes_key(scanner, "\"" key "\":", sizeof(key) + 2)
+
+static inline bool scanner_takes_key(Scanner *scanner, const char *spelled, size_t length)
+{
+    const char *at = scanner->at;
+    if ((!scanner->at_first && *at++ != ',') || memcmp(at, spelled, length) != 0)
+        return false;
+    scanner->at = at + length;
+    scanner->at_first = false;
+    return true;
+}
+
 static inline bool scanner_string(Scanner *scanner, Text *string)
 {
     const char *at = scanner->at;
@@ -166,10 +180,9 @@ static inline bool scanner_number(Scanner *scanner, int decimals, Amount *number
     uint64_t value;
     if (!scanner_whole_number(scanner, &value))
         return scanner_number_slowly(scanner, decimals, number);
-    uint64_t scale = 1;
-    for (int i = 0; i < decimals; i++)
-        scale *= 10;
-    *number = (Amount)value * scale;
+    static const uint32_t scales[AMOUNT_DECIMALS + 1] = {
+        1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
+    *number = (Amount)((unsigned __int128)value * scales[decimals]);
     return true;
 }
 

@@ -7,13 +7,14 @@
 
 #include "base/memory.h"
 
-enum { RESIDENT_SIZE = 8 << 20 };
+enum { RESIDENT_SIZE = 8 << 20, TAIL_SIZE = 256 << 10 };
 
-/* Offsets below RESIDENT_SIZE are in memory. The file holds the rest, less that much. */
+/* Offsets below RESIDENT_SIZE are in memory. The file holds the rest, less that much, but for a
+ * tail that waits until it is worth a system call. */
 struct Spool {
     pthread_mutex_t lock;
-    char *resident;
-    uint64_t resident_length, file_length;
+    char *resident, *tail;
+    uint64_t resident_length, file_length, tail_length;
     int descriptor;
     int failure; /* an errno */
 };
@@ -28,7 +29,8 @@ Spool *spool_new(void)
 {
     Spool *spool = memory_zeroed(1, sizeof *spool);
     pthread_mutex_init(&spool->lock, NULL);
-    spool->resident = memory_check(malloc(RESIDENT_SIZE));
+    spool->resident = memory_check(malloc(RESIDENT_SIZE + TAIL_SIZE));
+    spool->tail = spool->resident + RESIDENT_SIZE;
     spool->descriptor = -1;
     return spool;
 }
@@ -56,41 +58,48 @@ static void open_file(Spool *spool)
     buffer_release(&path);
 }
 
-static SpoolSpan reserve(Spool *spool, size_t length)
+static void write_out(Spool *spool, Text bytes)
 {
-    pthread_mutex_lock(&spool->lock);
-    SpoolSpan span = {spool->resident_length, length};
-    if (length <= RESIDENT_SIZE - spool->resident_length) {
-        spool->resident_length += length;
-    } else {
-        if (!spool->file_length)
-            open_file(spool);
-        span.offset = RESIDENT_SIZE + spool->file_length;
-        spool->file_length += length;
+    if (!spool->file_length && bytes.length)
+        open_file(spool);
+    for (size_t done = 0; done < bytes.length && !spool->failure;) {
+        ssize_t count = write(spool->descriptor, bytes.bytes + done, bytes.length - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            spool->failure = errno;
     }
-    pthread_mutex_unlock(&spool->lock);
-    return span;
+    spool->file_length += bytes.length;
+}
+
+static uint64_t append_to_file(Spool *spool, Text bytes)
+{
+    uint64_t offset = RESIDENT_SIZE + spool->file_length + spool->tail_length;
+    if (bytes.length > TAIL_SIZE - spool->tail_length) {
+        write_out(spool, (Text){spool->tail, spool->tail_length});
+        spool->tail_length = 0;
+    }
+    if (bytes.length > TAIL_SIZE) {
+        write_out(spool, bytes);
+    } else {
+        memcpy(spool->tail + spool->tail_length, bytes.bytes, bytes.length);
+        spool->tail_length += bytes.length;
+    }
+    return offset;
 }
 
 SpoolSpan spool_append(Spool *spool, Text bytes)
 {
-    SpoolSpan span = reserve(spool, bytes.length);
-    if (span.offset < RESIDENT_SIZE) {
+    pthread_mutex_lock(&spool->lock);
+    SpoolSpan span = {spool->resident_length, bytes.length};
+    bool is_resident = bytes.length <= RESIDENT_SIZE - spool->resident_length;
+    if (is_resident)
+        spool->resident_length += bytes.length;
+    else
+        span.offset = append_to_file(spool, bytes);
+    pthread_mutex_unlock(&spool->lock);
+    if (is_resident)
         memcpy(spool->resident + span.offset, bytes.bytes, bytes.length);
-        return span;
-    }
-    for (size_t done = 0; done < bytes.length && spool->descriptor >= 0;) {
-        ssize_t count = pwrite(spool->descriptor, bytes.bytes + done, bytes.length - done,
-                               (off_t)(span.offset - RESIDENT_SIZE + done));
-        if (count < 0) {
-            int failure = errno;
-            pthread_mutex_lock(&spool->lock);
-            spool->failure = failure;
-            pthread_mutex_unlock(&spool->lock);
-            break;
-        }
-        done += (size_t)count;
-    }
     return span;
 }
 
@@ -106,6 +115,11 @@ bool spool_read(const Spool *spool, SpoolSpan span, void *bytes, Error *error)
 {
     if (span.offset < RESIDENT_SIZE) {
         memcpy(bytes, spool->resident + span.offset, span.length);
+        return true;
+    }
+    if (span.offset >= RESIDENT_SIZE + spool->file_length) {
+        memcpy(bytes, spool->tail + (span.offset - RESIDENT_SIZE - spool->file_length),
+               span.length);
         return true;
     }
     ssize_t count =

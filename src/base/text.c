@@ -85,11 +85,6 @@ void text_write_visible(FILE *out, const char *string)
     }
 }
 
-void buffer_add_string(Buffer *buffer, const char *string)
-{
-    buffer_add(buffer, text_of(string));
-}
-
 void buffer_add_list(Buffer *buffer, const char *const *names, size_t count)
 {
     const char *separator = "";
@@ -103,11 +98,15 @@ void buffer_add_list(Buffer *buffer, const char *const *names, size_t count)
 
 void buffer_add_escaped(Buffer *buffer, Text text, char special)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        if (text.bytes[i] == special)
-            buffer_add_char(buffer, '\\');
-        buffer_add_char(buffer, text.bytes[i]);
+    const char *end = text.bytes + text.length;
+    const char *next = text.bytes;
+    while (next < end && (next = memchr(next, special, (size_t)(end - next)))) {
+        buffer_add(buffer, (Text){text.bytes, (size_t)(next - text.bytes)});
+        buffer_add_char(buffer, '\\');
+        text.bytes = next++;
     }
+    if (text.bytes < end)
+        buffer_add(buffer, (Text){text.bytes, (size_t)(end - text.bytes)});
 }
 
 void buffer_add_visible(Buffer *buffer, const char *string)
@@ -138,13 +137,6 @@ char *buffer_room(Buffer *buffer, size_t size)
         buffer->bytes = memory_grow(buffer->bytes, &buffer->capacity, size + 1, 1);
     buffer_truncate(buffer, 0);
     return buffer->bytes;
-}
-
-void buffer_truncate(Buffer *buffer, size_t length)
-{
-    buffer->length = length;
-    if (buffer->bytes)
-        buffer->bytes[length] = '\0';
 }
 
 void buffer_release(Buffer *buffer)

@@ -29,6 +29,11 @@ static inline bool text_is(Text text, const char *string)
     return text.length == strlen(string) && text_starts_with(text, string);
 }
 
+static inline bool text_equals(Text a, Text b)
+{
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
 static inline bool string_is(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
@@ -72,7 +77,18 @@ static inline void buffer_add_char(Buffer *buffer, char byte)
     buffer_add(buffer, (Text){&byte, 1});
 }
 
-void buffer_add_string(Buffer *buffer, const char *string);
+static inline void buffer_add_string(Buffer *buffer, const char *string)
+{
+    buffer_add(buffer, text_of(string));
+}
+
+/* Keeps the first `length` bytes. */
+static inline void buffer_truncate(Buffer *buffer, size_t length)
+{
+    buffer->length = length;
+    if (buffer->bytes)
+        buffer->bytes[length] = '\0';
+}
 
 /* Adds the names that are not empty, between commas. */
 void buffer_add_list(Buffer *buffer, const char *const *names, size_t count);
@@ -83,8 +99,6 @@ void buffer_add_visible(Buffer *buffer, const char *string);
 void buffer_format(Buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Empties the buffer and lends `size` bytes of it as scratch space. */
 char *buffer_room(Buffer *buffer, size_t size);
-/* Keeps the first `length` bytes. */
-void buffer_truncate(Buffer *buffer, size_t length);
 void buffer_release(Buffer *buffer);
 
 static inline const char *buffer_string(const Buffer *buffer)

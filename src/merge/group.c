@@ -2,21 +2,27 @@
 
 #include <stdlib.h>
 
-#include "base/map.h"
+#include "merge/shortlist.h"
+#include "merge/slots.h"
 #include "merge/tree_metric.h"
 #include "model/profile.h"
 #include "model/stored.h"
 
-/* Where some series go within a group of jobs: one pass, entity and metric. */
+/* What a slot holds of the group of jobs that is being merged. */
 typedef struct {
-    /* Those of the group and the job that were last here; stale otherwise. */
-    size_t group, job;
-    Amount *samples;
+    Amount *samples; /* NULL until the group has a value for it */
+    uint32_t series; /* the one that gave the first */
     MergeRule merge;
-    int root_rank;
+} Sum;
+
+/* For merging over passes, where only one of the series in a slot may count. */
+typedef struct {
+    /* The best rank in the job that was last here. */
+    size_t job;
+    int rank;
     /* The best of any counted job that has a root here. */
     int authority;
-} Slot;
+} Root;
 
 /* A counted job, with its names for the keys that jobs have. */
 typedef struct {
@@ -29,38 +35,16 @@ typedef struct {
     const Query *query;
     Table *table;
     Registry *registry;
-    Map slot_index;
-    Slot **slots; /* by series; NULL for one that is left out */
-    bool takes_roots;
-    size_t group, job; /* from 1 */
+    Slots slots;
+    /* By slot. There are no roots unless the query takes them. */
+    Sum *sums;
+    Root *roots;
+    VECTOR(uint32_t) used_slots;
+    size_t job; /* from 1 */
+    Shortlist shortlist;
+    /* With a shortlist, the group's samples wait here, since few go into the table. */
+    Arena waiting;
 } Grouping;
-
-static bool takes_series(const Grouping *grouping, const Series *series)
-{
-    const Query *query = grouping->query;
-    bool wants_entities = keys_have(&query->keys, KEY_ENTITY);
-    if (*series->entity ? !wants_entities : wants_entities && !keys_have(&query->keys, KEY_STACK))
-        return false;
-    return series->is_selected && (!grouping->takes_roots || series->measure->traits.root_rank) &&
-           (!query->accepts || query->accepts(series, query->context));
-}
-
-static void assign_slots(Grouping *grouping)
-{
-    size_t count = registry_series_count(grouping->registry);
-    bool by_pass = keys_have(&grouping->query->keys, KEY_PASS);
-    bool by_stack = keys_have(&grouping->query->keys, KEY_STACK);
-    grouping->slots = memory_zeroed(count, sizeof(Slot *));
-    for (size_t id = 0; id < count; id++) {
-        const Series *series = registry_all_series(grouping->registry)[id];
-        const Measure *measure = series->measure;
-        const uintptr_t key[] = {by_pass ? (uintptr_t)measure->pass : 0, (uintptr_t)series->entity,
-                                 by_stack && *series->entity ? (uintptr_t)series->stack : 0,
-                                 (uintptr_t)measure->metric, measure->unit};
-        if (takes_series(grouping, series))
-            grouping->slots[id] = map_get(&grouping->slot_index, MAP_KEY(key), sizeof(Slot));
-    }
-}
 
 static Member member_for(const Grouping *grouping, const Job *job, size_t sample)
 {
@@ -96,32 +80,36 @@ static int member_order(const void *left, const void *right)
     return order ? order : ORDER(a->job, b->job);
 }
 
-static Amount *add_cell(Table *table, const Member *member, const Series *series)
+static Cell cell_for(const Table *table, const Member *member, const Series *series)
 {
     const char *by_key[KEY_COUNT] = {[KEY_PASS] = series->measure->pass,
                                      [KEY_ENTITY] = series->entity,
                                      [KEY_STACK] =
                                          *series->entity ? series->stack : series->entity};
     memcpy(by_key, member->names, sizeof member->names);
-    Cell cell = {.measure = series->measure,
-                 .samples = arena_alloc(&table->arena, table->sample_count * sizeof(Amount))};
+    Cell cell = {.measure = series->measure};
     for (size_t i = 0; i < table->keys.count; i++)
         cell.names[i] = by_key[table->keys.items[i]];
+    return cell;
+}
+
+static Amount *new_samples(const Table *table, Arena *arena, Amount value)
+{
+    Amount *samples = arena_alloc(arena, table->sample_count * sizeof *samples);
     for (size_t i = 0; i < table->sample_count; i++)
-        cell.samples[i] = AMOUNT_ABSENT;
-    VECTOR_PUSH(table->cells, cell);
-    return cell.samples;
+        samples[i] = value;
+    return samples;
 }
 
 static void rank_roots(Grouping *grouping, const Measurements *measurements)
 {
+    grouping->job++;
     for (size_t i = 0; i < measurements->count; i++) {
         const Series *series = measurements->items[i].series;
-        Slot *slot = grouping->slots[series->id];
-        if (slot &&
-            (slot->job != grouping->job || slot->root_rank < series->measure->traits.root_rank)) {
-            slot->job = grouping->job;
-            slot->root_rank = series->measure->traits.root_rank;
+        Root *root = &grouping->roots[grouping->slots.numbers[series->id]];
+        if (root->job != grouping->job || root->rank < series->measure->traits.root_rank) {
+            root->job = grouping->job;
+            root->rank = series->measure->traits.root_rank;
         }
     }
 }
@@ -139,16 +127,17 @@ static void note_authority(const Job *job, const Measurements *measurements, voi
     const Grouping *grouping = context;
     int authority = authority_of(job);
     for (size_t i = 0; i < measurements->count; i++) {
-        Slot *slot = grouping->slots[measurements->items[i].series->id];
-        if (slot && slot->authority < authority)
-            slot->authority = authority;
+        uint32_t id = measurements->items[i].series->id;
+        Root *root = &grouping->roots[grouping->slots.numbers[id]];
+        if (grouping->slots.is_taken[id] && root->authority < authority)
+            root->authority = authority;
     }
 }
 
 static bool rank_producers(Grouping *grouping, Error *error)
 {
     const Build *build = grouping->repetitions->build;
-    for (size_t i = 0; grouping->takes_roots && i < build->jobs.count; i++)
+    for (size_t i = 0; grouping->roots && i < build->jobs.count; i++)
         if (producer_is_profiler(build->jobs.items[i].producer))
             return visit_counted_jobs(build, note_authority, grouping, error);
     return true;
@@ -156,64 +145,109 @@ static bool rank_producers(Grouping *grouping, Error *error)
 
 static void merge_job(Grouping *grouping, const Member *member, const Measurements *measurements)
 {
+    Table *table = grouping->table;
+    Arena *arena = grouping->shortlist.length ? &grouping->waiting : &table->arena;
     size_t sample = member->names[KEY_RUN] ? 0 : member->job->sample;
     int authority = authority_of(member->job);
-    grouping->job++;
-    if (grouping->takes_roots)
+    if (grouping->roots)
         rank_roots(grouping, measurements);
     for (size_t i = 0; i < measurements->count; i++) {
         const Series *series = measurements->items[i].series;
-        Slot *slot = grouping->slots[series->id];
-        if (!slot || authority < slot->authority ||
-            (grouping->takes_roots && series->measure->traits.root_rank < slot->root_rank))
+        uint32_t slot = grouping->slots.numbers[series->id];
+        if (grouping->roots && (authority < grouping->roots[slot].authority ||
+                                series->measure->traits.root_rank < grouping->roots[slot].rank))
             continue;
-        if (slot->group != grouping->group) {
-            slot->group = grouping->group;
-            slot->samples = add_cell(grouping->table, member, series);
-            slot->merge = series->measure->traits.merge;
+        Sum *sum = &grouping->sums[slot];
+        if (!sum->samples) {
+            *sum = (Sum){new_samples(table, arena, AMOUNT_ABSENT), series->id,
+                         series->measure->traits.merge};
+            VECTOR_PUSH(grouping->used_slots, slot);
         }
-        Amount *merged = &slot->samples[sample];
-        bool is_unmergeable = slot->merge == MERGE_NONE && *merged != AMOUNT_ABSENT;
+        Amount *merged = &sum->samples[sample];
+        bool is_unmergeable = sum->merge == MERGE_NONE && *merged != AMOUNT_ABSENT;
         *merged = is_unmergeable ? AMOUNT_LIMIT
-                                 : merge_values(slot->merge, *merged, measurements->items[i].value);
+                                 : merge_values(sum->merge, *merged, measurements->items[i].value);
     }
 }
 
-/* Gives AMOUNT_LIMIT if some sample is that. */
-static Amount average(Cell *cell, size_t sample_count, unsigned divisor)
+/* Makes each sample the value of one repetition. False if one could not be merged. */
+static bool settle_samples(const Grouping *grouping, const Sum *sum)
 {
-    const Traits *traits = &cell->measure->traits;
-    bool is_sum = traits->merge == MERGE_SUM;
+    const Measure *measure = registry_all_series(grouping->registry)[sum->series]->measure;
+    bool is_sum = sum->merge == MERGE_SUM;
     /* Compilers leave out what is too small to print. A size in plain records is just not known. */
-    bool omits_zero = traits->flags & TRAIT_OMITS_ZERO ||
-                      (is_sum && (*cell->measure->producer || cell->measure->unit != UNIT_BYTES));
+    bool omits_zero = measure->traits.flags & TRAIT_OMITS_ZERO ||
+                      (is_sum && (*measure->producer || measure->unit != UNIT_BYTES));
+    for (Amount *sample = sum->samples; sample < sum->samples + grouping->table->sample_count;
+         sample++) {
+        if (*sample == AMOUNT_LIMIT)
+            return false;
+        if (*sample != AMOUNT_ABSENT)
+            *sample = amount_divide(*sample, is_sum ? grouping->repetitions->divisor : 1);
+        else if (omits_zero)
+            *sample = 0;
+    }
+    return true;
+}
+
+static Cell averaged_cell(const Grouping *grouping, const Member *member, const Sum *sum)
+{
+    const Table *table = grouping->table;
+    Cell cell = cell_for(table, member, registry_all_series(grouping->registry)[sum->series]);
     Amount total = 0;
     size_t present = 0;
-    for (Amount *sample = cell->samples; sample < cell->samples + sample_count; sample++) {
-        if (*sample == AMOUNT_LIMIT)
-            return AMOUNT_LIMIT;
-        if (*sample == AMOUNT_ABSENT && !omits_zero)
-            continue;
-        *sample = *sample == AMOUNT_ABSENT ? 0 : amount_divide(*sample, is_sum ? divisor : 1);
-        total += *sample;
-        present++;
+    for (size_t i = 0; i < table->sample_count; i++) {
+        total += sum->samples[i] == AMOUNT_ABSENT ? 0 : sum->samples[i];
+        present += sum->samples[i] != AMOUNT_ABSENT;
     }
-    return present ? amount_divide(total, (Amount)present) : AMOUNT_ABSENT;
+    cell.samples = sum->samples;
+    cell.mean = present ? amount_divide(total, (Amount)present) : AMOUNT_ABSENT;
+    return cell;
 }
 
-static bool average_cells(Table *table, unsigned divisor, Error *error)
+/* Forgets the sums that have no value, as several jobs gave what cannot be merged. */
+static bool settle_group(Grouping *grouping, const Member *member, Error *error)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < table->cells.count; i++) {
-        Cell *cell = &table->cells.items[i];
-        cell->mean = average(cell, table->sample_count, divisor);
-        if (cell->mean != AMOUNT_LIMIT)
-            table->cells.items[kept++] = *cell;
-        else if (cell->measure->traits.merge != MERGE_NONE)
-            return FAIL(error, "the sum of %s.%s is too large: 10^22 or more", cell->measure->pass,
-                        cell->measure->metric);
+    for (size_t i = 0; i < grouping->used_slots.count; i++) {
+        Sum *sum = &grouping->sums[grouping->used_slots.items[i]];
+        if (settle_samples(grouping, sum)) {
+            grouping->used_slots.items[kept++] = grouping->used_slots.items[i];
+            if (grouping->shortlist.length) {
+                Cell cell = averaged_cell(grouping, member, sum);
+                shortlist_offer(&grouping->shortlist, &cell);
+            }
+        } else if (sum->merge == MERGE_NONE) {
+            sum->samples = NULL;
+        } else {
+            const Measure *measure = registry_all_series(grouping->registry)[sum->series]->measure;
+            return FAIL(error, "the sum of %s.%s is too large: 10^22 or more", measure->pass,
+                        measure->metric);
+        }
     }
-    table->cells.count = kept;
+    grouping->used_slots.count = kept;
+    return true;
+}
+
+static bool end_group(Grouping *grouping, const Member *member, Error *error)
+{
+    if (!settle_group(grouping, member, error))
+        return false;
+    Table *table = grouping->table;
+    for (size_t i = 0; i < grouping->used_slots.count; i++) {
+        Sum *sum = &grouping->sums[grouping->used_slots.items[i]];
+        Cell cell = averaged_cell(grouping, member, sum);
+        sum->samples = NULL;
+        if (grouping->shortlist.length) {
+            if (!shortlist_has_row(&grouping->shortlist, &cell))
+                continue;
+            cell.samples = memcpy(new_samples(table, &table->arena, 0), cell.samples,
+                                  table->sample_count * sizeof(Amount));
+        }
+        VECTOR_PUSH(table->cells, cell);
+    }
+    grouping->used_slots.count = 0;
+    arena_release(&grouping->waiting);
     return true;
 }
 
@@ -231,10 +265,10 @@ static void add_gap_cells(Grouping *grouping, const Gap *gap)
     size_t copies = keys_have(&table->keys, KEY_RUN) ? grouping->repetitions->runs.count : 1;
     for (size_t sample = 0; sample < copies; sample++) {
         Member member = member_for(grouping, gap->job, sample);
-        Amount *samples = add_cell(table, &member, series);
-        for (size_t i = 0; i < table->sample_count; i++)
-            samples[i] = (Amount)gap->count * AMOUNT_ONE;
-        table->cells.items[table->cells.count - 1].mean = (Amount)gap->count * AMOUNT_ONE;
+        Cell cell = cell_for(table, &member, series);
+        cell.mean = (Amount)gap->count * AMOUNT_ONE;
+        cell.samples = new_samples(table, &table->arena, cell.mean);
+        VECTOR_PUSH(table->cells, cell);
     }
 }
 
@@ -254,9 +288,11 @@ static bool merge_members(Grouping *grouping, Error *error)
     bool ok = true;
     for (size_t i = 0; ok && i < members.count; i++) {
         const Member *member = &members.items[i];
-        grouping->group += !i || group_order(member - 1, member) != 0;
-        ok = job_fetch(member->job, build->spool, build->registry, &measurements, &scratch, error);
+        ok = job_fetch_some(member->job, build->spool, build->registry, grouping->slots.is_taken,
+                            &measurements, &scratch, error);
         merge_job(grouping, member, &measurements);
+        if (ok && (i + 1 == members.count || group_order(member, member + 1) != 0))
+            ok = end_group(grouping, member, error);
     }
     free(members.items);
     free(measurements.items);
@@ -269,20 +305,28 @@ bool group_jobs(const Repetitions *repetitions, const Query *query, Table *table
     *table =
         (Table){.keys = query->keys,
                 .sample_count = keys_have(&query->keys, KEY_RUN) ? 1 : repetitions->runs.count};
-    Grouping grouping = {.repetitions = repetitions,
-                         .query = query,
-                         .table = table,
-                         .registry = repetitions->build->registry,
-                         .takes_roots = !keys_have(&query->keys, KEY_PASS) && !query->adds_passes};
-    assign_slots(&grouping);
-    bool ok = rank_producers(&grouping, error) && merge_members(&grouping, error) &&
-              average_cells(table, repetitions->divisor, error);
+    Grouping grouping = {
+        .repetitions = repetitions,
+        .query = query,
+        .table = table,
+        .registry = repetitions->build->registry,
+        .shortlist = {.length = keys_have(&query->keys, KEY_PASS) ? query->top : 0}};
+    slots_assign(&grouping.slots, grouping.registry, query);
+    grouping.sums = memory_zeroed(grouping.slots.count, sizeof(Sum));
+    if (query_takes_roots(query))
+        grouping.roots = memory_zeroed(grouping.slots.count, sizeof(Root));
+    bool ok = !grouping.slots.count ||
+              (rank_producers(&grouping, error) && merge_members(&grouping, error));
     bool counts_gaps = ok && query->counts_gaps && table->cells.count;
     for (size_t i = 0; counts_gaps && i < repetitions->gaps.count; i++)
         if (repetitions->gaps.items[i].kind != GAP_RUN_DROPPED)
             add_gap_cells(&grouping, &repetitions->gaps.items[i]);
+    slots_release(&grouping.slots);
+    free(grouping.sums);
+    free(grouping.roots);
+    free(grouping.used_slots.items);
+    shortlist_release(&grouping.shortlist);
+    arena_release(&grouping.waiting);
     table_normalise(table);
-    free(grouping.slots);
-    map_release(&grouping.slot_index);
     return ok;
 }

@@ -16,6 +16,8 @@ typedef struct {
     bool skips_doubtful;
     /* Add cells that count the failed and missing jobs. */
     bool counts_gaps;
+    /* If not 0, rows that are not among this many largest by any metric may be left out. */
+    size_t top;
     /* If set, only the series that it accepts are merged. */
     bool (*accepts)(const Series *series, const void *context);
     const void *context;

@@ -46,12 +46,12 @@ void summary_init(Summary *summary, const Table *table)
     for (size_t i = 0; i < table->cells.count; i++) {
         const Cell *cell = &table->cells.items[i];
         const Measure *measure = cell->measure;
-        unsigned *units = map_get(&units_by_metric, text_of(measure->metric), sizeof *units);
+        unsigned *units = map_get(&units_by_metric, MAP_KEY(measure->metric), sizeof *units);
         if (!(*units & 1U << measure->unit))
             VECTOR_PUSH(summary->columns,
                         (SummaryColumn){.metric = measure->metric, .unit = measure->unit});
         *units |= 1U << measure->unit;
-        if (!i || cell_key_order(cell - 1, cell) != 0)
+        if (!i || !cells_share_row(cell - 1, cell))
             VECTOR_PUSH(summary->rows, (SummaryRow){.cells = cell});
         summary->rows.items[summary->rows.count - 1].count++;
     }
@@ -60,8 +60,18 @@ void summary_init(Summary *summary, const Table *table)
     name_columns(summary);
 }
 
+static int cell_column_order(const void *column, const void *cell)
+{
+    const Measure *measure = ((const Cell *)cell)->measure;
+    return column_order(column, &(SummaryColumn){.metric = measure->metric, .unit = measure->unit});
+}
+
 const Cell *summary_cell(const SummaryRow *row, const SummaryColumn *column)
 {
+    /* Comparing names is slow beside comparing pointers, and pays only in a very wide row. */
+    enum { MOST_SCANNED = 256 };
+    if (row->count > MOST_SCANNED)
+        return bsearch(column, row->cells, row->count, sizeof *row->cells, cell_column_order);
     for (const Cell *cell = row->cells; cell < row->cells + row->count; cell++)
         if (cell->measure->metric == column->metric && cell->measure->unit == column->unit)
             return cell;

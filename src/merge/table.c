@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "merge/cell_sort.h"
 #include "model/job.h"
 
 RunName table_run_name(unsigned run)
@@ -32,28 +33,33 @@ int cell_key_order(const Cell *a, const Cell *b)
     return 0;
 }
 
+int measure_column_order(const Measure *a, const Measure *b)
+{
+    int order = catalogue_metric_order(a->metric, b->metric);
+    return order ? order : ORDER(a->unit, b->unit);
+}
+
 int cell_order(const Cell *a, const Cell *b)
 {
     int order = cell_key_order(a, b);
-    order = order ? order : catalogue_metric_order(a->measure->metric, b->measure->metric);
-    return order ? order : ORDER(a->measure->unit, b->measure->unit);
+    return order ? order : measure_column_order(a->measure, b->measure);
 }
 
-static int untyped_cell_order(const void *a, const void *b)
+static bool is_same_cell(const Cell *a, const Cell *b)
 {
-    return cell_order(a, b);
+    return a->measure->metric == b->measure->metric && a->measure->unit == b->measure->unit &&
+           cells_share_row(a, b);
 }
 
 void table_normalise(Table *table)
 {
-    VECTOR_SORT(table->cells, untyped_cell_order);
+    table_sort(table);
     Cell *cells = table->cells.items;
     size_t kept = 0;
     for (size_t first = 0, end; first < table->cells.count; first = end) {
         Cell cell = cells[first];
         MergeRule rule = cell.measure->traits.merge;
-        for (end = first + 1; end < table->cells.count && cell_order(&cell, &cells[end]) == 0;
-             end++) {
+        for (end = first + 1; end < table->cells.count && is_same_cell(&cell, &cells[end]); end++) {
             cell.mean = merge_values(rule, cell.mean, cells[end].mean);
             for (size_t i = 0; i < table->sample_count; i++)
                 cell.samples[i] = merge_values(rule, cell.samples[i], cells[end].samples[i]);

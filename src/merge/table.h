@@ -30,6 +30,13 @@ typedef struct {
 } RunName;
 RunName table_run_name(unsigned run);
 
+static inline bool cells_share_row(const Cell *a, const Cell *b)
+{
+    return memcmp(a->names, b->names, sizeof a->names) == 0;
+}
+
+/* By metric and unit. */
+int measure_column_order(const Measure *a, const Measure *b);
 /* These order cells of tables with the same keys: by key alone, and then by metric and unit too. */
 int cell_key_order(const Cell *a, const Cell *b);
 int cell_order(const Cell *a, const Cell *b);

@@ -1,5 +1,7 @@
 #include "model/job.h"
 
+#include "base/map.h"
+
 const char *const job_status_names[JOB_STATUS_COUNT] = {
     [JOB_OK] = "",
     [JOB_FAILED] = "failed",
@@ -26,86 +28,116 @@ int job_identity_order(const Job *a, const Job *b)
     return order ? order : string_order(a->variant, b->variant);
 }
 
-/* A job's measurements are a chain of blocks, each of which begins with the span of the one
- * before. A measurement is a tag (its series and a width) and then that many bytes of value. */
-typedef enum { WIDTH_ZERO, WIDTH_32, WIDTH_64, WIDTH_128 } Width;
-enum { WIDTH_BITS = 2, LONGEST_MEASUREMENT = sizeof(uint32_t) + sizeof(Amount) };
+/* A job's measurements are a chain of blocks. After its head, a block has an entry for each
+ * measurement, and then the values that no entry can hold. Entries of one size let a reader pass
+ * quickly over what it does not want. */
+typedef struct {
+    SpoolSpan previous;
+    uint64_t count;
+} BlockHead;
 
-static char *put(char *at, const void *value, size_t size)
-{
-    memcpy(at, value, size);
-    return at + size;
-}
+/* What an entry's word is: billionths, whole units, or an index among the wide values. */
+typedef enum { FORM_FINE, FORM_WHOLE, FORM_WIDE } Form;
+enum { FORM_BITS = 2, FORM_MASK = (1 << FORM_BITS) - 1 };
 
-static char *encode(char *at, const Measurement *measurement)
-{
-    Amount value = measurement->value;
-    int32_t small = (int32_t)value;
-    int64_t medium = (int64_t)value;
-    Width width = value != medium   ? WIDTH_128
-                  : medium != small ? WIDTH_64
-                  : small           ? WIDTH_32
-                                    : WIDTH_ZERO;
-    uint32_t tag = measurement->series->id << WIDTH_BITS | width;
-    at = put(at, &tag, sizeof tag);
-    if (width == WIDTH_128)
-        return put(at, &value, sizeof value);
-    if (width == WIDTH_64)
-        return put(at, &medium, sizeof medium);
-    return put(at, &small, sizeof small) - (width == WIDTH_ZERO ? sizeof small : 0);
-}
-
-static const char *take(const char *at, void *value, size_t size)
-{
-    memcpy(value, at, size);
-    return at + size;
-}
-
-static const char *decode(const char *at, const Series *const *all_series, Measurement *measurement)
-{
-    uint32_t tag;
-    at = take(at, &tag, sizeof tag);
-    measurement->series = all_series[tag >> WIDTH_BITS];
-    Width width = (Width)(tag & ((1U << WIDTH_BITS) - 1));
-    if (width == WIDTH_128)
-        return take(at, &measurement->value, sizeof measurement->value);
-    int32_t small = 0;
-    int64_t medium = 0;
-    if (width == WIDTH_64)
-        at = take(at, &medium, sizeof medium);
-    else if (width == WIDTH_32)
-        at = take(at, &small, sizeof small);
-    measurement->value = medium + small;
-    return at;
-}
+typedef struct {
+    uint32_t tag; /* the series, then the form */
+    uint32_t word;
+} Entry;
 
 void job_store(Job *job, const Measurements *measurements, Spool *spool, Buffer *scratch)
 {
-    if (!measurements->count)
+    BlockHead head = {job->measurements, measurements->count};
+    if (!head.count)
         return;
-    char *block =
-        buffer_room(scratch, sizeof(SpoolSpan) + measurements->count * LONGEST_MEASUREMENT);
-    char *at = put(block, &job->measurements, sizeof job->measurements);
-    for (size_t i = 0; i < measurements->count; i++)
-        at = encode(at, &measurements->items[i]);
-    job->measurements = spool_append(spool, (Text){block, (size_t)(at - block)});
+    char *block = buffer_room(scratch, sizeof head + head.count * (sizeof(Entry) + sizeof(Amount)));
+    memcpy(block, &head, sizeof head);
+    char *entries = block + sizeof head;
+    char *end = entries + head.count * sizeof(Entry);
+    uint32_t wide_count = 0;
+    for (size_t i = 0; i < head.count; i++) {
+        Amount value = measurements->items[i].value;
+        Form form = (uint64_t)value > UINT32_MAX ? FORM_WHOLE : FORM_FINE;
+        uint32_t word = (uint32_t)(form ? (uint64_t)value / (uint64_t)AMOUNT_ONE : (uint64_t)value);
+        if (value != word * (form ? (uint64_t)AMOUNT_ONE : 1)) {
+            form = FORM_WIDE;
+            word = wide_count++;
+            end = (char *)memcpy(end, &value, sizeof value) + sizeof value;
+        }
+        Entry entry = {measurements->items[i].series->id << FORM_BITS | form, word};
+        memcpy(entries + i * sizeof entry, &entry, sizeof entry);
+    }
+    job->measurements = spool_append(spool, (Text){block, (size_t)(end - block)});
+}
+
+/* Gives the span of the block before. */
+static SpoolSpan decode(const char *block, const Series *const *all_series, const bool *is_wanted,
+                        Measurements *measurements)
+{
+    BlockHead head;
+    memcpy(&head, block, sizeof head);
+    const char *entries = block + sizeof head;
+    const char *wides = entries + head.count * sizeof(Entry);
+    VECTOR_GROW(*measurements, measurements->count + head.count, memory_grow);
+    Measurement *next = measurements->items + measurements->count;
+    for (const char *at = entries; at < wides; at += sizeof(Entry)) {
+        Entry entry;
+        memcpy(&entry, at, sizeof entry);
+        if (is_wanted && !is_wanted[entry.tag >> FORM_BITS])
+            continue;
+        Form form = entry.tag & FORM_MASK;
+        next->series = all_series[entry.tag >> FORM_BITS];
+        next->value = entry.word * (form == FORM_WHOLE ? (uint64_t)AMOUNT_ONE : 1);
+        if (form == FORM_WIDE)
+            memcpy(&next->value, wides + entry.word * sizeof(Amount), sizeof(Amount));
+        next++;
+    }
+    measurements->count = (size_t)(next - measurements->items);
+    return head.previous;
+}
+
+/* A series can be in several blocks. Those who merge jobs would use the wrong rule for it, if a
+ * user's rule is not the one that holds within a job. */
+static void merge_across_blocks(Measurements *measurements)
+{
+    Map firsts = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < measurements->count; i++) {
+        Measurement measurement = measurements->items[i];
+        MergeRule rule = measurement.series->merge_within_job;
+        if (rule != measurement.series->measure->traits.merge && rule != MERGE_NONE) {
+            Amount **first = map_get(&firsts, MAP_KEY(measurement.series->id), sizeof *first);
+            if (*first) {
+                **first = merge_values(rule, **first, measurement.value);
+                continue;
+            }
+            *first = &measurements->items[kept].value;
+        }
+        measurements->items[kept++] = measurement;
+    }
+    measurements->count = kept;
+    map_release(&firsts);
+}
+
+bool job_fetch_some(const Job *job, const Spool *spool, const Registry *registry,
+                    const bool *is_wanted, Measurements *measurements, Buffer *scratch,
+                    Error *error)
+{
+    size_t blocks = 0;
+    measurements->count = 0;
+    for (SpoolSpan span = job->measurements; span.length; blocks++) {
+        char *block = buffer_room(scratch, span.length);
+        if (!spool_read(spool, span, block, error))
+            return false;
+        span = decode(block, registry_all_series(registry), is_wanted, measurements);
+    }
+    if (blocks > 1)
+        merge_across_blocks(measurements);
+    return true;
 }
 
 bool job_fetch(const Job *job, const Spool *spool, const Registry *registry,
                Measurements *measurements, Buffer *scratch, Error *error)
 {
-    const Series *const *all_series = registry_all_series(registry);
-    measurements->count = 0;
-    for (SpoolSpan span = job->measurements; span.length;) {
-        char *block = buffer_room(scratch, span.length);
-        if (!spool_read(spool, span, block, error))
-            return false;
-        const char *end = block + span.length;
-        VECTOR_RESERVE(*measurements, measurements->count + span.length / sizeof(uint32_t));
-        Measurement *next = measurements->items + measurements->count;
-        for (const char *at = take(block, &span, sizeof span); at < end;)
-            at = decode(at, all_series, next++);
-        measurements->count = (size_t)(next - measurements->items);
-    }
-    return true;
+    return job_fetch_some(job, spool, registry, NULL, measurements, scratch, error);
 }

@@ -102,5 +102,9 @@ void job_store(Job *job, const Measurements *measurements, Spool *spool, Buffer 
 /* Sets `measurements` to all of a job's. */
 bool job_fetch(const Job *job, const Spool *spool, const Registry *registry,
                Measurements *measurements, Buffer *scratch, Error *error);
+/* The same, for the series whose id is marked in `is_wanted`. */
+bool job_fetch_some(const Job *job, const Spool *spool, const Registry *registry,
+                    const bool *is_wanted, Measurements *measurements, Buffer *scratch,
+                    Error *error);
 
 #endif

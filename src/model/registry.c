@@ -4,12 +4,21 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "base/numbering.h"
+
+typedef struct {
+    Measure measure; /* first, so that a Measure of ours is its entry */
+    uint32_t number;
+} MeasureEntry;
 
 struct Registry {
     pthread_mutex_t lock;
     const Policy *policy;
-    Map names, measures, series;
+    Map names, measures;
+    const char *none;
+    Numbering series_ids;
     VECTOR(const Series *) all_series;
+    Arena arena;
     bool failed;
     Error error;
 };
@@ -19,6 +28,7 @@ Registry *registry_new(const Policy *policy)
     Registry *registry = memory_zeroed(1, sizeof *registry);
     pthread_mutex_init(&registry->lock, NULL);
     registry->policy = policy;
+    registry->none = map_intern(&registry->names, text_of(""));
     return registry;
 }
 
@@ -29,7 +39,8 @@ void registry_free(Registry *registry)
     pthread_mutex_destroy(&registry->lock);
     map_release(&registry->names);
     map_release(&registry->measures);
-    map_release(&registry->series);
+    numbering_release(&registry->series_ids);
+    arena_release(&registry->arena);
     free(registry->all_series.items);
     free(registry);
 }
@@ -41,6 +52,8 @@ const Policy *registry_policy(const Registry *registry)
 
 const char *registry_name(Registry *registry, Text name)
 {
+    if (!name.length)
+        return registry->none;
     pthread_mutex_lock(&registry->lock);
     const char *interned = map_intern(&registry->names, name);
     pthread_mutex_unlock(&registry->lock);
@@ -49,7 +62,7 @@ const char *registry_name(Registry *registry, Text name)
 
 static const char *intern(Registry *registry, const char *name)
 {
-    return map_intern(&registry->names, text_of(name ? name : ""));
+    return name && *name ? map_intern(&registry->names, text_of(name)) : registry->none;
 }
 
 static const Measure *find_measure(Registry *registry, const SeriesName *name)
@@ -59,10 +72,12 @@ static const Measure *find_measure(Registry *registry, const SeriesName *name)
     const char *metric = intern(registry, name->metric);
     const uintptr_t key[] = {(uintptr_t)producer, (uintptr_t)pass, (uintptr_t)metric, name->unit,
                              name->merge};
-    Measure *measure = map_get(&registry->measures, MAP_KEY(key), sizeof *measure);
+    MeasureEntry *entry = map_get(&registry->measures, MAP_KEY(key), sizeof *entry);
+    Measure *measure = &entry->measure;
     if (measure->metric)
         return measure;
 
+    entry->number = (uint32_t)registry->measures.count;
     *measure = (Measure){.producer = producer, .pass = pass, .metric = metric, .unit = name->unit};
     measure->traits = catalogue_traits(producer, pass, metric, name->unit);
     measure->merge_within_job = measure->traits.merge;
@@ -76,37 +91,70 @@ static const Measure *find_measure(Registry *registry, const SeriesName *name)
     return measure;
 }
 
-const Series *registry_series(Registry *registry, const SeriesName *name)
+const Measure *registry_measure(Registry *registry, const SeriesName *name)
 {
     pthread_mutex_lock(&registry->lock);
     const Measure *measure = find_measure(registry, name);
-    const char *entity = intern(registry, name->entity);
-    const char *stack = intern(registry, name->stack);
-    const void *key[] = {measure, entity, stack};
-    Series *series = map_get(&registry->series, MAP_KEY(key), sizeof *series);
-    if (!series->measure) {
-        *series = (Series){measure,
-                           entity,
-                           stack,
-                           (uint32_t)registry->all_series.count,
-                           measure->merge_within_job,
-                           measure->is_selected};
-        VECTOR_PUSH(registry->all_series, series);
-    }
     pthread_mutex_unlock(&registry->lock);
-    return series;
+    return measure;
 }
 
-void series_name_key(const SeriesName *name, Buffer *key)
+typedef struct {
+    const Registry *registry;
+    const void *key[3];
+} SeriesSearch;
+
+static bool is_sought(uint32_t id, const void *context)
 {
-    const char *parts[] = {name->producer, name->pass, name->metric, name->entity, name->stack};
-    const char rules[] = {(char)name->unit, (char)name->merge};
-    buffer_truncate(key, 0);
-    buffer_add(key, MAP_KEY(rules));
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        const char *part = parts[i] ? parts[i] : "";
-        buffer_add(key, (Text){part, strlen(part) + 1});
+    const SeriesSearch *search = context;
+    const Series *series = search->registry->all_series.items[id];
+    const void *key[] = {series->measure, series->entity, series->stack};
+    return memcmp(key, search->key, sizeof key) == 0;
+}
+
+/* An entity's measures were mostly made one after another. Neighbouring hashes for those save all
+ * but one of the cache misses. */
+static uint32_t series_hash(const Measure *measure, const char *entity, const char *stack)
+{
+    enum { NEIGHBOURS = 6 };
+    uint32_t number = ((const MeasureEntry *)measure)->number;
+    const uintptr_t key[] = {(uintptr_t)entity ^ (uintptr_t)(number / NEIGHBOURS) << 40,
+                             (uintptr_t)stack};
+    return map_hash(MAP_KEY(key)) + number % NEIGHBOURS;
+}
+
+static const Series *find_series(Registry *registry, const Measure *measure, const char *entity,
+                                 const char *stack)
+{
+    SeriesSearch search = {registry, {measure, entity, stack}};
+    uint32_t id = numbering_get(&registry->series_ids, series_hash(measure, entity, stack),
+                                is_sought, &search);
+    if (id == registry->all_series.count) {
+        Series *series = arena_alloc(&registry->arena, sizeof *series);
+        *series =
+            (Series){measure, entity, stack, id, measure->merge_within_job, measure->is_selected};
+        VECTOR_PUSH(registry->all_series, series);
     }
+    return registry->all_series.items[id];
+}
+
+void registry_series_of(Registry *registry, const char *entity, const char *stack,
+                        const Measure *const *measures, size_t count, const Series **series)
+{
+    pthread_mutex_lock(&registry->lock);
+    entity = intern(registry, entity);
+    stack = intern(registry, stack);
+    for (size_t i = 0; i < count; i++)
+        series[i] = find_series(registry, measures[i], entity, stack);
+    pthread_mutex_unlock(&registry->lock);
+}
+
+const Series *registry_series(Registry *registry, const SeriesName *name)
+{
+    const Measure *measure = registry_measure(registry, name);
+    const Series *series;
+    registry_series_of(registry, name->entity, name->stack, &measure, 1, &series);
+    return series;
 }
 
 size_t registry_series_count(const Registry *registry)

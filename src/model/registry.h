@@ -35,8 +35,10 @@ const Policy *registry_policy(const Registry *registry);
 /* Equal names give the same pointer, which lives as long as the registry. */
 const char *registry_name(Registry *registry, Text name);
 const Series *registry_series(Registry *registry, const SeriesName *name);
-/* Sets `key` to bytes that stand for a name, for a caller's own cache. */
-void series_name_key(const SeriesName *name, Buffer *key);
+/* The same in two steps, for a caller that meets few measures and many entities. */
+const Measure *registry_measure(Registry *registry, const SeriesName *name);
+void registry_series_of(Registry *registry, const char *entity, const char *stack,
+                        const Measure *const *measures, size_t count, const Series **series);
 
 /* These are for when no other thread is adding. */
 size_t registry_series_count(const Registry *registry);

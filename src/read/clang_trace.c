@@ -56,27 +56,33 @@ static void note_oddity(TraceState *state, const char *problem)
     state->is_odd = true;
 }
 
-static int64_t read_other_than_number(TraceState *state)
-{
-    note_oddity(state, "expected a number");
-    scanner_skip(&state->scanner);
-    return NOT_GIVEN;
-}
-
-static inline int64_t read_number(TraceState *state, int decimals)
+static int64_t read_any_number(TraceState *state, int decimals)
 {
     Scanner *scanner = &state->scanner;
     Amount number = 0;
-    if (*scanner->at < '0' || *scanner->at > '9') {
-        char first = scanner_peek(scanner);
-        if (first != '-' && (first < '0' || first > '9'))
-            return read_other_than_number(state);
+    char first = scanner_peek(scanner);
+    if (first != '-' && (first < '0' || first > '9')) {
+        note_oddity(state, "expected a number");
+        scanner_skip(scanner);
+        return NOT_GIVEN;
     }
     scanner_number(scanner, decimals, &number);
     if (number > -LARGEST_NUMBER && number < LARGEST_NUMBER)
         return (int64_t)number;
     note_oddity(state, "a number is too large");
     return NOT_GIVEN;
+}
+
+/* `decimals` is 0 or MICROSECOND_DECIMALS. */
+static inline int64_t read_number(TraceState *state, int decimals)
+{
+    Scanner *scanner = &state->scanner;
+    const char *first = scanner->at;
+    uint64_t number;
+    if (scanner_whole_number(scanner, &number) && number < LARGEST_NUMBER / 1000)
+        return (int64_t)number * (decimals ? 1000 : 1);
+    scanner->at = first;
+    return read_any_number(state, decimals);
 }
 
 static inline bool read_string(TraceState *state, Text *string)
@@ -89,7 +95,17 @@ static inline bool read_string(TraceState *state, Text *string)
     return false;
 }
 
-static void read_arguments(TraceState *state, TraceEvent *event)
+static inline void read_detail(TraceState *state, TraceEvent *event)
+{
+    Text value;
+    if (read_string(state, &value)) {
+        buffer_truncate(&state->detail, 0);
+        buffer_add(&state->detail, value);
+        event->detail = buffer_text(&state->detail);
+    }
+}
+
+static inline void read_arguments(TraceState *state, TraceEvent *event)
 {
     Scanner *scanner = &state->scanner;
     if (*scanner->at != '{' && scanner_peek(scanner) != '{') {
@@ -97,17 +113,52 @@ static void read_arguments(TraceState *state, TraceEvent *event)
         return;
     }
     scanner_enter(scanner, '{');
-    for (Text key, value; scanner_key(scanner, &key);) {
-        if (text_is(key, "count")) {
+    if (SCANNER_TAKES_KEY(scanner, "detail"))
+        read_detail(state, event);
+    for (Text key; scanner_key(scanner, &key);) {
+        if (text_is(key, "count"))
             event->count = read_number(state, 0);
-        } else if (!text_is(key, "detail")) {
+        else if (text_is(key, "detail"))
+            read_detail(state, event);
+        else
             scanner_skip(scanner);
-        } else if (read_string(state, &value)) {
-            buffer_truncate(&state->detail, 0);
-            buffer_add(&state->detail, value);
-            event->detail = buffer_text(&state->detail);
-        }
     }
+}
+
+static inline void read_phase(TraceState *state, char *phase)
+{
+    Text value;
+    if (read_string(state, &value) && value.length == 1)
+        *phase = value.bytes[0];
+}
+
+static inline void read_name(TraceState *state, TraceEvent *event)
+{
+    Text value;
+    if (read_string(state, &value))
+        event->name = trace_profile_name(&state->profile, value);
+}
+
+/* As many members as come in clang's order. "ph" and "ts" changed places in clang 19. */
+static inline void read_usual_members(TraceState *state, TraceEvent *event, char *phase)
+{
+    Scanner *scanner = &state->scanner;
+    if (SCANNER_TAKES_KEY(scanner, "pid"))
+        scanner_skip(scanner);
+    if (SCANNER_TAKES_KEY(scanner, "tid"))
+        event->thread = read_number(state, 0);
+    if (SCANNER_TAKES_KEY(scanner, "ph"))
+        read_phase(state, phase);
+    if (SCANNER_TAKES_KEY(scanner, "ts"))
+        event->start = read_number(state, MICROSECOND_DECIMALS);
+    if (SCANNER_TAKES_KEY(scanner, "ph"))
+        read_phase(state, phase);
+    if (SCANNER_TAKES_KEY(scanner, "dur"))
+        event->duration = read_number(state, MICROSECOND_DECIMALS);
+    if (SCANNER_TAKES_KEY(scanner, "name"))
+        read_name(state, event);
+    if (SCANNER_TAKES_KEY(scanner, "args"))
+        read_arguments(state, event);
 }
 
 /* Gives the event's phase, or 0 if it has none. */
@@ -117,24 +168,22 @@ static char read_event(TraceState *state, TraceEvent *event)
     char phase = '\0';
     *event = (TraceEvent){.detail = text_of(""), .start = NOT_GIVEN, .duration = NOT_GIVEN};
     scanner_enter(scanner, '{');
-    for (Text key, value; scanner_key(scanner, &key);) {
-        if (text_is(key, "tid")) {
+    read_usual_members(state, event, &phase);
+    for (Text key; scanner_key(scanner, &key);) {
+        if (text_is(key, "tid"))
             event->thread = read_number(state, 0);
-        } else if (text_is(key, "ts")) {
+        else if (text_is(key, "ts"))
             event->start = read_number(state, MICROSECOND_DECIMALS);
-        } else if (text_is(key, "dur")) {
+        else if (text_is(key, "dur"))
             event->duration = read_number(state, MICROSECOND_DECIMALS);
-        } else if (text_is(key, "ph")) {
-            if (read_string(state, &value) && value.length == 1)
-                phase = value.bytes[0];
-        } else if (text_is(key, "name")) {
-            if (read_string(state, &value))
-                event->name = trace_profile_name(&state->profile, value);
-        } else if (text_is(key, "args")) {
+        else if (text_is(key, "ph"))
+            read_phase(state, &phase);
+        else if (text_is(key, "name"))
+            read_name(state, event);
+        else if (text_is(key, "args"))
             read_arguments(state, event);
-        } else {
+        else
             scanner_skip(scanner);
-        }
     }
     return phase;
 }
@@ -221,7 +270,7 @@ static ReadResult read_file(Reader *reader)
     Job *job = reader_begin_file_job(reader, PRODUCER_CLANG, reader->file->relative);
     if (!reader_wants(reader, job))
         return READ_DONE;
-    trace_profile_clear(&state->profile);
+    trace_profile_clear(&state->profile, reader->root);
     buffer_truncate(&state->begun_details, 0);
     state->begun.count = 0;
     state->time_seen = 0;

@@ -10,6 +10,10 @@ typedef struct CounterKey {
     int decimals;
     int watched; /* an index, or -1 */
     bool is_cut_to_microseconds;
+    Text name;
+    /* Files list their keys in much the same order, so the one that followed last time is tried
+     * first. */
+    struct CounterKey *next;
 } CounterKey;
 
 static CounterKey describe(Counters *counters, Reader *reader, const char *key)
@@ -24,9 +28,13 @@ static CounterKey describe(Counters *counters, Reader *reader, const char *key)
                        .metric = kind.metric,
                        .stack = is_scripted ? key : NULL,
                        .unit = kind.unit};
-    CounterKey described = {registry_series(reader->build->registry, &name), kind.decimals, -1,
+    CounterKey described = {registry_series(reader->build->registry, &name),
+                            kind.decimals,
+                            -1,
                             is_scripted && kind.unit == UNIT_SECONDS &&
-                                kind.decimals == AMOUNT_DECIMALS};
+                                kind.decimals == AMOUNT_DECIMALS,
+                            text_of(key),
+                            NULL};
     buffer_release(&scratch);
     buffer_release(&pass);
     for (int i = 0; i < MOST_WATCHED_KEYS && counters->watched[i]; i++)
@@ -35,7 +43,7 @@ static CounterKey describe(Counters *counters, Reader *reader, const char *key)
     return described;
 }
 
-static const CounterKey *find_key(Counters *counters, Reader *reader, Text key)
+static CounterKey *find_key(Counters *counters, Reader *reader, Text key)
 {
     if (text_starts_with(key, JOB_TIMER_PREFIX) && !reader->reads_as_script)
         key = counter_key_without_job(key, &counters->name);
@@ -67,11 +75,15 @@ bool counters_read(Counters *counters, Reader *reader, Amount watched[MOST_WATCH
         watched[i] = AMOUNT_ABSENT;
     Scanner scanner;
     scanner_init(&scanner, &reader->source, &reader->error);
+    CounterKey start = {0};
+    CounterKey *key = &start;
     /* Both compilers can append one object after another. */
     do {
         scanner_enter(&scanner, '{');
         for (Text text; scanner_key(&scanner, &text);) {
-            const CounterKey *key = find_key(counters, reader, text);
+            if (!key->next || !text_equals(key->next->name, text))
+                key->next = find_key(counters, reader, text);
+            key = key->next;
             Amount value;
             if (!scanner_number(&scanner, key->decimals, &value))
                 break;

@@ -50,17 +50,41 @@ bool reader_wants(const Reader *reader, const Job *job)
            policy_selects_module(registry_policy(reader->build->registry), job->module);
 }
 
+/* What a thread remembers of a name, less its entity. */
+typedef struct {
+    const Measure *measure;
+    const Series *series; /* with no entity, made only when it is asked for */
+} Known;
+
+static Known *known_name(Reader *reader, const SeriesName *name, const char *stack)
+{
+    const char *parts[] = {name->producer, name->pass, name->metric, stack};
+    const char rules[] = {(char)name->unit, (char)name->merge};
+    Buffer *key = &reader->scratch;
+    buffer_truncate(key, 0);
+    buffer_add(key, MAP_KEY(rules));
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *part = parts[i] ? parts[i] : "";
+        buffer_add(key, (Text){part, strlen(part) + 1});
+    }
+    Known *known = map_get(&reader->series_cache, buffer_text(key), sizeof *known);
+    if (!known->measure)
+        known->measure = registry_measure(reader->build->registry, name);
+    return known;
+}
+
 const Series *reader_series(Reader *reader, const SeriesName *name)
 {
     /* Entities are many, and seldom come twice. */
-    if (name->entity && *name->entity)
-        return registry_series(reader->build->registry, name);
-    series_name_key(name, &reader->scratch);
-    const Series **series =
-        map_get(&reader->series_cache, buffer_text(&reader->scratch), sizeof *series);
-    if (!*series)
-        *series = registry_series(reader->build->registry, name);
-    return *series;
+    bool has_entity = name->entity && *name->entity;
+    Known *known = known_name(reader, name, has_entity ? NULL : name->stack);
+    const Series *series = has_entity ? NULL : known->series;
+    if (!series)
+        registry_series_of(reader->build->registry, name->entity, name->stack, &known->measure, 1,
+                           &series);
+    if (!has_entity)
+        known->series = series;
+    return series;
 }
 
 void reader_store(Reader *reader, Job *job)

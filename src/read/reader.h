@@ -74,6 +74,13 @@ const Series *reader_series(Reader *reader, const SeriesName *name);
 void reader_store(Reader *reader, Job *job);
 void reader_release(Reader *reader);
 
+/* As reader_add, for a series that this job has in no other call. */
+static inline void reader_add_once(Reader *reader, const Series *series, Amount value)
+{
+    if (series->is_selected)
+        VECTOR_PUSH(reader->draft, (Measurement){series, value});
+}
+
 /* Adds a measurement, if it is selected. Values of one series are merged by its rule. */
 static inline void reader_add(Reader *reader, const Series *series, Amount value)
 {

@@ -2,14 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/path.h"
-
 #define TOTAL_PREFIX "Total "
 
 /* Clang writes whole microseconds, so an event may be this much longer than it really was. */
 enum { RESOLUTION = 1000 };
-
-typedef enum { METRIC_TIME, METRIC_SELF, METRIC_CALLS, METRIC_COUNT } TraceMetric;
 
 struct TraceName {
     Pass pass; /* first, so that a Pass of ours is its TraceName */
@@ -19,16 +15,13 @@ struct TraceName {
     size_t family_index;
     TraceName *remainder;
     const Series *series[METRIC_COUNT];
+    EntityKind entities;
+    /* Its detail is the whole translation unit, which the job names already. */
+    bool names_unit;
 
     bool is_used, has_total;
     int64_t total_time, total_calls;
 };
-
-typedef struct TraceEntity {
-    Tally tally;
-    bool is_used;
-    const Series *series[METRIC_COUNT];
-} TraceEntity;
 
 static const struct {
     const char *name;
@@ -39,7 +32,7 @@ static const struct {
     [METRIC_CALLS] = {"calls", UNIT_COUNT},
 };
 
-void trace_profile_clear(TraceProfile *profile)
+void trace_profile_clear(TraceProfile *profile, const char *root)
 {
     for (size_t i = 0; i < profile->used.count; i++) {
         TraceName *name = profile->used.items[i];
@@ -48,11 +41,7 @@ void trace_profile_clear(TraceProfile *profile)
         name->total_time = name->total_calls = 0;
     }
     profile->used.count = 0;
-    while (profile->entities.count) {
-        TraceEntity *entity = profile->entities.items[--profile->entities.count];
-        entity->tally = (Tally){0};
-        entity->is_used = false;
-    }
+    trace_entities_clear(&profile->entities, root);
     event_queue_clear(&profile->timeline.events);
     profile->is_from_llvm = false;
 }
@@ -65,6 +54,8 @@ static void name_pass(TraceProfile *profile, TraceName *name, TraceName *family,
     buffer_add_escaped(&path, text, '/');
     name->pass.name = arena_copy(&profile->names.arena, path.bytes, path.length);
     name->pass.family = family ? &family->pass : NULL;
+    name->entities.are_paths = string_is(name->pass.name, "Source");
+    name->names_unit = string_is(name->pass.name, "OptModule");
     buffer_release(&path);
 }
 
@@ -97,7 +88,7 @@ TraceName *trace_profile_name(TraceProfile *profile, Text text)
     return name;
 }
 
-static void use(TraceProfile *profile, TraceName *name)
+static inline void use(TraceProfile *profile, TraceName *name)
 {
     if (!name->is_used) {
         VECTOR_PUSH(profile->used, name);
@@ -114,47 +105,16 @@ static SeriesName series_name(const TraceName *name, TraceMetric metric)
                         .unit = metrics[metric].unit};
 }
 
-/* Spells a detail the same in every checkout. */
-static void set_entity_text(Buffer *out, const TraceName *name, Text detail, const char *root)
+static Tally *entity_tally(TraceProfile *profile, Registry *registry, TraceName *name, Text detail)
 {
-    if (string_is(name->pass.name, "Source")) {
-        path_relative(out, detail, root);
-        return;
-    }
-    buffer_truncate(out, 0);
-    size_t length = root ? strlen(root) : 0;
-    const char *end = detail.bytes + detail.length;
-    for (const char *at;
-         length > 1 && (at = memmem(detail.bytes, (size_t)(end - detail.bytes), root, length));) {
-        bool is_whole = at + length < end && at[length] == '/';
-        buffer_add(out,
-                   (Text){detail.bytes, (size_t)(at - detail.bytes) + (is_whole ? 0 : length)});
-        detail.bytes = at + length + is_whole;
-    }
-    buffer_add(out, (Text){detail.bytes, (size_t)(end - detail.bytes)});
-}
-
-static Tally *entity_tally(TraceProfile *profile, const Reader *reader, const TraceName *name,
-                           Text detail)
-{
-    /* These two name the whole translation unit, which the job does already. */
-    if (!detail.length || text_is(detail, "[module]") || string_is(name->pass.name, "OptModule"))
+    if (!detail.length || text_is(detail, "[module]") || name->names_unit)
         return NULL;
-    Buffer *key = &profile->text;
-    set_entity_text(key, name, detail, reader->root);
-    size_t length = key->length;
-    buffer_add(key, MAP_KEY(name));
-    TraceEntity *entity = map_get(&profile->entity_index, buffer_text(key), sizeof *entity);
-    buffer_truncate(key, length);
-    for (TraceMetric metric = 0; metric < METRIC_COUNT && !entity->series[metric]; metric++) {
+    const Measure **measures = name->entities.measures;
+    for (TraceMetric metric = 0; metric < METRIC_COUNT && !measures[metric]; metric++) {
         SeriesName described = series_name(name, metric);
-        described.entity = key->bytes;
-        entity->series[metric] = registry_series(reader->build->registry, &described);
+        measures[metric] = registry_measure(registry, &described);
     }
-    if (!entity->is_used)
-        VECTOR_PUSH(profile->entities, entity);
-    entity->is_used = true;
-    return &entity->tally;
+    return trace_entities_tally(&profile->entities, registry, &name->entities, detail);
 }
 
 static void record(Recorder *recorder, const TraceName *name, const TraceEvent *event,
@@ -191,7 +151,7 @@ void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *
         name = member_named(profile, name, event->detail);
         use(profile, name);
     } else if (reader->wants_details) {
-        entity = entity_tally(profile, reader, name, event->detail);
+        entity = entity_tally(profile, reader->build->registry, name, event->detail);
     }
     if (reader->recorder.log)
         record(&reader->recorder, name, event, &profile->text);
@@ -272,13 +232,7 @@ static void report_details(TraceProfile *profile, Reader *reader)
         }
         reader_add(reader, frame->series, frame->self);
     }
-    for (size_t i = 0; i < profile->entities.count; i++) {
-        const TraceEntity *entity = profile->entities.items[i];
-        reader_add(reader, entity->series[METRIC_TIME], entity->tally.time);
-        reader_add(reader, entity->series[METRIC_SELF], entity->tally.self);
-        reader_add(reader, entity->series[METRIC_CALLS],
-                   amount_of(METRIC_CALLS, entity->tally.calls));
-    }
+    trace_entities_report(&profile->entities, reader);
 }
 
 bool trace_profile_report(TraceProfile *profile, Reader *reader)
@@ -294,12 +248,11 @@ bool trace_profile_report(TraceProfile *profile, Reader *reader)
 
 void trace_profile_release(TraceProfile *profile)
 {
+    trace_entities_release(&profile->entities);
     map_release(&profile->names);
     for (size_t i = 0; i < TRACE_FAMILY_COUNT; i++)
         map_release(&profile->members[i]);
-    map_release(&profile->entity_index);
     free(profile->used.items);
-    free(profile->entities.items);
     timeline_release(&profile->timeline);
     buffer_release(&profile->text);
 }

@@ -3,7 +3,7 @@
 #define READ_TRACE_PROFILE_H
 
 #include "read/reader.h"
-#include "read/timeline.h"
+#include "read/trace_entities.h"
 
 /* An event's name, as one thread remembers it. */
 typedef struct TraceName TraceName;
@@ -15,8 +15,7 @@ typedef struct {
     Map names;
     Map members[TRACE_FAMILY_COUNT];
     VECTOR(TraceName *) used;
-    Map entity_index;
-    VECTOR(struct TraceEntity *) entities;
+    TraceEntities entities;
     Timeline timeline;
     /* It has totals or ExecuteCompiler, which other programs' Chrome traces lack. */
     bool is_from_llvm;
@@ -33,7 +32,8 @@ typedef struct {
     bool is_pair;
 } TraceEvent;
 
-void trace_profile_clear(TraceProfile *profile);
+/* Begins a trace whose paths are made relative to `root`, which may be NULL. */
+void trace_profile_clear(TraceProfile *profile, const char *root);
 TraceName *trace_profile_name(TraceProfile *profile, Text text);
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event);
 /* Adds the measurements to the reader, or sets its error. */

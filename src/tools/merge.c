@@ -1,5 +1,6 @@
 /* stats-merge: stats or records in, a summary out. */
 #include <limits.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,6 +18,8 @@ typedef struct {
     /* For a layout that is fixed: its keys, and how it cuts the summary down. */
     const Keys *keys;
     bool (*reduce)(Summary *summary, Error *error);
+    /* Marks, by id, the series that can matter to it. Free the result. */
+    bool *(*mark_series)(const Registry *registry);
 } SummaryFormat;
 
 static const SummaryFormat formats[] = {
@@ -25,7 +28,8 @@ static const SummaryFormat formats[] = {
     {.name = "json", .write = summary_write_json},
     {.name = "markdown", .write = summary_write_markdown},
     {.name = "text", .write = summary_write_text},
-    {"oxcaml", summary_write_oxcaml, &oxcaml_summary_keys, summary_reduce_for_oxcaml},
+    {"oxcaml", summary_write_oxcaml, &oxcaml_summary_keys, summary_reduce_for_oxcaml,
+     summary_mark_series_for_oxcaml},
 };
 
 enum {
@@ -207,14 +211,33 @@ static bool write_summary(Invocation *invocation, const Request *request,
     return ok && output_commit(&output, error);
 }
 
+static bool is_marked(const Series *series, const void *marks)
+{
+    return ((const bool *)marks)[series->id];
+}
+
+static bool group(const Request *request, const Repetitions *repetitions, Table *table,
+                  Error *error)
+{
+    const SummaryFormat *format = request->format;
+    bool *marks = format->mark_series ? format->mark_series(repetitions->build->registry) : NULL;
+    Query query = {.keys = request->keys,
+                   .counts_gaps = !request->baseline_path,
+                   .top = format->reduce ? 0 : request->top,
+                   .accepts = marks ? is_marked : NULL,
+                   .context = marks};
+    bool ok = group_jobs(repetitions, &query, table, error);
+    free(marks);
+    return ok;
+}
+
 static bool merge(Invocation *invocation, Request *request, Build *build)
 {
     Error *error = &invocation->error;
     Repetitions repetitions;
     Table table = {0};
-    Query query = {.keys = request->keys, .counts_gaps = !request->baseline_path};
     bool ok = invocation_settle(invocation, &repetitions, build, request->divide_by) &&
-              group_jobs(&repetitions, &query, &table, error) &&
+              group(request, &repetitions, &table, error) &&
               (table.cells.count || explain_no_rows(&request->keys, error)) &&
               (request->baseline_path ? check_complete(&repetitions, &request->keys, error) &&
                                             update_baseline(request, &table, error)

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "base/csv_writer.h"
+#include "base/map.h"
 #include "write/summary.h"
 
 const Keys oxcaml_summary_keys = {{KEY_FILE, KEY_PASS, KEY_ENTITY, KEY_STACK}, 4};
@@ -18,6 +19,32 @@ static bool is_shown(const Measure *measure)
         return gap_metric_status(measure->metric) != JOB_OK;
     return (!*measure->producer || string_is(measure->producer, PRODUCER_OXCAML)) &&
            (measure->unit == UNIT_SECONDS || is_counter(measure->metric, measure->unit));
+}
+
+/* Most rows have no counter and are not shown, so their passes need not be merged at all. */
+bool *summary_mark_series_for_oxcaml(const Registry *registry)
+{
+    size_t count = registry_series_count(registry);
+    const Series *const *all = registry_all_series(registry);
+    Map counted_passes = {0};
+    Map their_metrics = {0};
+    for (size_t id = 0; id < count; id++)
+        if (is_shown(all[id]->measure) && all[id]->measure->unit == UNIT_COUNT)
+            map_get(&counted_passes, MAP_KEY(all[id]->measure->pass), 1);
+    for (size_t id = 0; id < count; id++)
+        if (all[id]->is_selected && map_find(&counted_passes, MAP_KEY(all[id]->measure->pass)))
+            map_get(&their_metrics, MAP_KEY(all[id]->measure->metric), 1);
+    bool *marks = memory_zeroed(count, sizeof *marks);
+    for (size_t id = 0; id < count; id++) {
+        const Measure *measure = all[id]->measure;
+        /* A metric has its column even if no row that is shown has a value for it. */
+        bool is_needed = map_find(&counted_passes, MAP_KEY(measure->pass)) ||
+                         !map_find(&their_metrics, MAP_KEY(measure->metric));
+        marks[id] = *all[id]->entity || !counted_passes.count || (is_shown(measure) && is_needed);
+    }
+    map_release(&counted_passes);
+    map_release(&their_metrics);
+    return marks;
 }
 
 static bool has_counter(const SummaryRow *row)

@@ -274,6 +274,37 @@ TEST(limits_nesting)
     source_release(&source);
 }
 
+/* Swift's timers have a path of their own, which must give what the general one does. */
+TEST(reads_timers_as_any_other_number)
+{
+    uint64_t seed = 8;
+    Source source = {0};
+    for (int round = 0; round < 4000; round++) {
+        char text[40];
+        /* Half are on a boundary of rounding, and a few have a byte that is no digit. */
+        snprintf(text, sizeof text, "%u.%08u%08ue%c%02u,", random_below(&seed, 10),
+                 random_below(&seed, 100000000),
+                 round % 2 ? random_below(&seed, 100000000) : 50000000 - random_below(&seed, 2),
+                 "+--"[random_below(&seed, 3)], random_below(&seed, 12));
+        if (round % 8 == 0)
+            text[3 + random_below(&seed, 15)] = "/:,\xff"[random_below(&seed, 4)];
+        int decimals = round % 3 ? AMOUNT_DECIMALS : 3;
+        Amount wanted;
+        Amount found;
+        const char *end = amount_scan(text, decimals, &wanted);
+        Scanner scanner;
+        Error error;
+        open_bytes(&source, text_of(text), 0);
+        source_fill(&source, sizeof text);
+        scanner_init(&scanner, &source, &error);
+        assert_true(scanner_number(&scanner, decimals, &found));
+        assert_true(found == wanted);
+        assert_int_equal(scanner.at - source.bytes, end - text);
+        source_close(&source);
+    }
+    source_release(&source);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +312,7 @@ int main(void)
         cmocka_unit_test(rejects_what_jansson_rejects),
         cmocka_unit_test(names_the_line_and_column),
         cmocka_unit_test(limits_nesting),
+        cmocka_unit_test(reads_timers_as_any_other_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
