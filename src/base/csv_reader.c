@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/csv_writer.h"
 #include "base/memory.h"
 #include "base/pattern.h"
 
@@ -23,7 +22,8 @@ typedef struct {
     CsvVisitor *visit;
     void *context;
     CsvRow row;
-    Buffer bytes; /* the row's fields, each terminated */
+    Buffer bytes; /* the row's fields that are not empty, each terminated */
+    VECTOR(size_t) lengths;
     VECTOR(const char *) fields;
     size_t line, row_length;
     bool stopped;
@@ -49,25 +49,35 @@ static void stop(Parse *parse, const char *problem)
 static void on_field(void *bytes, size_t length, void *context)
 {
     Parse *parse = context;
-    if (++parse->row.count > MOST_FIELDS)
+    if (parse->lengths.count == MOST_FIELDS)
         stop(parse, "a row has more than 100,000 fields");
-    else if (!parse->stopped)
+    if (parse->stopped)
+        return;
+    VECTOR_PUSH(parse->lengths, length);
+    if (length)
         buffer_add(&parse->bytes, (Text){bytes, length + 1});
 }
 
 static void on_row(int terminator, void *context)
 {
     Parse *parse = context;
-    if (!parse->stopped && parse->bytes.length > parse->row.count) {
-        parse->fields.count = 0;
-        for (size_t at = 0; at < parse->bytes.length; at += strlen(parse->bytes.bytes + at) + 1)
-            VECTOR_PUSH(parse->fields, parse->bytes.bytes + at);
+    size_t count = parse->lengths.count;
+    if (!parse->stopped && parse->bytes.length) {
+        VECTOR_RESERVE(parse->fields, count);
+        const char *field = parse->bytes.bytes;
+        for (size_t i = 0; i < count; i++) {
+            size_t length = parse->lengths.items[i];
+            parse->fields.items[i] = length ? field : "";
+            field += length + (length > 0);
+        }
         parse->row.fields = parse->fields.items;
+        parse->row.lengths = parse->lengths.items;
+        parse->row.count = count;
         parse->row.ends_in_newline = terminator != -1;
         parse->stopped = !parse->visit(&parse->row, parse->context);
     }
     buffer_truncate(&parse->bytes, 0);
-    parse->row.count = 0;
+    parse->lengths.count = 0;
     parse->row_length = 0;
 }
 
@@ -92,12 +102,12 @@ static void parse_init(Parse *parse, const CsvDialect *dialect, const char *name
 static void parse_line(Parse *parse, Text line)
 {
     if (!parse->row_length) {
-        if (strspn(line.bytes, " \r\n") >= line.length)
+        if (*line.bytes <= ' ' && strspn(line.bytes, " \r\n") >= line.length)
             return;
         parse->row.line = parse->line;
     }
     parse->row_length += line.length;
-    if (memchr(line.bytes, '\0', line.length))
+    if (!line.bytes[line.length - 1])
         stop(parse, "a NUL byte: the file is damaged, or is not saved as UTF-8");
     else if (parse->row_length > LONGEST_ROW)
         stop(parse, "a row is longer than 256 MiB");
@@ -112,11 +122,12 @@ static bool parse_finish(Parse *parse)
         stop(parse, "cut short: a quoted field is never closed");
     csv_free(&parse->parser);
     buffer_release(&parse->bytes);
+    free(parse->lengths.items);
     free(parse->fields.items);
     return !parse->stopped;
 }
 
-/* The line that begins at `offset`, with its ending: LF, CRLF or a lone CR. */
+/* The line that begins at `offset`, with its ending: LF, CRLF, a lone CR, or a NUL. */
 static Text line_at(const Source *source, size_t offset)
 {
     const char *start = source->bytes + offset;
@@ -263,19 +274,30 @@ bool csv_check_width(const CsvRow *row, size_t width)
                     row->count);
 }
 
-const char *csv_text(const CsvRow *row, int column)
+void csv_key(const CsvRow *row, const int *columns, size_t count, Buffer *key)
 {
-    return column >= 0 && (size_t)column < row->count ? csv_unguarded(row->fields[column]) : "";
+    size_t size = count;
+    for (size_t i = 0; i < count; i++)
+        size += (size_t)columns[i] < row->count ? row->lengths[columns[i]] : 0;
+    char *at = buffer_room(key, size);
+    for (size_t i = 0; i < count; i++) {
+        size_t length = (size_t)columns[i] < row->count ? row->lengths[columns[i]] : 0;
+        if (length)
+            at = (char *)memcpy(at, row->fields[columns[i]], length) + length;
+        *at++ = '\0';
+    }
+    buffer_truncate(key, size);
 }
 
 bool csv_choice(const CsvRow *row, int column, const char *const *names, size_t count, int *index)
 {
-    *index = string_index(csv_text(row, column), names, count);
+    const char *text = csv_text(row, column);
+    *index = !*text && !*names[0] ? 0 : string_index(text, names, count);
     if (*index >= 0)
         return true;
     Buffer choices = {0};
     buffer_add_list(&choices, names, count);
-    csv_fail(row, "'%.40s' is not one of %s", csv_text(row, column), buffer_string(&choices));
+    csv_fail(row, "'%.40s' is not one of %s", text, buffer_string(&choices));
     buffer_release(&choices);
     return false;
 }
@@ -314,6 +336,8 @@ static bool ungroup(char *number)
 
 bool csv_amount(const CsvRow *row, const char *field, Amount *amount)
 {
+    if (row->dialect->decimal_mark == '.' && amount_parse(field, amount))
+        return true;
     char number[128] = "";
     Text text = text_trimmed(text_of(field));
     *amount = AMOUNT_ABSENT;

@@ -4,6 +4,7 @@
 #define BASE_CSV_READER_H
 
 #include "base/amount.h"
+#include "base/csv_writer.h"
 #include "base/source.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
 /* Fields are terminated and trimmed, and last until the visitor returns. */
 typedef struct {
     const char *const *fields;
+    const size_t *lengths;
     size_t count;
     size_t line;
     bool ends_in_newline;
@@ -45,11 +47,19 @@ bool csv_columns(const CsvRow *header, const char *const *names, size_t count, i
 size_t csv_width(const CsvRow *row);
 /* Fails unless the row has `width` fields, or more that are empty. */
 bool csv_check_width(const CsvRow *row, size_t width);
-/* A field as it was before csv_put_text wrote it; "" for a column that is not there. */
-const char *csv_text(const CsvRow *row, int column);
 /* Reads a column that holds one of `names`, as its index. */
 bool csv_choice(const CsvRow *row, int column, const char *const *names, size_t count, int *index);
 /* Reads a field as a number in the file's notation. An empty one is absent. */
 bool csv_amount(const CsvRow *row, const char *field, Amount *amount);
+
+/* A field as it was before csv_put_text wrote it; "" for a column that is not there. */
+static inline const char *csv_text(const CsvRow *row, int column)
+{
+    const char *field = column >= 0 && (size_t)column < row->count ? row->fields[column] : "";
+    return *field == '\'' ? csv_unguarded(field) : field;
+}
+
+/* Sets `key` to bytes that stand for the fields of some columns, as they are spelled. */
+void csv_key(const CsvRow *row, const int *columns, size_t count, Buffer *key);
 
 #endif

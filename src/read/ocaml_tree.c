@@ -50,17 +50,43 @@ static const char *stack_of(OcamlTree *tree)
     return stack->bytes;
 }
 
+/* The series of a row's values in the last row that had its path. */
 typedef struct {
+    const Series *series[16];
+} KnownRow;
+
+/* The rest is found only if a value's series is not known. */
+typedef struct {
+    bool is_leaf;
+    KnownRow *known; /* NULL for a function or block, since those seldom come twice */
+    bool is_found, ends_in_entity;
     const char *stack; /* NULL unless details are wanted */
-    bool is_leaf, ends_in_entity;
 } Place;
 
+static KnownRow *known_row(OcamlTree *tree, bool is_leaf)
+{
+    const OcamlRow *row = &tree->row;
+    if (strchr(buffer_string(&row->path), '='))
+        return NULL;
+    const uintptr_t kind[] = {(uintptr_t)tree->producer, 2U * row->is_outside + is_leaf};
+    Buffer *key = &tree->pass;
+    buffer_truncate(key, 0);
+    buffer_add(key, MAP_KEY(kind));
+    buffer_add(key, buffer_text(&row->path));
+    return map_get(&tree->known_rows, buffer_text(key), sizeof(KnownRow));
+}
+
 /* Counters are not inclusive, so a function's or block's add to their pass. Only a leaf's cost is
- * self cost, which is what a stack stands for. */
-static void add_value(OcamlTree *tree, const Place *place, const char *metric, Unit unit,
-                      Amount value)
+ * self cost, which is what a stack stands for. Gives the pass's series, if it has one. */
+static const Series *add_unknown_value(OcamlTree *tree, Place *place, const char *metric, Unit unit,
+                                       Amount value)
 {
     Reader *reader = tree->reader;
+    if (!place->is_found) {
+        place->is_found = true;
+        place->stack = reader->wants_details ? stack_of(tree) : NULL;
+        place->ends_in_entity = split_entity(tree);
+    }
     SeriesName name = {.producer = tree->producer,
                        .pass = buffer_string(&tree->pass),
                        .metric = metric,
@@ -68,13 +94,30 @@ static void add_value(OcamlTree *tree, const Place *place, const char *metric, U
     bool is_counter = unit == UNIT_COUNT && !string_is(metric, CLOCK_READS);
     bool is_cost = unit != UNIT_COUNT && !string_is(metric, cell_names[CELL_ABSOLUTE_TOP_HEAP]);
     name.stack = is_cost && place->is_leaf ? place->stack : NULL;
-    if (is_counter || !place->ends_in_entity)
-        reader_add(reader, reader_series(reader, &name), value);
+    const Series *series =
+        is_counter || !place->ends_in_entity ? reader_series(reader, &name) : NULL;
+    if (series)
+        reader_add(reader, series, value);
     if (place->stack && tree->entity.length) {
         name.entity = tree->entity.bytes;
         name.stack = place->stack;
         reader_add(reader, reader_series(reader, &name), value);
     }
+    return series;
+}
+
+/* `position` is the value's cell, or follows those for a counter. */
+static void add_value(OcamlTree *tree, Place *place, size_t position, const char *metric, Unit unit,
+                      Amount value)
+{
+    const Series *unknown = NULL;
+    const Series **series = place->known && position < COUNT_OF(place->known->series)
+                                ? &place->known->series[position]
+                                : &unknown;
+    if (*series && (position < CELL_COUNTERS || string_is((*series)->measure->metric, metric)))
+        reader_add(tree->reader, *series, value);
+    else
+        *series = add_unknown_value(tree, place, metric, unit, value);
 }
 
 static void flush_row(OcamlTree *tree, bool is_leaf)
@@ -83,14 +126,14 @@ static void flush_row(OcamlTree *tree, bool is_leaf)
     if (!row->is_waiting)
         return;
     row->is_waiting = false;
-    Place place = {tree->reader->wants_details ? stack_of(tree) : NULL, is_leaf,
-                   split_entity(tree)};
+    Place place = {.is_leaf = is_leaf, .known = known_row(tree, is_leaf)};
     for (Cell cell = 0; cell < CELL_COUNTERS; cell++)
         if (row->values[cell] != AMOUNT_ABSENT)
-            add_value(tree, &place, cell_names[cell], cell == CELL_TIME ? UNIT_SECONDS : UNIT_BYTES,
-                      row->values[cell]);
+            add_value(tree, &place, cell, cell_names[cell],
+                      cell == CELL_TIME ? UNIT_SECONDS : UNIT_BYTES, row->values[cell]);
     for (size_t i = 0; i < row->counters.count; i++)
-        add_value(tree, &place, row->counter_names.bytes + row->counters.items[i].name, UNIT_COUNT,
+        add_value(tree, &place, CELL_COUNTERS + i,
+                  row->counter_names.bytes + row->counters.items[i].name, UNIT_COUNT,
                   row->counters.items[i].value);
 }
 
@@ -187,4 +230,5 @@ void ocaml_tree_release(OcamlTree *tree)
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_release(buffers[i]);
     free(tree->row.counters.items);
+    map_release(&tree->known_rows);
 }

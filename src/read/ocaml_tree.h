@@ -42,6 +42,7 @@ typedef struct {
     Job *job; /* NULL between jobs */
     OcamlRow row;
     Buffer pass, entity, stack;
+    Map known_rows;
 } OcamlTree;
 
 /* Ends the last job, and begins that of a source, which is empty if there is none. */

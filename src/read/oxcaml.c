@@ -46,10 +46,10 @@ static void begin_job(OxcamlState *state, Text source)
 }
 
 /* Splits "file=SOURCE//PASS", or "file=SOURCE/" for the root. */
-static const char *split_marked(const char *name, Text *source)
+static const char *split_marked(Text name, Text *source)
 {
-    const char *start = name + strlen(OCAML_SOURCE_PREFIX);
-    const char *end = start + strlen(start);
+    const char *start = name.bytes + strlen(OCAML_SOURCE_PREFIX);
+    const char *end = name.bytes + name.length;
     const char *split = NULL;
     for (const char *at = start; end[-1] != '/' && (at = strstr(at, "//")); at++)
         split = at;
@@ -109,11 +109,11 @@ static bool read_row(const CsvRow *csv, void *context)
     state->marks_sources |= is_marked;
     bool is_outside = !is_marked && (state->marks_sources || string_is(name, OCAML_REST));
     Text source = text_of("");
-    const char *path = is_marked    ? split_marked(name, &source)
+    const char *path = is_marked    ? split_marked((Text){name, csv->lengths[0]}, &source)
                        : is_outside ? name
                                     : split_unmarked(state, name, &source);
     if (!state->tree.job ||
-        (!is_outside && (!*path || !text_is(source, buffer_string(&state->source)))))
+        (!is_outside && (!*path || !text_equals(source, buffer_text(&state->source)))))
         begin_job(state, source);
     return add_row(state, csv, path, is_outside);
 }
@@ -128,7 +128,8 @@ static ReadResult read_file(Reader *reader)
                          : "cut short: it is empty");
         return READ_DAMAGED;
     }
-    state->tree = (OcamlTree){.reader = reader, .producer = PRODUCER_OXCAML};
+    state->tree.reader = reader;
+    state->tree.producer = PRODUCER_OXCAML;
     state->width = 0;
     state->marks_sources = false;
     buffer_truncate(&state->source, 0);
@@ -137,7 +138,6 @@ static ReadResult read_file(Reader *reader)
     if (ok && !state->tree.job)
         begin_job(state, text_of(""));
     ocaml_tree_end_job(&state->tree);
-    ocaml_tree_release(&state->tree);
     /* Which other sources a damaged file held is unknown, so the first must not stand for it. */
     if (!ok)
         reader->jobs.count = 0;
@@ -151,6 +151,7 @@ static void release(void *untyped)
     pattern_free(state->file_name);
     pattern_free(state->unmarked_source);
     buffer_release(&state->source);
+    ocaml_tree_release(&state->tree);
 }
 
 const Format oxcaml_format = {

@@ -1,5 +1,7 @@
 #include "read/oxcaml_cells.h"
 
+#include <ctype.h>
+
 #include "model/unit.h"
 
 static const char *scan(const char *text, Amount *value)
@@ -31,16 +33,31 @@ bool oxcaml_parse_time(const char *cell, Amount *seconds, Amount *clock_reads)
     return at && string_is(at, ")");
 }
 
+/* Of 1024, for B, kB, MB or GB in any letter case; -1 for anything else. */
+static int power_of(const char *suffix)
+{
+    int prefix = tolower((unsigned char)*suffix);
+    int power = prefix == 'k' ? 1 : prefix == 'm' ? 2 : prefix == 'g' ? 3 : 0;
+    suffix += power > 0;
+    return (*suffix == 'B' || *suffix == 'b') && !suffix[1] ? power : -1;
+}
+
 bool oxcaml_parse_memory(const char *cell, Amount *bytes)
 {
-    static const char *const suffixes[] = {"B", "kB", "MB", "GB"};
     *bytes = AMOUNT_ABSENT;
     cell = after_spaces(cell);
     if (!*cell)
         return true;
     const char *suffix = scan(cell, bytes);
-    int power = suffix ? string_index(suffix, suffixes, sizeof suffixes / sizeof *suffixes) : -1;
-    if (power < 0 || !unit_convert((ScaledUnit){UNIT_BYTES, AMOUNT_ONE << 10 * power}, bytes))
+    int power = suffix ? power_of(suffix) : -1;
+    if (power < 0)
+        return false;
+    /* Most sizes can be scaled and rounded in 64 bits. */
+    if (*bytes >= 0 && *bytes <= INT64_MAX >> 10 * power) {
+        *bytes = amount_divide(*bytes << 10 * power, AMOUNT_ONE) * AMOUNT_ONE;
+        return true;
+    }
+    if (!unit_convert((ScaledUnit){UNIT_BYTES, AMOUNT_ONE << 10 * power}, bytes))
         return false;
     *bytes = amount_divide(*bytes, AMOUNT_ONE) * AMOUNT_ONE;
     return true;

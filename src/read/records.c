@@ -3,11 +3,24 @@
 #include "model/stored.h"
 #include "read/stored_rows.h"
 
+/* What the fields that name a measurement come to. */
+typedef struct {
+    const Series *series;
+    ScaledUnit unit;
+} Meaning;
+
+enum { JOB_KEY_SIZE = 5, MEANING_KEY_SIZE = 6 };
+
 typedef struct {
     Reader *reader;
     int columns[COLUMN_COUNT], setting_columns[SETTING_COUNT];
     size_t width;
     JobFinder jobs;
+    /* Rows repeat their job and their measurement's name, so each spelling is read once. */
+    int job_columns[JOB_KEY_SIZE], meaning_columns[MEANING_KEY_SIZE];
+    Buffer key, job_key;
+    Job *job;
+    Map meanings;
     /* Where a header has no row under it yet, and where a stream began that has not ended. */
     size_t bare_header_line, open_stream_line;
     size_t last_line;
@@ -40,21 +53,38 @@ static bool check_stream_ended(const Records *records, const CsvRow *row)
                              line);
 }
 
+static void finish_jobs(Records *records)
+{
+    job_finder_finish(&records->jobs, records->reader);
+    buffer_truncate(&records->job_key, 0);
+}
+
 static bool read_header(Records *records, const CsvRow *row)
 {
-    if (!check_stream_ended(records, row))
+    int *columns = records->columns;
+    finish_jobs(records);
+    if (!check_stream_ended(records, row) ||
+        !csv_columns(row, record_column_names, COLUMN_COUNT, columns) ||
+        !csv_columns(row, setting_names, SETTING_COUNT, records->setting_columns))
         return false;
-    job_finder_finish(&records->jobs, records->reader);
     records->width = csv_width(row);
     records->bare_header_line = row->line;
-    return csv_columns(row, record_column_names, COLUMN_COUNT, records->columns) &&
-           csv_columns(row, setting_names, SETTING_COUNT, records->setting_columns);
+    const int of_job[JOB_KEY_SIZE] = {columns[COLUMN_RUN], columns[COLUMN_JOB],
+                                      columns[COLUMN_PRODUCER], columns[COLUMN_MODULE],
+                                      columns[COLUMN_FILE]};
+    const int of_meaning[MEANING_KEY_SIZE] = {
+        columns[COLUMN_PRODUCER], columns[COLUMN_PASS],
+        columns[COLUMN_METRIC],   columns[COLUMN_UNIT],
+        columns[COLUMN_MERGE],    records->reader->wants_details ? columns[COLUMN_STACK] : -1};
+    memcpy(records->job_columns, of_job, sizeof of_job);
+    memcpy(records->meaning_columns, of_meaning, sizeof of_meaning);
+    return true;
 }
 
 static bool read_frame_row(Records *records, const CsvRow *row)
 {
     const char *metric = text(records, row, COLUMN_METRIC);
-    job_finder_finish(&records->jobs, records->reader);
+    finish_jobs(records);
     if (string_is(metric, RECORDS_END)) {
         Reader *reader = records->reader;
         bool has_begun = records->open_stream_line;
@@ -84,11 +114,12 @@ static bool read_job_columns(const Records *records, const CsvRow *row, Job *job
 {
     const char *variant = text(records, row, COLUMN_VARIANT);
     const char *note = text(records, row, COLUMN_NOTE);
+    const char *started = text(records, row, COLUMN_START);
     int status;
-    Amount start;
+    Amount start = 0;
     if (!csv_choice(row, records->columns[COLUMN_STATUS], job_status_names, JOB_STATUS_COUNT,
                     &status) ||
-        !csv_amount(row, text(records, row, COLUMN_START), &start))
+        (*started && !csv_amount(row, started, &start)))
         return false;
     if (status)
         job->status = (JobStatus)status;
@@ -106,7 +137,15 @@ static bool read_job_columns(const Records *records, const CsvRow *row, Job *job
     return true;
 }
 
-static bool read_measurement(const Records *records, const CsvRow *row)
+static bool read_value(const Records *records, const CsvRow *row, ScaledUnit unit, Amount *value)
+{
+    return stored_value(row, text(records, row, COLUMN_VALUE), unit, value) &&
+           (*value != AMOUNT_ABSENT ||
+            csv_fail(row, "a record has no value; leave the row out if nothing was measured"));
+}
+
+/* Leaves no series for an entity that is not wanted. */
+static bool read_meaning(const Records *records, const CsvRow *row, Meaning *meaning)
 {
     Reader *reader = records->reader;
     SeriesName name = {
@@ -116,27 +155,52 @@ static bool read_measurement(const Records *records, const CsvRow *row)
         .entity = text(records, row, COLUMN_ENTITY),
         .stack = reader->wants_details ? text(records, row, COLUMN_STACK) : NULL,
     };
-    const char *field = text(records, row, COLUMN_VALUE);
-    /* A job with nothing to report has one row with no measurement. */
-    if (!*name.metric)
-        return !*field || csv_fail(row, "a value has no metric");
-    ScaledUnit unit;
-    Amount value;
     int merge;
-    if (!stored_unit(row, text(records, row, COLUMN_UNIT), &unit) ||
-        !stored_value(row, field, unit, &value) ||
+    if (!stored_unit(row, text(records, row, COLUMN_UNIT), &meaning->unit) ||
         !csv_choice(row, records->columns[COLUMN_MERGE], merge_rule_names, MERGE_RULE_COUNT,
                     &merge))
         return false;
-    if (value == AMOUNT_ABSENT)
-        return csv_fail(row, "a record has no value; leave the row out if nothing was measured");
-    if (*name.entity && !reader->wants_details)
-        return true;
     if (*name.entity && string_starts_with(name.metric, ENTITY_METRIC_PREFIX))
         name.metric += strlen(ENTITY_METRIC_PREFIX);
-    name.unit = unit.base;
+    name.unit = meaning->unit.base;
     name.merge = (MergeRule)merge;
-    reader_add(reader, reader_series(reader, &name), value);
+    if (!*name.entity || reader->wants_details)
+        meaning->series = reader_series(reader, &name);
+    return true;
+}
+
+static bool read_measurement(Records *records, const CsvRow *row)
+{
+    /* A job with nothing to report has one row with no measurement. */
+    if (!*text(records, row, COLUMN_METRIC))
+        return !*text(records, row, COLUMN_VALUE) || csv_fail(row, "a value has no metric");
+    Meaning unshared = {0};
+    Meaning *meaning = &unshared;
+    if (!*text(records, row, COLUMN_ENTITY)) {
+        csv_key(row, records->meaning_columns, MEANING_KEY_SIZE, &records->key);
+        meaning = map_get(&records->meanings, buffer_text(&records->key), sizeof *meaning);
+    }
+    Amount value;
+    if ((!meaning->series && !read_meaning(records, row, meaning)) ||
+        !read_value(records, row, meaning->unit, &value))
+        return false;
+    if (meaning->series)
+        reader_add(records->reader, meaning->series, value);
+    return true;
+}
+
+static bool select_job(Records *records, const CsvRow *row)
+{
+    csv_key(row, records->job_columns, JOB_KEY_SIZE, &records->key);
+    if (text_equals(buffer_text(&records->key), buffer_text(&records->job_key)))
+        return true;
+    JobName name = {0, text(records, row, COLUMN_JOB), text(records, row, COLUMN_PRODUCER),
+                    text(records, row, COLUMN_MODULE), text(records, row, COLUMN_FILE)};
+    if (!stored_run(row, text(records, row, COLUMN_RUN), &name.run))
+        return false;
+    records->job = job_finder_select(&records->jobs, records->reader, &name);
+    buffer_truncate(&records->job_key, 0);
+    buffer_add(&records->job_key, buffer_text(&records->key));
     return true;
 }
 
@@ -152,12 +216,7 @@ static bool read_row(const CsvRow *row, void *context)
         return false;
     if (!*run)
         return read_frame_row(records, row);
-
-    JobName name = {0, text(records, row, COLUMN_JOB), text(records, row, COLUMN_PRODUCER),
-                    text(records, row, COLUMN_MODULE), text(records, row, COLUMN_FILE)};
-    return stored_run(row, run, &name.run) &&
-           read_job_columns(records, row,
-                            job_finder_select(&records->jobs, records->reader, &name)) &&
+    return select_job(records, row) && read_job_columns(records, row, records->job) &&
            read_measurement(records, row);
 }
 
@@ -165,7 +224,10 @@ static ReadResult read_file(Reader *reader)
 {
     Records records = {.reader = reader};
     bool ok = csv_read(&reader->source, reader->state, read_row, &records, &reader->error);
-    job_finder_finish(&records.jobs, reader);
+    finish_jobs(&records);
+    buffer_release(&records.key);
+    buffer_release(&records.job_key);
+    map_release(&records.meanings);
     CsvRow end = {
         .line = records.last_line, .source_name = reader->source.name, .error = &reader->error};
     return ok && check_stream_ended(&records, &end) ? READ_DONE : READ_DAMAGED;

@@ -9,7 +9,9 @@
 typedef struct {
     Map index;
     Buffer key;
-    size_t current; /* an index into the reader's jobs, from 1 */
+    struct JobRows *current;
+    VECTOR(struct WaitingRow) waiting;
+    VECTOR(struct JobRows *) jobs_waiting;
 } JobFinder;
 
 typedef struct {

@@ -164,3 +164,61 @@ assert frame["count", "count"].sum() == 30 and frame["bytes", "B"].sum() == 25
 frame.to_csv("again.csv", index=False)'
     stats-merge again.csv | cmp - summary.csv
 }
+
+# seeded_records SEED: 2,400 rows of 12 jobs in two runs, with ties, a rare metric and a failed job.
+seeded_records() {
+    awk -v seed="$1" 'BEGIN {
+        srand(seed)
+        print "run,module,file,pass,metric,unit,value,status"
+        for (row = 0; row < 2400; row++) {
+            job = row < 24 ? row % 12 : int(rand() * 12)
+            metric = rand() < 0.002 ? "rare,count" : rand() < 0.5 ? "time,s" : "calls,count"
+            printf "%d,m%d,f%d,p%d,%s,%d,%s\n", row < 24 ? 1 + int(row / 12) : 1 + int(rand() * 2),
+                job % 3, job, rand() * 90, metric, rand() * 4, job == 7 ? "failed" : ""
+        }
+        print "1,m0,f0,p89,rare,count,1,"
+    }'
+}
+
+@test "--top gives the first rows of the whole sorted table, and every row that counts a failure" {
+    for seed in 1 2 3; do
+        seeded_records "$seed" >r.csv
+        for keys in pass file,pass pass,module,run; do
+            for metric in time calls rare; do
+                stats-merge --by "$keys" --sort "$metric" r.csv >all.csv 2>/dev/null
+                for top in 1 5 20; do
+                    expect 0 stats-merge --by "$keys" --sort "$metric" --top "$top" r.csv
+                    diff <(awk -v top="$top" 'NR <= top + 2 || /(^|,)job,/' all.csv) - <<<"$output"
+                done
+            done
+        done
+    done
+    printed $'\njob,m1,1,'
+}
+
+@test "jobs whose rows take turns are added up as if each came whole" {
+    # More rows than wait at once, so that each job is stored in parts.
+    awk 'BEGIN {
+        print "run,module,file,pass,metric,unit,value,producer"
+        for (row = 0; row < 600000; row++)
+            printf "1,m,f%d,p%d,self,s,%d,clang\n", row % 3, row % 2, 1 + row % 3
+    }' >r.csv
+    expect 0 stats-merge --by pass r.csv
+    output_is pass,self ,s p0,600000 p1,600000
+    # A user's rule chooses among jobs, and not among the parts of one.
+    printf 'pattern,merge\nself,max\n' >rules.csv
+    expect 0 stats-merge --by pass --rules rules.csv r.csv
+    output_is pass,self ,s p0,300000 p1,300000
+}
+
+@test "values of every size come back exactly from where they wait" {
+    local values=(0 0.000000001 4.294967295 4.294967296 5 4294967295 4294967296 18446744073.709551616
+        18446744073709551615 -1 -0.000000001 9999999999999999999999.999999999) rows=() wanted=()
+    for i in "${!values[@]}"; do
+        rows+=("1,m,f,p$((10 + i)),n,count,${values[i]}")
+        wanted+=("p$((10 + i)),${values[i]}")
+    done
+    records r.csv "${rows[@]}"
+    expect 0 stats-merge --by pass r.csv
+    output_is pass,n ,count "${wanted[@]}"
+}
