@@ -26,7 +26,7 @@ typedef struct {
 } Trace;
 
 /* The wrapper gives a job its own names, and only its timer still has the compiler's. */
-static void add_event(Trace *trace, const Job *job, const Measurements *measurements)
+static bool add_event(Trace *trace, const Job *job, const Measurements *measurements, Error *error)
 {
     Event event = {job->module, .start = job->start, AMOUNT_ABSENT, trace->events.count};
     const char *timer = "";
@@ -43,8 +43,11 @@ static void add_event(Trace *trace, const Job *job, const Measurements *measurem
         pattern_capture(trace->variant, text_of(job->variant), event.fields, FIELD_COUNT))
         event.fields[FIELD_INPUT] = text_of(job->file);
     else if (!pattern_capture(trace->job_timer, text_of(timer), event.fields, FIELD_COUNT))
-        return;
+        return true;
     VECTOR_PUSH(trace->events, event);
+    return event.duration == AMOUNT_ABSENT ||
+           amount_magnitude(event.duration) / MICROSECOND <= INT64_MAX ||
+           FAIL(error, "%s: %s: %s is too large for a trace", job->module, job->file, timer);
 }
 
 static bool add_directory(Trace *trace, const Request *request, size_t index, Error *error)
@@ -55,7 +58,7 @@ static bool add_directory(Trace *trace, const Request *request, size_t index, Er
         const Job *job = &directory.build.jobs.items[i];
         ok = directory_fetch(&directory, job, error);
         if (ok && job_is_compile(job) && job->status != JOB_SKIPPED)
-            add_event(trace, job, &directory.measurements);
+            ok = add_event(trace, job, &directory.measurements, error);
     }
     directory_release(&directory);
     return ok;

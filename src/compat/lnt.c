@@ -173,7 +173,9 @@ int mode_lnt(const Request *request, Error *error)
     bool ok = true;
     for (size_t i = 0; ok && i < request->directories.count; i++) {
         Stats stats;
-        ok = stats_load(&stats, request, directory_at(request, i), error);
+        ok = stats_load(&stats, request, directory_at(request, i), error) &&
+             (stats.end < INT64_MAX || FAIL(error, "%s: a job's time is too large to give its end",
+                                            request->directories.items[i]));
         if (ok)
             json_array_append_new(reports, report_of(&stats, request));
         stats_release(&stats);

@@ -98,7 +98,8 @@ static bool decide(Merging *merging, Route *route, const Measurement *measuremen
 
 static void note_job(Stats *stats, const Job *job, Amount duration)
 {
-    int64_t end = job->start + (duration <= INT64_MAX ? (int64_t)(duration / MICROSECOND) : 0);
+    Amount exact = job->start + duration / MICROSECOND;
+    int64_t end = exact < INT64_MAX ? (int64_t)exact : INT64_MAX;
     stats->module = !stats->has_jobs || stats->module == job->module ? job->module : NULL;
     stats->start = stats->has_jobs && stats->start < job->start ? stats->start : job->start;
     stats->end = stats->end > end ? stats->end : end;

@@ -246,32 +246,39 @@ static bool is_linker_output(Compile *compile, const char *word, bool *drops_nex
     return is_option || is_value;
 }
 
+/* A "-Wl,A,B" without those; NULL if nothing is left. */
+static const char *without_outputs(Compile *compile, const char *list, bool *drops_next)
+{
+    Words parts = {0};
+    Buffer kept = {0};
+    words_split_at(&parts, list, ',', &compile->arena);
+    for (size_t i = 1; i < parts.count; i++) {
+        const char *part = parts.items[i];
+        if (word_matches(part, "-plugin-opt --plugin-opt") && i + 1 < parts.count)
+            part = arena_format(&compile->arena, "%s=%s", part, parts.items[++i]);
+        if (!is_linker_output(compile, part, drops_next))
+            buffer_format(&kept, ",%s", part);
+    }
+    const char *rest = kept.length ? arena_format(&compile->arena, "-Wl%s", kept.bytes) : NULL;
+    buffer_release(&kept);
+    free(parts.items);
+    return rest;
+}
+
 static void drop_linker_outputs(Compile *compile)
 {
     Words *arguments = &compile->arguments;
-    Words parts = {0};
     bool drops_next = false;
     for (size_t i = 1; i < arguments->count; i++) {
         if (string_is(arguments->items[i], "-Xlinker") && i + 1 < arguments->count &&
             is_linker_output(compile, arguments->items[i + 1], &drops_next)) {
             words_remove(arguments, i--, 2);
         } else if (string_starts_with(arguments->items[i], "-Wl,")) {
-            const char *kept = "-Wl";
-            parts.count = 0;
-            words_split_at(&parts, arguments->items[i], ',', &compile->arena);
-            for (size_t k = 1; k < parts.count; k++) {
-                const char *part = parts.items[k];
-                if (word_matches(part, "-plugin-opt --plugin-opt") && k + 1 < parts.count)
-                    part = arena_format(&compile->arena, "%s=%s", part, parts.items[++k]);
-                if (!is_linker_output(compile, part, &drops_next))
-                    kept = arena_format(&compile->arena, "%s,%s", kept, part);
-            }
-            arguments->items[i] = kept;
-            if (!strchr(kept, ','))
+            arguments->items[i] = without_outputs(compile, arguments->items[i], &drops_next);
+            if (!arguments->items[i])
                 words_remove(arguments, i--, 1);
         }
     }
-    free(parts.items);
 }
 
 const char *cc_redirect(Compile *compile, const char *scratch)

@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "launch/compilers.h"
 
-/* A response file may name itself. */
+/* As many as gcc takes. */
 enum { MOST_RESPONSE_FILES = 2000 };
 
 void compile_release(Compile *compile)
@@ -84,6 +84,12 @@ void compile_note_files(Compile *compile)
         for (size_t i = 0; i < lists[list]->count; i++)
             *(FileStamp *)map_get(&compile->earlier, text_of(lists[list]->items[i]),
                                   sizeof(FileStamp)) = file_stamp(lists[list]->items[i]);
+}
+
+const char *compile_redirect(Compile *compile, const char *scratch)
+{
+    return compile->compiler->redirect ? compile->compiler->redirect(compile, scratch)
+                                       : "its compiler cannot be kept out of the build tree";
 }
 
 bool compile_wrote(const Compile *compile, const char *path)
@@ -191,28 +197,43 @@ void compile_drop(Compile *compile, const char *alone, const char *with_value)
     }
 }
 
+typedef struct {
+    bool has_lines;
+    unsigned count;
+    /* The files that are being read. One that names itself stays as it is. */
+    Words open;
+} Expansion;
+
+static void add_expanded(Compile *compile, const char *word, Expansion *expansion)
+{
+    const char *path = *word == '@' ? compile_path(compile, word + 1) : NULL;
+    bool may_read =
+        path && expansion->count < MOST_RESPONSE_FILES && !words_have(&expansion->open, path);
+    const char *text = may_read ? file_read(path, &compile->arena) : NULL;
+    if (!text) {
+        VECTOR_PUSH(compile->words, word);
+        return;
+    }
+    Words held = {0};
+    if (expansion->has_lines)
+        words_split_at(&held, text, '\n', &compile->arena);
+    else
+        words_split(&held, text, &compile->arena);
+    expansion->count++;
+    VECTOR_PUSH(expansion->open, path);
+    for (size_t i = 0; i < held.count; i++)
+        add_expanded(compile, held.items[i], expansion);
+    expansion->open.count--;
+    free(held.items);
+}
+
 void compile_expand(Compile *compile, bool has_lines)
 {
-    Words *words = &compile->words;
-    Words held = {0};
-    unsigned expanded = 0;
-    words_add_all(words, (const char *const *)words_terminated(&compile->arguments));
-    for (size_t i = 1; i < words->count && expanded < MOST_RESPONSE_FILES; i++) {
-        const char *word = words->items[i];
-        const char *text =
-            *word == '@' ? file_read(compile_path(compile, word + 1), &compile->arena) : NULL;
-        if (!text)
-            continue;
-        held.count = 0;
-        if (has_lines)
-            words_split_at(&held, text, '\n', &compile->arena);
-        else
-            words_split(&held, text, &compile->arena);
-        words_remove(words, i, 1);
-        insert_all(words, i--, (const char *const *)words_terminated(&held));
-        expanded++;
-    }
-    free(held.items);
+    Expansion expansion = {.has_lines = has_lines};
+    VECTOR_PUSH(compile->words, compile->arguments.items[0]);
+    for (size_t i = 1; i < compile->arguments.count; i++)
+        add_expanded(compile, compile->arguments.items[i], &expansion);
+    free(expansion.open.items);
 }
 
 bool compile_is_probe(const Compile *compile)

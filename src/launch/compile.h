@@ -104,7 +104,8 @@ struct Compiler {
     void (*parse)(Compile *compile);
     /* Makes it report into its place. This and the rest may be NULL. */
     void (*instrument)(Compile *compile);
-    /* Sorts a line of its output, without the newline. `state` is 0 at a stream's start. */
+    /* With a report_name: sorts a line of its output, without the newline. `state` is 0 at a
+     * stream's start. */
     LineKind (*take_line)(const Compile *compile, const char *line, int *state);
     /* Brings into the place what it wrote elsewhere, however it ended. */
     void (*gather)(Compile *compile);
@@ -121,6 +122,9 @@ void compile_release(Compile *compile);
 void compile_parse(Compile *compile);
 /* Begins a compile that is the same as a recorded one, parsed. The manifest must outlive it. */
 void compile_from_manifest(Compile *compile, const Manifest *manifest);
+
+/* The compiler's `redirect`, or the reason that it has none. */
+const char *compile_redirect(Compile *compile, const char *scratch);
 
 /* It changes whenever its file does. All zero where there is no regular file. */
 typedef struct {

@@ -45,6 +45,20 @@ void compilers_list_names(Buffer *out, char separator)
             buffer_format(out, "%s%c", compilers[row]->names[i], separator);
 }
 
+void compilers_list_languages(Buffer *out)
+{
+    Words listed = {0};
+    for (size_t row = 0; row < COUNT_OF(compilers); row++) {
+        for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++) {
+            const char *language = compilers[row]->languages[i];
+            if (!words_have(&listed, language))
+                buffer_format(out, "%s%s=", listed.count ? ", " : "", language);
+            VECTOR_PUSH(listed, language);
+        }
+    }
+    free(listed.items);
+}
+
 const char *compiler_language_of(const char **value)
 {
     for (size_t row = 0; row < COUNT_OF(compilers); row++) {

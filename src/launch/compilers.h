@@ -20,6 +20,8 @@ const Compiler *compiler_of_producer(const char *producer);
 /* Adds every name, each followed by `separator`. */
 void compilers_list_names(Buffer *out, char separator);
 
+/* Adds "c=, c++=, ...", for a message. */
+void compilers_list_languages(Buffer *out);
 /* Splits an option's "LANGUAGE=VALUE". Without a known language, gives NULL and leaves `value`. */
 const char *compiler_language_of(const char **value);
 

@@ -14,7 +14,8 @@ int counter_open(CounterEvent event)
     struct perf_event_attr attributes = {
         .size = sizeof attributes,
         .type = is_hardware ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
-        .config = is_hardware ? PERF_COUNT_HW_INSTRUCTIONS : PERF_COUNT_SW_PAGE_FAULTS,
+        .config = is_hardware ? (unsigned)PERF_COUNT_HW_INSTRUCTIONS
+                              : (unsigned)PERF_COUNT_SW_PAGE_FAULTS,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         /* It never runs for us, since we do not exec. */
         .disabled = 1,

@@ -98,7 +98,7 @@ static void instrument(Compile *compile)
     compile->is_oxcaml = compiler == &ocaml_compiler && getenv(VARIABLE_OXCAML);
     if (compiler->lists_headers)
         cc_ask_for_headers(compile);
-    if (!getenv(VARIABLE_JOBS_ONLY) || compile->is_oxcaml)
+    if (compiler->instrument && (!getenv(VARIABLE_JOBS_ONLY) || compile->is_oxcaml))
         compiler->instrument(compile);
 }
 

@@ -25,11 +25,11 @@ void measure_describe(Compile *compile, Manifest *manifest)
     manifest->directory = compile->directory;
     manifest->start = microseconds_since_1970();
     words_add_all(&manifest->arguments, (const char *const *)words_terminated(&compile->words));
+    const char *own = compile->compiler->variables;
     for (size_t i = 0; i < compile->environment.count; i++) {
         const char *variable = compile->environment.items[i];
         const char *name = arena_copy(&compile->arena, variable, strcspn(variable, "="));
-        if ((word_matches(name, COMMON_VARIABLES) ||
-             word_matches(name, compile->compiler->variables)) &&
+        if ((word_matches(name, COMMON_VARIABLES) || word_matches(name, own ? own : "")) &&
             !word_matches(name, SECRETS))
             VECTOR_PUSH(manifest->environment, variable);
     }

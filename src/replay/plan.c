@@ -149,7 +149,7 @@ static const char *find_obstacle(const Recorded *recorded, Compile *compile, con
         return describe_change(compile, changed, root);
     if (compile->role != ROLE_COMPILE && compile->role != ROLE_LINK)
         return "its command is not understood";
-    return compile->compiler->redirect(compile, "/");
+    return compile_redirect(compile, "/");
 }
 
 void plan_check(Plan *plan)

@@ -18,7 +18,7 @@ static void set(Compile *compile, const char *name, const char *value)
 
 static void prepare(Compile *compile, const Rerun *how)
 {
-    compile->compiler->redirect(compile, how->scratch);
+    compile_redirect(compile, how->scratch);
     compile_parse(compile);
     compile->place = how->place;
     compile->granularity = "0";
@@ -27,7 +27,7 @@ static void prepare(Compile *compile, const Rerun *how)
     set(compile, "HOME", getenv("HOME"));
     set(compile, "XDG_CACHE_HOME", getenv("XDG_CACHE_HOME"));
     set(compile, "CCACHE_DISABLE", "1");
-    if (!how->is_jobs_only)
+    if (!how->is_jobs_only && compile->compiler->instrument)
         compile->compiler->instrument(compile);
     bool reads_cpu =
         how->hosts_guest && compile->instrumentation && compile->compiler->takes_cpu_clock;

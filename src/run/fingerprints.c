@@ -143,7 +143,7 @@ static void add_libraries(Compile *compile, int64_t start)
 static void add_named_files(Compile *compile, int64_t start)
 {
     if ((compile->role != ROLE_COMPILE && compile->role != ROLE_LINK) ||
-        compile->compiler->redirect(compile, "/dev/null"))
+        compile_redirect(compile, "/dev/null"))
         return;
     for (size_t i = 1; i < compile->arguments.count; i++) {
         for (const char *at = compile->arguments.items[i]; *at; at += *at != '\0') {

@@ -22,6 +22,16 @@ static void add_value(Buffer *list, const char *language, const char *value)
                   VALUE_SEPARATOR);
 }
 
+static bool fail_as_no_flags(const char *value, Error *error)
+{
+    Buffer languages = {0};
+    compilers_list_languages(&languages);
+    error_format(error, "--flags: '%s' begins with neither an option nor one of %s", value,
+                 languages.bytes);
+    buffer_release(&languages);
+    return false;
+}
+
 static bool pass_flags(Interception *interception, const Words *flags, Error *error)
 {
     Buffer list = {0};
@@ -34,10 +44,7 @@ static bool pass_flags(Interception *interception, const Words *flags, Error *er
         ok = words_split(&split, value, &interception->arena) ||
              FAIL(error, "--flags: a quote is left open in: %s", value);
         if (ok && split.count && !strchr("-@", *split.items[0]))
-            ok = FAIL(
-                error,
-                "--flags: '%s' begins with neither an option nor c=, c++=, swift=, ocaml= or rust=",
-                value);
+            ok = fail_as_no_flags(value, error);
         add_value(&list, language, value);
     }
     set(interception, VARIABLE_FLAGS, list.bytes);

@@ -139,7 +139,7 @@ time.sleep(0.3)"' 'printf 12345 >"a b.o"'
     expect 0 stats-collect -o out --flags "-O0 '-DWORDS=1 + 2'" --flags c++=-DCXX_ONLY --flags rust=-Zwrong -- \
         sh -c 'gcc -O2 -c a.c && g++ -O2 -c b.cpp'
     refuses "a quote is left open" stats-collect -o bad --flags "-D'x" -- true
-    refuses "begins with neither an option nor" stats-collect -o bad --flags cpp=-O1 -- true
+    refuses "begins with neither an option nor one of c=, c++=, swift=, ocaml=, rust=" stats-collect -o bad --flags cpp=-O1 -- true
 }
 
 @test "--compiler swaps C and C++, and the two builds match" {
@@ -203,6 +203,18 @@ for name in "crash", "lost", "fine":
     expect 0 stats-merge out
     said "crash.c: failed to compile: exit status 139"
     said "lost.c: skipped: it was killed"
+}
+
+@test "a response file that names itself is left to the compiler" {
+    fake gcc 'echo "$*" >>log'
+    { echo @r && seq -f -D%g 20000; } >r
+    echo '@shared @shared' >twice
+    echo -O1 >shared
+    sources a
+    expect 0 stats-collect -o out -- sh -c 'gcc -c a.c @r; gcc -c a.c @twice'
+    [ "$(head -n 1 log)" = "-c a.c @r" ]
+    jobs_of out 'm["arguments"][1:]'
+    output_is "['-c', 'a.c', '-O1', '-O1']"
 }
 
 @test "on a terminal: progress, the compiler's colours, and Ctrl-C" {

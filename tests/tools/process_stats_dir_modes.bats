@@ -128,6 +128,13 @@ print(json.dumps({"Machine": {"Name": "m", "Info": {"os": "a=b"}},
     said "status 301: it redirects to /submitRun"
 }
 
+@test "a job's time that no clock can hold is refused, not wrapped round" {
+    timed_job d M a.swift 9e21
+    refuses "M: a.swift: time.swift-frontend.M-a.swift-linux-o-O.wall is too large" process-stats-dir --catapult d
+    swift_job d M b.swift '"A.x": 1'
+    refuses "d: a job's time is too large" process-stats-dir --lnt --exclude-timers d
+}
+
 @test "--catapult lists the jobs by start, with their real lengths" {
     timed_job d N a.swift 0.5
     swift_job d M b.swift '"A.x": 1'
