@@ -71,8 +71,7 @@ bool results_open(Results *results, const char *path, CollectMode mode, const ch
         return false;
     results->pairing = is_paired ? results->pairing : NULL;
     results->scratch = path_absolute(sides[OLD].path, "../" SCRATCH, arena);
-    return (tree_remove(results->scratch) && mkdir(results->scratch, 0777) == 0) ||
-           FAIL(error, "%s: cannot make the directory: %s", results->scratch, strerror(errno));
+    return directory_make_afresh(results->scratch, error);
 }
 
 static const char *last_run(const Results *results, Side side)
@@ -100,8 +99,7 @@ bool results_begin_round(Results *results, const Plan *plan, Error *error)
         VECTOR_PUSH(results->runs[side], arena_copy(&results->arena, run.bytes, run.length));
         buffer_add_string(&run, "/" JOBS_DIRECTORY);
         ok = ok && mark(results, plan, side, RUN_UNFINISHED, NULL, error) &&
-             (mkdir(run.bytes, 0777) == 0 ||
-              FAIL(error, "%s: cannot make the directory: %s", run.bytes, strerror(errno)));
+             directory_make_afresh(run.bytes, error);
     }
     buffer_release(&run);
     return ok;
@@ -116,10 +114,7 @@ static bool write_left_out(const Recorded *recorded, const char *reason, const c
     for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++)
         manifest.metrics[metric] = AMOUNT_ABSENT;
     manifest.settings[SETTING_CLOCK] = manifest.settings[SETTING_INSTRUMENTATION] = NULL;
-    return (tree_remove(place) && mkdir(place, 0777) == 0
-                ? true
-                : FAIL(error, "%s: cannot make the directory: %s", place, strerror(errno))) &&
-           manifest_write(place, &manifest, error);
+    return directory_make_afresh(place, error) && manifest_write(place, &manifest, error);
 }
 
 static bool record_left_out(const Results *results, const Plan *plan, const Pair *pair, Side side,

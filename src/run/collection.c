@@ -40,6 +40,12 @@ bool run_directory_has_files(const char *directory)
     return tree_walk(directory, find_output) == 1;
 }
 
+bool directory_make_afresh(const char *path, Error *error)
+{
+    return (tree_remove(path) && mkdir(path, 0777) == 0) ||
+           FAIL(error, "%s: cannot make the directory: %s", path, strerror(errno));
+}
+
 static bool make_directories(const char *path, Error *error)
 {
     char *partial = memory_check(strdup(path));

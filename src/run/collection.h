@@ -23,5 +23,7 @@ void collection_close(Collection *collection);
 bool run_directory_clear(const char *directory, Error *error);
 /* Whether the build wrote any file there itself. */
 bool run_directory_has_files(const char *directory);
+/* Deletes whatever is there first. */
+bool directory_make_afresh(const char *path, Error *error);
 
 #endif

@@ -1,14 +1,13 @@
 #include "run/interception.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/path.h"
 #include "launch/child.h"
 #include "launch/compilers.h"
 #include "launch/protocol.h"
+#include "run/collection.h"
 #include "run/installed.h"
 
 static void set(Interception *interception, const char *name, const char *value)
@@ -169,8 +168,7 @@ bool interception_begin_run(Interception *interception, const char *directory, E
     const char *banners = arena_format(&interception->arena, "%s/" BANNERS_DIRECTORY, jobs);
     set(interception, VARIABLE_STATS_DIR, directory);
     set(interception, VARIABLE_JOBS, jobs);
-    return (tree_remove(jobs) && mkdir(jobs, 0777) == 0 && mkdir(banners, 0777) == 0) ||
-           FAIL(error, "%s: cannot make the directory: %s", jobs, strerror(errno));
+    return directory_make_afresh(jobs, error) && directory_make_afresh(banners, error);
 }
 
 static bool check_choices(Interception *interception, const char *option, const char *variable,

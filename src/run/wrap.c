@@ -64,7 +64,8 @@ static void describe_progress(void *untyped, Buffer *line)
                   jobs.count);
     if (wrap->last_count)
         buffer_format(line, " of %zu", wrap->last_count);
-    buffer_add_string(line, " compiles, ");
+    buffer_format(line, " compile%s, ",
+                  text_plural(wrap->last_count ? wrap->last_count : jobs.count));
     Amount rest = wrap->last_duration - (clock_now() - wrap->began);
     if (done)
         progress_add_time_left(line, (rest > 0 ? rest : 0) +

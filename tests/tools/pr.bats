@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # stats-pr, on small git repositories, and the CI examples that use it.
 # shellcheck disable=SC2016 # The builds' own shells expand these.
-# shellcheck source=tests/tools/helpers.bash
-source "$BATS_TEST_DIRNAME/helpers.bash"
+# shellcheck source=tests/tools/builds.bash
+source "$BATS_TEST_DIRNAME/builds.bash"
 
 commit() { git add -A && git commit -qm "$1"; }
 
@@ -36,7 +36,6 @@ built() { diff <(echo "$*") <(cut -d' ' -f1 "$LOG" | xargs) && rm "$LOG"; }
 heading_has() { contains "$(head -n 1 "$out/comment.md")" "$1"; }
 comment_has() { contains "$(<"$out/comment.md")" "$1"; }
 left_nothing() { [ -z "$(ls -A "$TMPDIR")" ]; }
-snapshot() { find . -type f -exec cksum {} + | sort; }
 
 @test "the head is compared with the merge base, in turn, in new checkouts of equal length" {
     begin
