@@ -1,7 +1,9 @@
 #include "base/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,17 +46,60 @@ static mode_t default_mode(void)
     return 0666 & ~mask;
 }
 
+typedef struct {
+    char text[32];
+} DescriptorPath;
+
+static DescriptorPath path_of(int descriptor)
+{
+    DescriptorPath path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}
+
+/* A file with no name leaves nothing behind, even after SIGKILL. -1 where there is no such thing.
+ */
+static int open_unnamed(const char *directory)
+{
+#ifdef O_TMPFILE
+    int descriptor = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (descriptor < 0 || access(path_of(descriptor).text, F_OK) == 0)
+        return descriptor;
+    close(descriptor);
+#endif
+    (void)directory;
+    return -1;
+}
+
+/* Linking cannot replace a file, so it needs a name of its own for a moment. */
+static bool give_name(Output *output)
+{
+    struct stat status;
+    int descriptor = fileno(output->stream);
+    if (fstat(descriptor, &status) != 0)
+        return false;
+    path_append(&output->temporary, "");
+    buffer_format(&output->temporary, "." PACKAGE ".%ld.%ju", (long)getpid(),
+                  (uintmax_t)status.st_ino);
+    guard(output->temporary.bytes);
+    return linkat(AT_FDCWD, path_of(descriptor).text, AT_FDCWD, output->temporary.bytes,
+                  AT_SYMLINK_FOLLOW) == 0;
+}
+
 static FILE *open_beside(Output *output, const char *path, mode_t mode)
 {
     /* Resolved, so that a symbolic link is written through and not replaced. */
     char *resolved = realpath(path, NULL);
     output->destination = resolved ? resolved : memory_check(strdup(path));
     buffer_add(&output->temporary, path_directory(output->destination));
-    path_append(&output->temporary, "." PACKAGE ".XXXXXX");
-    int descriptor = mkstemp(output->temporary.bytes);
-    if (descriptor < 0)
-        return NULL;
-    guard(output->temporary.bytes);
+    int descriptor = open_unnamed(output->temporary.bytes);
+    output->is_unnamed = descriptor >= 0;
+    if (!output->is_unnamed) {
+        path_append(&output->temporary, "." PACKAGE ".XXXXXX");
+        if ((descriptor = mkstemp(output->temporary.bytes)) < 0)
+            return NULL;
+        guard(output->temporary.bytes);
+    }
     fchmod(descriptor, mode);
     return memory_check(fdopen(descriptor, "w"));
 }
@@ -110,6 +155,8 @@ bool output_commit(Output *output, Error *error)
     FILE *stream = output->stream;
     if (!output_flush(output, error))
         return false;
+    if (output->is_unnamed && !give_name(output))
+        return fail_and_discard(output, errno, error);
     output->stream = NULL;
     if (stream != stdout && fclose(stream) != 0)
         return fail_and_discard(output, errno, error);

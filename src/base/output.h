@@ -11,9 +11,10 @@ typedef struct {
     const char *name;
     char *destination; /* NULL when written in place: standard output, a device or a pipe */
     Buffer temporary;
+    bool is_unnamed; /* `temporary` is only its directory so far */
 } Output;
 
-/* Opens a file beside `path`, or standard output for NULL and "-". A signal removes that file. */
+/* Opens a file beside `path`, or standard output for NULL and "-". A signal leaves none. */
 bool output_open(Output *output, const char *path, Error *error);
 /* Checks every write so far. On failure the output is discarded. */
 bool output_flush(Output *output, Error *error);
