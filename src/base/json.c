@@ -1,22 +1,47 @@
 #include "base/json.h"
 
+#include <stdlib.h>
+
 #include "base/memory.h"
 #include "base/output.h"
 
+static void *allocate(size_t size)
+{
+    return memory_check(malloc(size ? size : 1));
+}
+
+/* Short of memory, jansson would leave members out of what is written. */
+__attribute__((constructor)) static void set_allocator(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
+
+typedef struct {
+    Source *source;
+    /* jansson takes 1 KiB at a time, so the window is dropped only when it is used up. */
+    size_t taken;
+} Intake;
+
 static size_t take_bytes(void *bytes, size_t most, void *context)
 {
-    Source *source = context;
-    source_fill(source, 1);
-    size_t count = source->length < most ? source->length : most;
-    memcpy(bytes, source->bytes, count);
-    source_drop(source, count);
+    Intake *intake = context;
+    Source *source = intake->source;
+    if (intake->taken == source->length) {
+        source_drop(source, intake->taken);
+        source_fill(source, 1);
+        intake->taken = 0;
+    }
+    size_t left = source->length - intake->taken;
+    size_t count = left < most ? left : most;
+    memcpy(bytes, source->bytes + intake->taken, count);
+    intake->taken += count;
     return count;
 }
 
-json_t *json_read_source(Source *source, Error *error)
+static json_t *read_source(Source *source, size_t flags, Error *error)
 {
     json_error_t problem;
-    json_t *document = json_load_callback(take_bytes, source, 0, &problem);
+    json_t *document = json_load_callback(take_bytes, &(Intake){source, 0}, flags, &problem);
     if (!source_check(source, error)) {
         json_decref(document);
         return NULL;
@@ -27,12 +52,21 @@ json_t *json_read_source(Source *source, Error *error)
     return document;
 }
 
+json_t *json_read_source(Source *source, Error *error)
+{
+    return read_source(source, 0, error);
+}
+
+json_t *json_read_strictly(Source *source, Error *error)
+{
+    return read_source(source, JSON_REJECT_DUPLICATES, error);
+}
+
 json_t *json_read_file(const char *path, Error *error)
 {
-    /* jansson asks for this much at a time, and what it leaves would have to be moved up. */
-    Source source = {.read_size = 1024};
-    json_t *document = source_open(&source, path, source.read_size, error)
-                           ? json_read_source(&source, error)
+    Source source = {0};
+    json_t *document = source_open(&source, path, SOURCE_CAPACITY, error)
+                           ? json_read_strictly(&source, error)
                            : NULL;
     source_release(&source);
     return document;

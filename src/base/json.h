@@ -8,8 +8,10 @@
 #include "base/source.h"
 
 /* Reads a whole file. NULL on failure; the caller owns the result. */
-json_t *json_read_file(const char *path, Error *error);
 json_t *json_read_source(Source *source, Error *error);
+/* The same, but these refuse a key that is repeated. */
+json_t *json_read_strictly(Source *source, Error *error);
+json_t *json_read_file(const char *path, Error *error);
 /* Replaces a file with `document`, whole or not at all. Takes the reference. */
 bool json_write_file(const char *path, json_t *document, Error *error);
 

@@ -120,13 +120,27 @@ static bool unpack_metrics(const json_t *document, const char *path, Manifest *m
     return true;
 }
 
-bool collection_check_version(json_t *document, const char *path, Error *error)
+static bool check_text(const json_t *document, const char *key, const char *path, Error *error)
 {
-    int version = 0;
-    return json_unpack(document, "{s:i}", "format", &version) != 0 ||
-           version <= COLLECTION_VERSION ||
-           FAIL(error, "%s: format %d is newer than this release reads; upgrade " PACKAGE, path,
-                version);
+    const json_t *value = json_object_get(document, key);
+    return !value || json_is_null(value) || json_is_string(value) ||
+           FAIL(error, "%s: \"%s\" is not a string", path, key);
+}
+
+bool collection_check_members(const json_t *document, const char *path, Error *error)
+{
+    json_int_t version = json_integer_value(json_object_get(document, "format"));
+    json_int_t status = json_integer_value(json_object_get(document, "exit_status"));
+    if (version > COLLECTION_VERSION)
+        return FAIL(error, "%s: format %lld is newer than this release reads; upgrade " PACKAGE,
+                    path, (long long)version);
+    /* jansson would cut it to an int, which may be 0. */
+    if (status != (int)status)
+        return FAIL(error, "%s: %lld is not an exit status", path, (long long)status);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        if (!check_text(document, setting_names[setting], path, error))
+            return false;
+    return true;
 }
 
 static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena *arena,
@@ -139,7 +153,7 @@ static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena
     const char *kind = "";
     const char *required;
     json_error_t problem;
-    if (!collection_check_version(document, path, error))
+    if (!collection_check_members(document, path, error))
         return false;
     if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:I, s?i, s?b, s:s, s:s}", "format",
                        &version, "kind", &kind, "start", &start, "exit_status",
@@ -151,9 +165,12 @@ static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena
     manifest->has_ended = json_object_get(document, "exit_status");
     manifest->owes_stats = owes_stats;
 
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (!check_text(document, texts[i].key, path, error))
+            return false;
         *(const char **)((char *)manifest + texts[i].offset) =
             copy_of(json_object_get(document, texts[i].key), arena);
+    }
     settings_unpack(document, manifest->settings, arena);
     return unpack_metrics(document, path, manifest, error) &&
            ((unpack_strings(json_object_get(document, "arguments"), &manifest->arguments, arena) &&
@@ -178,7 +195,7 @@ bool manifest_read(const char *directory, Manifest *manifest, Arena *arena, Erro
 
 bool manifest_read_source(Source *source, Manifest *manifest, Arena *arena, Error *error)
 {
-    return take(json_read_source(source, error), source->name, manifest, arena, error);
+    return take(json_read_strictly(source, error), source->name, manifest, arena, error);
 }
 
 void manifest_relative(Buffer *out, const char *path, const char *root)

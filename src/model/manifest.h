@@ -65,8 +65,8 @@ void manifest_relative(Buffer *out, const char *path, const char *root);
 /* `file` is the manifest's, as manifest_relative gives it. */
 Text manifest_module(const Manifest *manifest, const char *file);
 
-/* Fails if a later release wrote this manifest or marker. */
-bool collection_check_version(json_t *document, const char *path, Error *error);
+/* Checks what manifests and markers have in common, and that no later release wrote this one. */
+bool collection_check_members(const json_t *document, const char *path, Error *error);
 /* Settings as members of a JSON object. */
 void settings_pack(json_t *object, const char *const settings[SETTING_COUNT]);
 void settings_unpack(const json_t *object, const char *settings[SETTING_COUNT], Arena *arena);

@@ -42,7 +42,7 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     const char *root = "";
     json_error_t problem;
     *marker = (RunMarker){0};
-    if (!collection_check_version(document, path, error))
+    if (!collection_check_members(document, path, error))
         return false;
     if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:s, s?i}", "format", &version, "state",
                        &state, "root", &root, "exit_status", &marker->exit_status) != 0)
@@ -70,5 +70,5 @@ bool run_marker_read(const char *path, RunMarker *marker, Arena *arena, Error *e
 
 bool run_marker_read_source(Source *source, RunMarker *marker, Arena *arena, Error *error)
 {
-    return take(json_read_source(source, error), source->name, marker, arena, error);
+    return take(json_read_strictly(source, error), source->name, marker, arena, error);
 }
