@@ -1,6 +1,7 @@
-"""Property tests of the three laws, on seeded random builds.
+"""Property tests of the laws, on seeded random builds.
 
-Usage: laws.py LAW, in an empty directory, where LAW is pipe, order, shards, averages or shares.
+Usage: laws.py LAW, in an empty directory, where LAW is pipe, order, shards, archives, averages or
+shares.
 """
 import collections
 import csv
@@ -11,6 +12,8 @@ import random
 import shutil
 import subprocess
 import sys
+import tarfile
+import zipfile
 from fractions import Fraction
 
 SEEDS = range(12)
@@ -213,6 +216,74 @@ def check_shards(rng):
         whole = tool("merge", *layout, "whole")
         assert tool("merge", *layout, given=b"".join(streams)) == whole, keys
         assert tool("merge", *layout, *(f"{shard}.csv" for shard in range(count))) == whole, keys
+
+
+def wrapped_job(rng, place):
+    """A manifest and its parts, with a path that only the run's marker makes relative."""
+    manifest = {"format": 1, "kind": "compile", "start": rng.randrange(10**9), "exit_status": 0,
+                "producer": "gcc", "file": f"/project/src/{place[-1]}.c", "arguments": [],
+                "environment": [], "cpu_ns": rng.randrange(10**9)}
+    return {f"{place}/stats-job.json": json.dumps(manifest), f"{place}/a.txt": gcc_report(rng),
+            f"{place}/statistics.txt": '1 ccp "Folded" "f" 3\n', f"{place}/x.input": "{"}
+
+
+def swift_profile(rng, run):
+    place = f"{run}/profile-1-swift-frontend-M0-f0.swift-linux-o-O-1.dir"
+    return {f"{place}/Time.Wall.events": f"a;b {rng.randrange(99)}\n",
+            f"{place}/Time.Wall.entities": f"a x;b y {rng.randrange(99)}\n",
+            f"{place}/AST.NumDecls.events": "",
+            f"{place}/AST.NumDecls.entities": f"a x {rng.randrange(99)}\n"}
+
+
+def shuffled_members(rng, files, prefix):
+    members = [(prefix + name, text.encode()) for name, text in files.items()]
+    for name, _ in rng.sample(members, 9):
+        directory, slash, base = name.rpartition("/")
+        members += [(f"{directory}{slash}._{base}", b"\0\5\26\7"),
+                    (f"__MACOSX/{directory}{slash}._{base}", b"\0\5\26\7")]
+    rng.shuffle(members)
+    return members
+
+
+def write_tar(rng, name, files, prefix):
+    """Files with the same contents are hard links."""
+    members = shuffled_members(rng, files, prefix)
+    members.insert(rng.randrange(len(members)), (prefix, None))
+    first_names = {}
+    style = rng.choice([tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+    with tarfile.open(name, "w:" + rng.choice(["", "gz", "bz2"]), format=style) as archive:
+        for path, contents in members:
+            member = tarfile.TarInfo(path)
+            if contents is None:
+                member.type = tarfile.DIRTYPE
+            elif first_names.setdefault(contents, path) != path:
+                member.type, member.linkname = tarfile.LNKTYPE, first_names[contents]
+            else:
+                member.size = len(contents)
+            archive.addfile(member, io.BytesIO(contents or b""))
+
+
+def check_archives(rng):
+    files = make_build(rng)
+    for run in sorted({name.split("/")[0] for name in files}):
+        state = rng.choice(["complete", "complete", "unfinished"]) if run != "run-1" else "complete"
+        files[f"{run}/stats-run.json"] = MARKER.replace("complete", state)
+        files[f"{run}/naïve/{'long' * 30}.json"] = trace_job(rng, 0, 0)[1]
+        files.update(swift_profile(rng, run))
+        for job in range(4):
+            files.update(wrapped_job(rng, f"{run}/stats-jobs/{job}"))
+    write("build", files.items())
+    write_tar(rng, "inside", files, "./")
+    write_tar(rng, "outside", files, "ci/build/")
+    with zipfile.ZipFile("zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, contents in shuffled_members(rng, files, ""):
+            archive.writestr(name, contents)
+    expected = tool("collect", "build")
+    for name, top in ("inside", "inside"), ("outside", "outside/ci/build"), ("zip", "zip"):
+        found = tool("collect", "-j", rng.choice("127"), name)
+        assert found.replace(f"{top}/run-".encode(), b"build/run-") == expected, name
+    piped = tool("collect", "-", given=pathlib.Path("zip").read_bytes())
+    assert piped.replace(b"standard input/run-", b"build/run-") == expected
 
 
 def check_averages(rng):

@@ -82,6 +82,8 @@ bool source_open_stream(Source *source, const char *name, Stream *stream, size_t
 Stream *source_detach(Source *source)
 {
     Stream *stream = source->stream ? source->stream : stream_of_descriptor(source->descriptor);
+    if (!source->stream)
+        stream->fetched = source->length;
     stream_put_back(stream, source_window(source));
     source->stream = NULL;
     source->descriptor = -1;

@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "model/stored.h"
 #include "read/feed.h"
 #include "read/formats.h"
 #include "read/meter.h"
 #include "read/problems.h"
+#include "read/swift_profile.h"
 
 /* A tar file in a zip is common. An archive can also be made to hold itself. */
 enum { DEEPEST_ARCHIVE = 3 };
@@ -140,7 +142,8 @@ static void keep_jobs(Load *load, Reader *reader, size_t file)
 static bool may_be_stats(const InputFile *file)
 {
     return file->is_named || file->compressed_path ||
-           word_matches(file->path, "*.json *.csv *.stats");
+           word_matches(file->path, "*.json *.csv *.stats *.sarif *.statistics *.folded") ||
+           swift_profile_has_part(path_base_name(file->path));
 }
 
 static void take_other_file(Load *load, Reader *reader, size_t index)

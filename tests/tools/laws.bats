@@ -15,6 +15,11 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     python3 "$top/tests/laws.py" shards
 }
 
+@test "an archive gives what its directory gives, whatever the order of its members" {
+    needs_library libarchive
+    python3 "$top/tests/laws.py" archives
+}
+
 @test "random builds average to what exact arithmetic gives" {
     python3 "$top/tests/laws.py" averages
 }
