@@ -162,7 +162,7 @@ CLEANFILES = tests.tap flame_page.c $(nodist_bin_SCRIPTS) completion.bash _compi
 
 ## The tarball
 
-EXTRA_DIST = LICENSE README.md docs scripts testdata tests $(FLAME_PAGE)
+EXTRA_DIST = LICENSE README.md docs scripts src testdata tests
 # Whole folders are taken, with whatever a build or a test has left in them.
 dist-hook:
 	chmod -R u+w "$(distdir)"
