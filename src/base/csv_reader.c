@@ -204,6 +204,20 @@ static char decimal_mark(const Source *source, char delimiter)
     return window_has(source, DECIMAL_FIELD("\\.")) ? '.' : '\0';
 }
 
+/* A line, and those after it that a quoted field runs on into. */
+static Text row_from(const Source *source, Text line)
+{
+    const char *end = source->bytes + source->length;
+    bool is_quoted = false;
+    for (size_t i = 0; i < line.length; i++) {
+        is_quoted ^= line.bytes[i] == '"';
+        if (is_quoted && i + 1 == line.length && line.bytes + line.length < end)
+            line.length +=
+                line_at(source, (size_t)(line.bytes + line.length - source->bytes)).length;
+    }
+    return line;
+}
+
 bool csv_find_header(Source *source, bool (*is_header)(const CsvRow *), CsvDialect *dialect)
 {
     static const char delimiters[] = {',', ';', '\t'};
@@ -221,7 +235,7 @@ bool csv_find_header(Source *source, bool (*is_header)(const CsvRow *), CsvDiale
             parse_init(&parse, dialect, source->name, &ignored);
             parse.visit = test_header;
             parse.context = &searches[i];
-            parse_line(&parse, line);
+            parse_line(&parse, row_from(source, line));
             parse_finish(&parse);
             if (searches[i].found) {
                 dialect->decimal_mark = decimal_mark(source, delimiters[i]);

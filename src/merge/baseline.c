@@ -71,6 +71,17 @@ static void update_rows(Baseline *baseline, const Table *table, int64_t now, Are
     buffer_release(&key);
 }
 
+/* A time in microseconds may be out of range where it was not in seconds. */
+static bool check_range(const Baseline *baseline, Error *error)
+{
+    for (size_t i = 0; i < baseline->rows.count; i++) {
+        const BaselineRow *row = baseline->rows.items[i];
+        if (amount_magnitude(row->value) >= AMOUNT_LIMIT)
+            return FAIL(error, "%s is too large for a baseline", row->name);
+    }
+    return true;
+}
+
 bool baseline_take_table(Baseline *baseline, const Table *table, int64_t now,
                          BaselineChanges *changes, Error *error)
 {
@@ -86,5 +97,5 @@ bool baseline_take_table(Baseline *baseline, const Table *table, int64_t now,
         changes->added = baseline->rows.count;
     }
     arena_release(&arena);
-    return ok;
+    return ok && check_range(baseline, error);
 }

@@ -102,26 +102,17 @@ static bool add_stacks(Builder *builder, const Measurements *measurements, const
     return has_any;
 }
 
-/* Whether a pass lies beside the root, as the compiler's start-up does. Only leaves show it. */
-static bool is_outside_root(const Measurements *measurements, const char *pass)
-{
-    size_t length = strcspn(pass, "/");
-    for (size_t i = 0; i < measurements->count; i++) {
-        const char *stack = measurements->items[i].series->stack;
-        if (strncmp(stack, pass, length) == 0 && (!stack[length] || stack[length] == ';'))
-            return true;
-    }
-    return false;
-}
-
 /* OCaml's passes are paths with inclusive costs. Its leaves alone would lose what was rounded, or
  * too small to print, so each pass is given its cost and its parent is relieved of it. */
 static bool add_nested_passes(Builder *builder, const Measurements *measurements)
 {
     bool has_root = false;
     bool has_any = false;
+    /* A set of the passes that lie beside the root, as start-up does. Only leaves show them. */
+    Map outermost = {0};
     for (size_t i = 0; i < measurements->count; i++) {
         const Series *series = measurements->items[i].series;
+        map_get(&outermost, (Text){series->stack, strcspn(series->stack, ";")}, 1);
         has_root |= is_of(builder, series, builder->metric.name) &&
                     string_is(series->measure->pass, ROOT_PASS);
     }
@@ -132,7 +123,7 @@ static bool add_nested_passes(Builder *builder, const Measurements *measurements
             continue;
         Buffer *names = &builder->names;
         buffer_truncate(names, 0);
-        if (!string_is(pass, ROOT_PASS) && !is_outside_root(measurements, pass))
+        if (!string_is(pass, ROOT_PASS) && !map_find(&outermost, (Text){pass, strcspn(pass, "/")}))
             add_name(names, text_of(ROOT_PASS));
         add_names(names, pass, '/');
         add_cost(builder, current_path(builder), measurement->value);
@@ -144,6 +135,7 @@ static bool add_nested_passes(Builder *builder, const Measurements *measurements
             add_cost(builder, current_path(builder), -measurement->value);
         has_any = true;
     }
+    map_release(&outermost);
     return has_any;
 }
 

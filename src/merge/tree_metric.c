@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/map.h"
 #include "model/profile.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     size_t side;
     bool *is_seen; /* by series */
     VECTOR(TreeMetric) metrics;
+    Map positions; /* in `metrics`, from 1 */
 } Survey;
 
 bool series_adds_up(const Series *series)
@@ -37,12 +39,14 @@ bool visit_counted_jobs(const Build *build, JobVisitor *visit, void *context, Er
 
 static TreeMetric *metric_named(Survey *survey, Text name, Unit unit)
 {
-    for (size_t i = 0; i < survey->metrics.count; i++)
-        if (survey->metrics.items[i].unit == unit && text_is(name, survey->metrics.items[i].name))
-            return &survey->metrics.items[i];
-    VECTOR_PUSH(survey->metrics,
-                (TreeMetric){.name = registry_name(survey->registry, name), .unit = unit});
-    return &survey->metrics.items[survey->metrics.count - 1];
+    const char *interned = registry_name(survey->registry, name);
+    const uintptr_t key[] = {(uintptr_t)interned, unit};
+    size_t *position = map_get(&survey->positions, MAP_KEY(key), sizeof *position);
+    if (!*position) {
+        VECTOR_PUSH(survey->metrics, (TreeMetric){.name = interned, .unit = unit});
+        *position = survey->metrics.count;
+    }
+    return &survey->metrics.items[*position - 1];
 }
 
 static void survey_job(const Job *job, const Measurements *measurements, void *context)
@@ -150,5 +154,6 @@ bool tree_metric_choose(const Repetitions *sides, size_t side_count, const char 
     }
     ok = ok && (chosen->name || explain_refusal(&survey, side_count, wanted, error));
     free(survey.metrics.items);
+    map_release(&survey.positions);
     return ok;
 }

@@ -70,9 +70,9 @@ void job_store(Job *job, const Measurements *measurements, Spool *spool, Buffer 
     job->measurements = spool_append(spool, (Text){block, (size_t)(end - block)});
 }
 
-/* Gives the span of the block before. */
-static SpoolSpan decode(const char *block, const Series *const *all_series, const bool *is_wanted,
-                        Measurements *measurements)
+/* Moves `span` to the block before. Gives whether any value was wide. */
+static bool decode(const char *block, const Series *const *all_series, const bool *is_wanted,
+                   Measurements *measurements, SpoolSpan *span)
 {
     BlockHead head;
     memcpy(&head, block, sizeof head);
@@ -93,7 +93,9 @@ static SpoolSpan decode(const char *block, const Series *const *all_series, cons
         next++;
     }
     measurements->count = (size_t)(next - measurements->items);
-    return head.previous;
+    bool has_wides = wides < block + span->length;
+    *span = head.previous;
+    return has_wides;
 }
 
 /* A series can be in several blocks. Those who merge jobs would use the wrong rule for it, if a
@@ -119,21 +121,33 @@ static void merge_across_blocks(Measurements *measurements)
     map_release(&firsts);
 }
 
+static bool check_range(const Job *job, const Measurements *measurements, Error *error)
+{
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Measure *measure = measurements->items[i].series->measure;
+        if (measurements->items[i].value == AMOUNT_LIMIT)
+            return FAIL(error, "%s%sthe sum of %s.%s is too large: 10^22 or more", job->file,
+                        *job->file ? ": " : "", measure->pass, measure->metric);
+    }
+    return true;
+}
+
 bool job_fetch_some(const Job *job, const Spool *spool, const Registry *registry,
                     const bool *is_wanted, Measurements *measurements, Buffer *scratch,
                     Error *error)
 {
     size_t blocks = 0;
+    bool has_wides = false;
     measurements->count = 0;
     for (SpoolSpan span = job->measurements; span.length; blocks++) {
         char *block = buffer_room(scratch, span.length);
         if (!spool_read(spool, span, block, error))
             return false;
-        span = decode(block, registry_all_series(registry), is_wanted, measurements);
+        has_wides |= decode(block, registry_all_series(registry), is_wanted, measurements, &span);
     }
     if (blocks > 1)
         merge_across_blocks(measurements);
-    return true;
+    return !has_wides || check_range(job, measurements, error);
 }
 
 bool job_fetch(const Job *job, const Spool *spool, const Registry *registry,

@@ -2,6 +2,7 @@
 #ifndef READ_OCAML_TREE_H
 #define READ_OCAML_TREE_H
 
+#include "read/name_budget.h"
 #include "read/reader.h"
 
 /* What OxCaml puts before the name of a source. */
@@ -43,6 +44,7 @@ typedef struct {
     OcamlRow row;
     Buffer pass, entity, stack;
     Map known_rows;
+    NameBudget budget; /* for one file */
 } OcamlTree;
 
 /* Ends the last job, and begins that of a source, which is empty if there is none. */

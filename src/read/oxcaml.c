@@ -130,6 +130,7 @@ static ReadResult read_file(Reader *reader)
     }
     state->tree.reader = reader;
     state->tree.producer = PRODUCER_OXCAML;
+    state->tree.budget = (NameBudget){0};
     state->width = 0;
     state->marks_sources = false;
     buffer_truncate(&state->source, 0);

@@ -62,6 +62,7 @@ static Frame *frame_for(Timeline *timeline, Pass *pass)
     Frame *frame = map_get(&timeline->frame_index, MAP_KEY(key), sizeof *frame);
     if (!frame->is_used) {
         *frame = (Frame){.caller = caller, .pass = pass, .is_used = true, .series = frame->series};
+        frame->path_length = (caller ? caller->path_length + 1 : 0) + pass->name_length;
         VECTOR_PUSH(timeline->frames, frame);
     }
     return frame;

@@ -16,6 +16,7 @@ typedef struct Tally {
 
 typedef struct Pass {
     const char *name;
+    size_t name_length;
     /* RunPass, for each backend pass: it gets their time and calls too, but no self time. */
     struct Pass *family;
     Tally tally;
@@ -26,6 +27,7 @@ typedef struct Frame {
     const struct Frame *caller;
     Pass *pass;
     int64_t self;
+    size_t path_length; /* about that of its passes' names, joined */
     bool is_used;
     const void *series; /* the caller's, kept from sweep to sweep */
 } Frame;

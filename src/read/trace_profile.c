@@ -6,6 +6,8 @@
 
 /* Clang writes whole microseconds, so an event may be this much longer than it really was. */
 enum { RESOLUTION = 1000 };
+/* Each call path is spelled out, so nesting costs its square. Real traces stay far below this. */
+enum { MOST_PATH_MEBIBYTES = 256 };
 
 struct TraceName {
     Pass pass; /* first, so that a Pass of ours is its TraceName */
@@ -53,6 +55,7 @@ static void name_pass(TraceProfile *profile, TraceName *name, TraceName *family,
         buffer_format(&path, "%s/", family->pass.name);
     buffer_add_escaped(&path, text, '/');
     name->pass.name = arena_copy(&profile->names.arena, path.bytes, path.length);
+    name->pass.name_length = path.length;
     name->pass.family = family ? &family->pass : NULL;
     name->entities.are_paths = string_is(name->pass.name, "Source");
     name->names_unit = string_is(name->pass.name, "OptModule");
@@ -235,10 +238,22 @@ static void report_details(TraceProfile *profile, Reader *reader)
     trace_entities_report(&profile->entities, reader);
 }
 
+static bool check_paths(const Timeline *timeline, Reader *reader)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < timeline->frames.count; i++)
+        if ((total += timeline->frames.items[i]->path_length) >> 20 >= MOST_PATH_MEBIBYTES)
+            return FAIL(&reader->error, "%s: its call paths come to more than %d MiB",
+                        reader->source.name, MOST_PATH_MEBIBYTES);
+    return true;
+}
+
 bool trace_profile_report(TraceProfile *profile, Reader *reader)
 {
     if (!timeline_sweep(&profile->timeline, reader->wants_details, &reader->error))
         return FAIL(&reader->error, "%s: %s", reader->source.name, reader->error.text);
+    if (!check_paths(&profile->timeline, reader))
+        return false;
     for (size_t i = 0; i < profile->used.count; i++)
         report_pass(reader, profile->used.items[i]);
     if (reader->wants_details)

@@ -129,7 +129,8 @@ bool records_write(FILE *out, const Build *build, Error *error)
     for (size_t i = 0; ok && i < build->jobs.count && !ferror(out); i++) {
         ok = job_fetch(&build->jobs.items[i], build->spool, build->registry, &measurements,
                        &scratch, error);
-        put_job(&writer, &build->jobs.items[i], i + 1, &measurements);
+        if (ok)
+            put_job(&writer, &build->jobs.items[i], i + 1, &measurements);
     }
     if (ok && !ferror(out))
         put_closing_row(csv, build);
