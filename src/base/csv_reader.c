@@ -98,6 +98,17 @@ static void parse_init(Parse *parse, const CsvDialect *dialect, const char *name
         csv_set_quote(&parse->parser, '\0');
 }
 
+static void feed(Parse *parse, Text line)
+{
+    /* libcsv's buffer grows by a fixed step, which is quadratic where realloc copies. */
+    csv_set_blk_size(&parse->parser, 128 + parse->row_length);
+    if (csv_parse(&parse->parser, line.bytes, line.length, on_field, on_row, parse) == line.length)
+        return;
+    if (csv_error(&parse->parser) != CSV_EPARSE)
+        memory_check(NULL);
+    stop(parse, "a stray double quote: quote the whole field, and double the quotes inside it");
+}
+
 /* libcsv counts no lines, so it is given at most one at a time. */
 static void parse_line(Parse *parse, Text line)
 {
@@ -111,9 +122,8 @@ static void parse_line(Parse *parse, Text line)
         stop(parse, "a NUL byte: the file is damaged, or is not saved as UTF-8");
     else if (parse->row_length > LONGEST_ROW)
         stop(parse, "a row is longer than 256 MiB");
-    else if (csv_parse(&parse->parser, line.bytes, line.length, on_field, on_row, parse) !=
-             line.length)
-        stop(parse, "a stray double quote: quote the whole field, and double the quotes inside it");
+    else
+        feed(parse, line);
 }
 
 static bool parse_finish(Parse *parse)
@@ -259,6 +269,14 @@ static int column_from(const CsvRow *header, const char *name, size_t first)
 int csv_column(const CsvRow *header, const char *name)
 {
     return column_from(header, name, 0);
+}
+
+bool csv_has_columns(const CsvRow *header, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (csv_column(header, names[i]) < 0)
+            return false;
+    return true;
 }
 
 bool csv_columns(const CsvRow *header, const char *const *names, size_t count, int *columns)

@@ -41,6 +41,7 @@ bool csv_read(Source *source, const CsvDialect *dialect, CsvVisitor *visit, void
 bool csv_fail(const CsvRow *row, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Where a header has `name`, in any letter case; -1 if nowhere. */
 int csv_column(const CsvRow *header, const char *name);
+bool csv_has_columns(const CsvRow *header, const char *const *names, size_t count);
 /* Finds each name's column, or -1. Fails if one is there twice. */
 bool csv_columns(const CsvRow *header, const char *const *names, size_t count, int *columns);
 /* How many fields a row has, less the empty ones at its end. */

@@ -7,7 +7,12 @@
 
 #include "base/memory.h"
 
-enum { RESIDENT_SIZE = 8 << 20, TAIL_SIZE = 256 << 10 };
+/* scripts/fuzz makes it small, which is quicker there and reaches the file. */
+#ifndef SPOOL_RESIDENT_SIZE
+#define SPOOL_RESIDENT_SIZE (8 << 20)
+#endif
+
+enum { RESIDENT_SIZE = SPOOL_RESIDENT_SIZE, TAIL_SIZE = RESIDENT_SIZE / 32 };
 
 /* Offsets below RESIDENT_SIZE are in memory. The file holds the rest, less that much, but for a
  * tail that waits until it is worth a system call. */

@@ -28,10 +28,7 @@ typedef struct {
 
 static bool is_header(const CsvRow *row)
 {
-    for (int column = 0; column < REQUIRED_COLUMN_COUNT; column++)
-        if (csv_column(row, record_column_names[column]) < 0)
-            return false;
-    return true;
+    return csv_has_columns(row, record_column_names, REQUIRED_COLUMN_COUNT);
 }
 
 static bool identify(Reader *reader)
