@@ -50,12 +50,11 @@ static struct archive *packing;
 
 static int pack_file(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
-    if (!place->level)
-        return 0;
+    (void)place;
     Arena arena = {0};
     struct archive_entry *entry = archive_entry_new();
     archive_entry_copy_stat(entry, status);
-    archive_entry_copy_pathname(entry, path + strlen(INPUT_DIRECTORY "/"));
+    archive_entry_copy_pathname(entry, path);
     bool ok = archive_write_header(packing, entry) == ARCHIVE_OK &&
               (kind != FTW_F || archive_write_data(packing, file_read(path, &arena),
                                                    (size_t)status->st_size) == status->st_size);

@@ -141,7 +141,7 @@ static void write_any_trace(const char *path, uint64_t *choices)
     write_trace(path);
 }
 
-/* An archive is read as its directory is. In a zip, a backslash is a slash. */
+/* An archive is read as its directory is. A zip may change names: a backslash is a slash. */
 static void check_archive(const char *path, uint64_t *choices)
 {
     static const char *const names[] = {"in.tar", "in.zip"};
