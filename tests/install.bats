@@ -37,6 +37,8 @@ files_in() { (cd "$1" && find . ! -type d | sort); }
     expect 0 scripts/demo
     printed $'\n### Regression'
     printed '5 paired rounds'
+    # It needs a build like this one, with libcurl and no sanitizer.
+    scripts/fuzz --quick
 
     make -s -C build install DESTDIR="$HOME/staged"
     diff <(files_in "$prefix") <(files_in "$HOME/staged$prefix")
