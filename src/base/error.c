@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 static const char *tool_name = PACKAGE;
+static bool mutes_warnings;
 
 void error_format(Error *error, const char *format, ...)
 {
@@ -23,8 +24,15 @@ void message_set_tool(const char *name)
     tool_name = name;
 }
 
+void message_mute_warnings(bool is_muted)
+{
+    mutes_warnings = is_muted;
+}
+
 void message_print(const char *format, ...)
 {
+    if (mutes_warnings && string_starts_with(format, "warning"))
+        return;
     char line[2 * sizeof(Error)];
     va_list arguments;
     va_start(arguments, format);

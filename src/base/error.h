@@ -19,5 +19,7 @@ void error_format(Error *error, const char *format, ...) __attribute__((format(p
 void message_set_tool(const char *name);
 /* Prints one line, with control characters made visible. */
 void message_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* While set, messages that begin with "warning" are dropped. Set it when no other thread runs. */
+void message_mute_warnings(bool is_muted);
 
 #endif
