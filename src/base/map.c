@@ -38,7 +38,15 @@ uint32_t map_hash(Text key)
     }
     const char *at = key.bytes;
     const char *end = at + key.length;
-    for (; end - at > 16; at += 16)
+    /* Two chains, so that one multiplication need not wait for the other. */
+    if (key.length > 32) {
+        uint64_t other = 0;
+        for (; end - at > 32; at += 32) {
+            hash = mix(word_at(at), word_at(at + 8) ^ hash);
+            other = mix(word_at(at + 16) ^ other, word_at(at + 24));
+        }
+        hash = mix(word_at(end - 32) ^ other, word_at(end - 24) ^ hash);
+    } else if (key.length > 16)
         hash = mix(word_at(at), word_at(at + 8) ^ hash);
     return (uint32_t)mix(word_at(key.length < 16 ? at : end - 16), word_at(end - 8) ^ hash);
 }
@@ -90,6 +98,11 @@ static inline char *entry_for(Map *map, Text key, size_t size)
 void *map_get(Map *map, Text key, size_t size)
 {
     return entry_for(map, key, size) + value_offset(key.length);
+}
+
+const char *map_key(const void *value, size_t key_length)
+{
+    return (const char *)value - value_offset(key_length);
 }
 
 const char *map_intern(Map *map, Text key)

@@ -21,6 +21,8 @@ typedef struct {
 void *map_find(const Map *map, Text key);
 /* The value under `key`; a new one is `size` zeroed bytes. */
 void *map_get(Map *map, Text key, size_t size) __attribute__((returns_nonnull));
+/* The terminated key of a value, given its length. */
+const char *map_key(const void *value, size_t key_length);
 /* The map's own terminated copy of `key`: equal strings give equal pointers. Use a map for this
  * or for values, not for both. */
 const char *map_intern(Map *map, Text key);

@@ -22,7 +22,7 @@ typedef struct {
 void numbering_reserve(Numbering *numbering, size_t count);
 void numbering_release(Numbering *numbering);
 
-/* Begins to load what numbering_get will need for a hash. */
+/* Begins to load what numbering_get will need for a hash. Some room must be reserved. */
 static inline void numbering_prefetch(const Numbering *numbering, uint32_t hash)
 {
     __builtin_prefetch(&numbering->slots[hash & (numbering->capacity - 1)]);

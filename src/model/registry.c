@@ -28,6 +28,7 @@ Registry *registry_new(const Policy *policy)
     Registry *registry = memory_zeroed(1, sizeof *registry);
     pthread_mutex_init(&registry->lock, NULL);
     registry->policy = policy;
+    numbering_reserve(&registry->series_ids, 1);
     registry->none = map_intern(&registry->names, text_of(""));
     return registry;
 }
@@ -60,16 +61,21 @@ const char *registry_name(Registry *registry, Text name)
     return interned;
 }
 
-static const char *intern(Registry *registry, const char *name)
+static Text text_or_none(const char *name)
 {
-    return name && *name ? map_intern(&registry->names, text_of(name)) : registry->none;
+    return text_of(name ? name : "");
+}
+
+static const char *intern(Registry *registry, Text name)
+{
+    return name.length ? map_intern(&registry->names, name) : registry->none;
 }
 
 static const Measure *find_measure(Registry *registry, const SeriesName *name)
 {
-    const char *producer = intern(registry, name->producer);
-    const char *pass = intern(registry, name->pass);
-    const char *metric = intern(registry, name->metric);
+    const char *producer = intern(registry, text_or_none(name->producer));
+    const char *pass = intern(registry, text_or_none(name->pass));
+    const char *metric = intern(registry, text_or_none(name->metric));
     const uintptr_t key[] = {(uintptr_t)producer, (uintptr_t)pass, (uintptr_t)metric, name->unit,
                              name->merge};
     MeasureEntry *entry = map_get(&registry->measures, MAP_KEY(key), sizeof *entry);
@@ -138,23 +144,47 @@ static const Series *find_series(Registry *registry, const Measure *measure, con
     return registry->all_series.items[id];
 }
 
-void registry_series_of(Registry *registry, const char *entity, const char *stack,
-                        const Measure *const *measures, size_t count, const Series **series)
+enum { REQUESTS_AT_ONCE = 16 };
+
+/* In two passes, so that the second finds in the cache what the first began to load. */
+static void fill_some(Registry *registry, const SeriesRequest *requests, size_t count)
+{
+    const char *entities[REQUESTS_AT_ONCE];
+    const char *stacks[REQUESTS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        entities[i] = intern(registry, requests[i].entity);
+        stacks[i] = intern(registry, requests[i].stack);
+        numbering_prefetch(&registry->series_ids,
+                           series_hash(*requests[i].measures, entities[i], stacks[i]));
+    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t m = 0; m < requests[i].count; m++)
+            requests[i].series[m] =
+                find_series(registry, requests[i].measures[m], entities[i], stacks[i]);
+}
+
+void registry_fill(Registry *registry, const SeriesRequest *requests, size_t count)
 {
     pthread_mutex_lock(&registry->lock);
-    entity = intern(registry, entity);
-    stack = intern(registry, stack);
-    for (size_t i = 0; i < count; i++)
-        series[i] = find_series(registry, measures[i], entity, stack);
+    for (size_t done = 0; done < count; done += REQUESTS_AT_ONCE)
+        fill_some(registry, requests + done,
+                  count - done < REQUESTS_AT_ONCE ? count - done : REQUESTS_AT_ONCE);
     pthread_mutex_unlock(&registry->lock);
+}
+
+const Series *registry_series_of(Registry *registry, const Measure *measure, const SeriesName *name)
+{
+    const Series *series;
+    registry_fill(registry,
+                  &(SeriesRequest){text_or_none(name->entity), text_or_none(name->stack), &measure,
+                                   &series, 1},
+                  1);
+    return series;
 }
 
 const Series *registry_series(Registry *registry, const SeriesName *name)
 {
-    const Measure *measure = registry_measure(registry, name);
-    const Series *series;
-    registry_series_of(registry, name->entity, name->stack, &measure, 1, &series);
-    return series;
+    return registry_series_of(registry, registry_measure(registry, name), name);
 }
 
 size_t registry_series_count(const Registry *registry)

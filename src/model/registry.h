@@ -35,10 +35,19 @@ const Policy *registry_policy(const Registry *registry);
 /* Equal names give the same pointer, which lives as long as the registry. */
 const char *registry_name(Registry *registry, Text name);
 const Series *registry_series(Registry *registry, const SeriesName *name);
+
 /* The same in two steps, for a caller that meets few measures and many entities. */
+typedef struct {
+    Text entity, stack;
+    const Measure *const *measures;
+    const Series **series; /* gets one for each measure */
+    size_t count;
+} SeriesRequest;
+
 const Measure *registry_measure(Registry *registry, const SeriesName *name);
-void registry_series_of(Registry *registry, const char *entity, const char *stack,
-                        const Measure *const *measures, size_t count, const Series **series);
+void registry_fill(Registry *registry, const SeriesRequest *requests, size_t count);
+/* For one measure, with the name's entity and stack. */
+const Series *registry_series_of(Registry *registry, const Measure *measure, const SeriesName *name);
 
 /* These are for when no other thread is adding. */
 size_t registry_series_count(const Registry *registry);

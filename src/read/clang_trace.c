@@ -98,11 +98,15 @@ static inline bool read_string(TraceState *state, Text *string)
 static inline void read_detail(TraceState *state, TraceEvent *event)
 {
     Text value;
-    if (read_string(state, &value)) {
+    if (!read_string(state, &value))
+        return;
+    /* Where the event ends here, nothing more is read before it is used. */
+    if (memcmp(state->scanner.at, "}}", 2) != 0) {
         buffer_truncate(&state->detail, 0);
         buffer_add(&state->detail, value);
-        event->detail = buffer_text(&state->detail);
+        value = buffer_text(&state->detail);
     }
+    event->detail = value;
 }
 
 static inline void read_arguments(TraceState *state, TraceEvent *event)

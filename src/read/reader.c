@@ -78,13 +78,11 @@ const Series *reader_series(Reader *reader, const SeriesName *name)
     /* Entities are many, and seldom come twice. */
     bool has_entity = name->entity && *name->entity;
     Known *known = known_name(reader, name, has_entity ? NULL : name->stack);
-    const Series *series = has_entity ? NULL : known->series;
-    if (!series)
-        registry_series_of(reader->build->registry, name->entity, name->stack, &known->measure, 1,
-                           &series);
-    if (!has_entity)
-        known->series = series;
-    return series;
+    if (has_entity)
+        return registry_series_of(reader->build->registry, known->measure, name);
+    if (!known->series)
+        known->series = registry_series_of(reader->build->registry, known->measure, name);
+    return known->series;
 }
 
 void reader_store(Reader *reader, Job *job)

@@ -59,7 +59,9 @@ static Frame *frame_for(Timeline *timeline, Pass *pass)
     if (caller && caller->pass == pass)
         return timeline->open.items[depth - 1].frame;
     const void *key[] = {caller, pass};
-    Frame *frame = map_get(&timeline->frame_index, MAP_KEY(key), sizeof *frame);
+    if (!pass->last_frame || pass->last_frame->caller != caller)
+        pass->last_frame = map_get(&timeline->frame_index, MAP_KEY(key), sizeof(Frame));
+    Frame *frame = pass->last_frame;
     if (!frame->is_used) {
         *frame = (Frame){.caller = caller, .pass = pass, .is_used = true, .series = frame->series};
         frame->path_length = (caller ? caller->path_length + 1 : 0) + pass->name_length;

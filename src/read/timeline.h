@@ -19,6 +19,7 @@ typedef struct Pass {
     size_t name_length;
     /* RunPass, for each backend pass: it gets their time and calls too, but no self time. */
     struct Pass *family;
+    struct Frame *last_frame; /* most often the next one too */
     Tally tally;
 } Pass;
 

@@ -11,14 +11,15 @@ typedef enum { METRIC_TIME, METRIC_SELF, METRIC_CALLS, METRIC_COUNT } TraceMetri
 typedef struct {
     const Measure *measures[METRIC_COUNT];
     bool are_paths;
-    Map by_detail;
+    Map by_text;
 } EntityKind;
 
 /* Zeroed is ready. One thread's, which remembers the entities that it met lately. */
 typedef struct {
     Buffer root, text;
     VECTOR(EntityKind *) kinds;
-    Map by_series;
+    /* Those that this trace is the first to name. They are registered together, under one lock. */
+    VECTOR(SeriesRequest) fresh;
     size_t details_remembered;
     VECTOR(struct TraceEntity *) used;
 } TraceEntities;
@@ -26,9 +27,8 @@ typedef struct {
 /* Begins a trace whose paths are made relative to `root`, which may be NULL. */
 void trace_entities_clear(TraceEntities *entities, const char *root);
 /* The tally, in this trace, of the entity that a detail names. */
-Tally *trace_entities_tally(TraceEntities *entities, Registry *registry, EntityKind *kind,
-                            Text detail);
-void trace_entities_report(const TraceEntities *entities, Reader *reader);
+Tally *trace_entities_tally(TraceEntities *entities, EntityKind *kind, Text detail);
+void trace_entities_report(TraceEntities *entities, Reader *reader);
 /* Before the kinds are freed. */
 void trace_entities_release(TraceEntities *entities);
 

@@ -117,7 +117,7 @@ static Tally *entity_tally(TraceProfile *profile, Registry *registry, TraceName 
         SeriesName described = series_name(name, metric);
         measures[metric] = registry_measure(registry, &described);
     }
-    return trace_entities_tally(&profile->entities, registry, &name->entities, detail);
+    return trace_entities_tally(&profile->entities, &name->entities, detail);
 }
 
 static void record(Recorder *recorder, const TraceName *name, const TraceEvent *event,

@@ -110,3 +110,27 @@ trace["traceEvents"].reverse()
 json.dump(trace, open("checksum.json", "w"), indent=2, sort_keys=True)' "$data/clang/14/checksum.json"
     diff <(stats-merge --exclude-stat self checksum.json) <(stats-merge --exclude-stat self "$data/clang/14")
 }
+
+@test "entities add up over more traces than a thread remembers, damaged ones among them" {
+    # Every trace has one header under two spellings, and 500 functions of its own.
+    for file in $(seq 10 29); do
+        awk -v file="$file" 'function event(name, detail, start, duration) {
+                printf "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":%d,\"dur\":%d,\"name\":\"%s\",\"args\":{\"detail\":\"%s\"}},",
+                    start, duration, name, detail
+            }
+            BEGIN {
+                printf "{\"traceEvents\":["
+                event("Source", "/inc/x/../a.h", 10, 30)
+                event("Source", "/inc/a.h", 0, 100)
+                for (i = 0; i < 500; i++)
+                    event("OptFunction", "f" file "_" i, 1000 + 1000 * i, file + i)
+                if (file % 10 != 0)
+                    print "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":0,\"dur\":600000,\"name\":\"ExecuteCompiler\"}]}"
+            }' >"$file.json"
+    done
+    expect 0 stats-merge -j 1 --keep-going --by entity .
+    [ "$(grep -c ,OptFunction, <<<"$output")" -eq $((18 * 500)) ]
+    # The inner spelling is the same header, so it adds no time and no call.
+    printed $'\n/inc/a.h,Source,0.0018,0.0018,18,'
+    printed $'\nf29_499,OptFunction,0.000528,0.000528,1,'
+}
