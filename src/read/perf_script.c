@@ -20,6 +20,7 @@ enum { LONGEST_EVENT = 1024 };
 
 typedef struct {
     const char *name; /* with its modifiers */
+    bool has_period;
     Profile profile;
 } SampledEvent;
 
@@ -155,12 +156,17 @@ static void end_sample(Script *script)
 static Profile *profile_of(Script *script, Text event, bool has_period)
 {
     SampledEvent *added = map_get(&script->events_by_name, event, sizeof *added);
+    if (added->name && added->has_period != has_period)
+        lines_fail(&script->lines,
+                   "only some samples of %.80s have a period, so they cannot be added",
+                   added->name);
     if (added->name)
         return &added->profile;
     Text base = perf_event_base(event);
     bool is_clock = text_is(base, "cpu-clock") || text_is(base, "task-clock");
     *added = (SampledEvent){
         arena_copy(&script->arena, event.bytes, event.length),
+        has_period,
         {.producer = PRODUCER_PERF,
          .metric = is_clock ? "time" : arena_copy(&script->arena, base.bytes, base.length),
          .unit = is_clock && has_period ? UNIT_SECONDS : UNIT_COUNT}};

@@ -26,6 +26,11 @@ load helpers
     [ -z "$stderr" ]
 }
 
+@test "a sample without a period is not added to those with one" {
+    printf 'cc 1 1.5: %s cpu-clock: 1f main (/bin/cc)\n' 250000 '' >a.txt
+    refuses 'a.txt:2: only some samples of cpu-clock have a period' stats-merge a.txt
+}
+
 @test "SARIF's integers are exact past 2^53" {
     printf '{"%s": "sarif", "runs": [{"tool": {"driver": {"name": "GNU C"}}, "invocations": [
         {"properties": {"gcc/timeReport": {"timevars": [{"name": "TOTAL",
