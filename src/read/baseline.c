@@ -14,10 +14,7 @@ static const char *const field_names[FIELD_COUNT] = {"epoch", "name", "value"};
 
 static bool is_header(const CsvRow *row)
 {
-    for (size_t i = 0; i < FIELD_COUNT; i++)
-        if (csv_column(row, field_names[i]) < 0)
-            return false;
-    return true;
+    return csv_has_columns(row, field_names, FIELD_COUNT);
 }
 
 static bool is_number(const CsvRow *row, const char *field)

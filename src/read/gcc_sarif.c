@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "read/gcc_report.h"
+#include "read/name_budget.h"
 
 #define OPENING                                                                              \
     "(?s)^\\s*\\{\\s*\"\\$schema\":\\s*\"[^\"]*sarif[^\"]*\".{0,200}?\"driver\":\\s*\\{\\s*" \

@@ -4,7 +4,6 @@
 #define READ_LOG_H
 
 #include "base/lines.h"
-#include "read/name_budget.h"
 #include "read/pattern_cache.h"
 #include "read/reader.h"
 
@@ -12,7 +11,6 @@ typedef struct {
     Reader *reader;
     PatternCache *patterns;
     Lines lines;
-    NameBudget names;
 } Log;
 
 #define LOG_TORN_ADVICE "if parallel compiles wrote into each other's lines, use make -O"

@@ -148,11 +148,6 @@ static bool add_line(OcamlTree *tree, Log *log, Position *position, const Profil
     const char *cells[CELL_COUNT];
     for (Cell cell = 0; cell < CELL_COUNT; cell++)
         cells[cell] = line->cells[cell] ? line->cells[cell] : "";
-    size_t values = CELL_COUNT;
-    for (const char *at = cells[CELL_COUNTERS]; (at = strchr(at, '=')); at++)
-        values++;
-    if (!name_budget_spend(&log->names, position->path.length, values))
-        return fail_at(log, line, NAME_BUDGET_PROBLEM);
     Error problem;
     return ocaml_tree_add_row(tree, position->path.bytes, position->is_outside, cells, &problem) ||
            fail_at(log, line, problem.text);

@@ -26,6 +26,16 @@ load helpers
     [ -z "$stderr" ]
 }
 
+@test "the first row of a summary or baseline may have a line break in a name" {
+    records a.csv $'1,m,f,p,"two\nlines",count,7'
+    stats-merge a.csv -o summary.csv
+    stats-merge a.csv --update-baseline baseline.tsv
+    for stored in summary.csv baseline.tsv; do
+        expect 0 stats-merge "$stored"
+        output_is 'module,pass,"two' 'lines"' ,,count m,p,7
+    done
+}
+
 @test "a sample without a period is not added to those with one" {
     printf 'cc 1 1.5: %s cpu-clock: 1f main (/bin/cc)\n' 250000 '' >a.txt
     refuses 'a.txt:2: only some samples of cpu-clock have a period' stats-merge a.txt

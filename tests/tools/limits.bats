@@ -70,6 +70,8 @@ endless() {
     printf '%s\n' '0.1s a.ml' "  0.1s $(long a)" "$(repeated 9000 '    0.1s b&\n')" '0.1s other' >a.log
     refuses "$too_many_names" capped stats-merge a.log
     said a.log:
+    printf '%s\n' 'pass name,counters' "file=a.ml//$(long a),[$(repeated 9000 'c& = 1; ')d = 1]" >a.csv
+    refuses "a.csv:2: $too_many_names" capped stats-merge a.csv
     printf '{"%s": "sarif", "runs": [{"tool": {"driver": {"name": "GNU C"}}, "invocations": [
         {"properties": {"gcc/timeReport": {"timevars": [{"name": "%s", "elapsed": {"wall": 1},
         "children": [%s{}]}]}}}]}]}' "\$schema" "$(long a)" \
@@ -135,6 +137,14 @@ endless() {
     expect 0 capped stats-flame a.folded -o flame.html
 }
 
+@test "the call paths of a trace are limited" {
+    trace a.json "$(awk 'BEGIN {
+        for (i = 0; i < 30000; i++)
+            printf "{\"ph\":\"X\",\"ts\":%d,\"dur\":%d,\"name\":\"e%d\"},", 30000 - i, 2 * i + 1, i % 7
+    }')$(event ExecuteCompiler 0 90000 | sed 's/"pid":1,"tid":1,//')"
+    refuses 'a.json: its call paths come to more than 256 MiB' capped stats-collect a.json
+}
+
 @test "perf's events and lines are limited" {
     repeated 20001 'a 1 1.1: 1 e&: 1 f (/a)\n' >a.txt
     refuses 'a.txt:20001: there are more than 20,000 events' capped stats-merge a.txt
@@ -182,6 +192,7 @@ no_tool_takes() {
     for sign in '' -; do
         printf 'a;b %s9e21\n' "$sign" "$sign" >one.folded
         no_tool_takes one.folded
+        refuses 'is too large: 10^22 or more' stats-collect one.folded -o records.csv
         timed_job "two$sign" A a.swift "${sign}9e21"
         timed_job "two$sign" B b.swift "${sign}9e21"
         no_tool_takes "two$sign"
@@ -189,6 +200,24 @@ no_tool_takes() {
         no_tool_takes records.csv
     done
     refuses 'is too large' process-stats-dir --compare-stats-dirs two two
+}
+
+@test "a sum out of range in one job is no value for a rule or a trace" {
+    local timer='"time.swift-frontend.M-a.swift-linux-o-O.wall": -9e21'
+    swift_job stats M a.swift "$timer, $timer"
+    timed_job stats M b.swift 5
+    printf '%s\n' pattern,merge .,min >rules.csv
+    refuses 'a.swift: the sum of swift-frontend.wall is too large' stats-merge stats --rules rules.csv
+    refuses 'is too large' stats-export --format trace stats -o trace.json
+    [ ! -e trace.json ]
+}
+
+@test "a time that microseconds cannot hold is refused where they are written" {
+    timed_job stats M a.swift 1e16
+    refuses 'is too large for a baseline' stats-merge stats --update-baseline baseline.tsv
+    [ ! -e baseline.tsv ]
+    refuses 'is too large' process-stats-dir --catapult stats
+    refuses 'is too large' process-stats-dir --set-csv-baseline baseline.tsv stats
 }
 
 @test "values at the end of the range are exact, in any unit" {
