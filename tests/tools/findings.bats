@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What scripts/fuzz has found, and where the code differed from a library's manual.
-load helpers
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
 
 @test "a broken value of a member that describes the job is named" {
     local member

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The limits of compiler-stats(5), and inputs that could take time or memory out of all proportion.
-load helpers
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
 
 trace_name=trace-1-swift-frontend-M-a.swift-linux-o-O-1.csv
 trace_header=Time,Live,IsEntry,EventName,CounterName,CounterDelta,CounterValue,EntityName,EntityRange

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Every reading tool on several threads. Under ThreadSanitizer, a race ends a tool with status 66.
-load helpers
+# shellcheck source=tests/tools/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
 
 # Two repetitions of every format that a walk reads, each file several times over.
 every_format() {
