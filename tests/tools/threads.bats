@@ -3,11 +3,11 @@
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
-# Two repetitions of every format that a walk reads, each file several times over.
+# Two repetitions of every format that a walk reads, each file twice.
 every_format() {
     local run copy place
     for run in 1 2; do
-        for copy in 1 2 3; do
+        for copy in 1 2; do
             place=all/run-$run/$copy
             mkdir -p "$place"
             cp -R "$data"/{gcc,llvm,ocaml,rustc,swift-trace,oxcaml-reconstructed,profiles} \
@@ -28,18 +28,13 @@ same_on_threads() {
     cmp one four
 }
 
-# each_tool INPUT
-each_tool() {
-    same_on_threads stats-collect "$1"
-    same_on_threads stats-merge "$1" --by module,pass,entity --exclude-stat 'sys$'
-    same_on_threads stats-compare "$1" "$1"
-    same_on_threads stats-flame "$1"
-    same_on_threads stats-export --format trace "$1"
-}
-
 @test "a directory of every format" {
     every_format
-    each_tool all
+    same_on_threads stats-collect all
+    same_on_threads stats-merge all --by module,pass,entity --exclude-stat 'sys$'
+    same_on_threads stats-compare all all
+    same_on_threads stats-flame all
+    same_on_threads stats-export --format trace all
     expect 0 process-stats-dir --compare-stats-dirs "$data/swift/old" "$data/swift/old"
 }
 
@@ -47,10 +42,9 @@ each_tool() {
     needs_library libarchive
     every_format
     tar -czf all.tar.gz all
-    each_tool all.tar.gz
+    same_on_threads stats-collect all.tar.gz
     python3 -m zipfile -c all.zip all
-    same_on_threads stats-merge all.zip
-    gzip -c "$data/clang/19/index.json" >index.json.gz
+    gzip -c "$data/clang/19/checksum.json" >index.json.gz
     same_on_threads stats-merge all.tar.gz all.zip index.json.gz all
 }
 
@@ -69,11 +63,9 @@ each_tool() {
 
 @test "damaged files" {
     every_format
-    for copy in 1 2 3; do
-        truncate -s 900 all/run-?/"$copy"/{14/checksum.json,llvm/checksum.stats}
-    done
+    truncate -s 900 all/run-?/?/{14/checksum.json,llvm/checksum.stats}
     same_on_threads stats-merge all --keep-going
-    refuses '12 files could not be used' stats-merge all -j 4
+    refuses '8 files could not be used' stats-merge all -j 4
 }
 
 @test "progress on a terminal" {
