@@ -21,6 +21,7 @@ bool unpack_may_apply(Text opening)
 #include <archive_entry.h>
 #include <errno.h>
 #include <locale.h>
+#include <pthread.h>
 
 #include "base/gzip.h"
 
@@ -209,8 +210,6 @@ struct ArchiveCursor {
     Supply supply; /* first, because the library's callbacks share one context */
     ArchiveOrigin origin;
     struct archive *library;
-    /* The library gives names in the thread's locale, and none that it cannot spell there. */
-    locale_t utf8;
     /* Where the first header ends, if the archive is read from its front; otherwise 0. */
     la_int64_t first_header_end;
     /* How much of the member was given, and the block that comes after any hole. */
@@ -274,7 +273,6 @@ ArchiveCursor *cursor_new(ArchiveOrigin origin)
     ArchiveCursor *cursor = memory_zeroed(1, sizeof *cursor);
     cursor->origin = origin;
     cursor->supply.stream = decompress_layers(origin.open(origin.context));
-    cursor->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     cursor->first_header_end = find_first_header_end(cursor->supply.stream);
     cursor->library = new_reader(false);
     archive_read_set_seek_callback(cursor->library, seek);
@@ -287,8 +285,6 @@ void cursor_free(ArchiveCursor *cursor)
 {
     archive_read_free(cursor->library);
     stream_free(cursor->supply.stream);
-    if (cursor->utf8)
-        freelocale(cursor->utf8);
     buffer_release(&cursor->failure);
     free(cursor);
 }
@@ -342,6 +338,14 @@ static bool describe(ArchiveCursor *cursor, struct archive_entry *entry, MemberH
            cursor_fail(cursor, "", "it is encrypted; unpack it with its password first");
 }
 
+/* The library gives names in the thread's locale, and none that it cannot spell there. */
+static locale_t utf8_locale;
+
+static void load_locale(void)
+{
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
 bool cursor_next(ArchiveCursor *cursor, MemberHeader *header)
 {
     *header = (MemberHeader){0};
@@ -350,7 +354,9 @@ bool cursor_next(ArchiveCursor *cursor, MemberHeader *header)
     cursor->given = cursor->block_offset = cursor->block.length = 0;
     cursor->has_last_block = false;
     struct archive_entry *entry;
-    locale_t saved = uselocale(cursor->utf8);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_locale);
+    locale_t saved = uselocale(utf8_locale);
     int status = archive_read_next_header(cursor->library, &entry);
     /* A name that is not UTF-8 keeps its bytes. Any other warning is of something that is lost. */
     if (status == ARCHIVE_WARN && strstr(library_message(cursor->library), "be converted from"))

@@ -4,14 +4,12 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
-#include "base/path.h"
 #include "base/words.h"
 #include "model/stored.h"
 #include "read/feed.h"
 #include "read/formats.h"
 #include "read/meter.h"
 #include "read/problems.h"
-#include "read/swift_profile.h"
 
 /* A tar file in a zip is common. An archive can also be made to hold itself. */
 enum { DEEPEST_ARCHIVE = 3 };
@@ -74,27 +72,6 @@ static void keep_as_skipped(Reader *reader)
     skip_job(&reader->jobs.items[0], reader_name(reader, text_of(reader->error.text)));
 }
 
-static void explain_unknown(Reader *reader)
-{
-    Buffer known = {0};
-    formats_describe(&known);
-    const Source *source = &reader->source;
-    if (!source->length)
-        error_format(&reader->error, "%s:1: no data: it is empty", source->name);
-#ifndef HAVE_LIBARCHIVE
-    else if (reader->file->is_named && unpack_may_apply(source_window(source)))
-        error_format(&reader->error, "%s:1: not stats: it is binary, or not saved as UTF-8; %s",
-                     source->name, UNPACK_LEFT_OUT);
-#endif
-    else if (strlen(source->bytes) < source->length)
-        error_format(&reader->error, "%s:1: not stats: it is binary, or not saved as UTF-8",
-                     source->name);
-    else
-        error_format(&reader->error, "%s:1: not in a known format (%s)", source->name,
-                     buffer_string(&known));
-    buffer_release(&known);
-}
-
 /* With --runs, records are the repetition that their place on the command line says. */
 static bool renumber_run(const Load *load, Reader *reader)
 {
@@ -136,14 +113,6 @@ static void keep_jobs(Load *load, Reader *reader, size_t file)
         build->summary_keys = reader->summary_keys;
         load->summary_path = reader_name(reader, text_of(reader->source.name));
     }
-}
-
-/* For a file that could not be opened. */
-static bool may_be_stats(const InputFile *file)
-{
-    return file->is_named || file->compressed_path ||
-           word_matches(file->path, "*.json *.csv *.stats *.sarif *.statistics *.folded") ||
-           swift_profile_has_part(path_base_name(file->path));
 }
 
 static void take_other_file(Load *load, Reader *reader, size_t index)
@@ -371,21 +340,6 @@ static void add_run_notices(Load *load)
     }
 }
 
-static bool explain_no_data(const Load *load, size_t input, const char *name, Error *error)
-{
-    for (size_t i = load->walk.files.count; i--;) {
-        const InputFile *file = &load->walk.files.items[i];
-        if (file->run->input == input && file->is_named)
-            break;
-        if (file->run->input == input && input_needs_naming(file))
-            return FAIL(error,
-                        "%s: no data: found no measurements there; if it holds records or "
-                        "archives, such as %s, %sname those that are parts of the build",
-                        name, input_file_name(file), file->bundle ? "unpack it and " : "");
-    }
-    return FAIL(error, "%s: no data: found no measurements there", name);
-}
-
 static bool check_inputs(const Load *load, Error *error)
 {
     const Inputs *inputs = load->inputs;
@@ -397,7 +351,7 @@ static bool check_inputs(const Load *load, Error *error)
     for (size_t i = 0; i < inputs->count; i++) {
         const char *name = string_is(inputs->paths[i], "-") ? "standard input" : inputs->paths[i];
         if (!load->known[i].has_stats)
-            return explain_no_data(load, i, name, error);
+            return explain_no_data(&load->walk, i, name, error);
         if (load->known[i].has_runs && (inputs->are_runs || load->options->refuses_run_directories))
             return FAIL(error,
                         "%s: its " RUN_PREFIX

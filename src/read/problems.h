@@ -2,8 +2,7 @@
 #ifndef READ_PROBLEMS_H
 #define READ_PROBLEMS_H
 
-#include "base/error.h"
-#include "base/memory.h"
+#include "read/reader.h"
 
 typedef enum { PROBLEM_WARNING, PROBLEM_DAMAGE, PROBLEM_FATAL } Severity;
 
@@ -18,5 +17,12 @@ typedef VECTOR(Problem) Problems;
 /* Fails with the first that is fatal. Otherwise prints them, and fails on damage unless
  * `keeps_going`. Warnings alone are not printed again if `has_warned`. */
 bool problems_report(Problems *problems, bool keeps_going, bool has_warned, Error *error);
+
+/* For a file that could not be opened, by its name. */
+bool may_be_stats(const InputFile *file);
+/* Sets the reader's error to why its file is in no format. */
+void explain_unknown(Reader *reader);
+/* Says why an INPUT, so named, may have given nothing. Gives false. */
+bool explain_no_data(const Walk *walk, size_t input, const char *name, Error *error);
 
 #endif
