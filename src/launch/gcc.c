@@ -69,7 +69,7 @@ static void add_scaled_back(Buffer *out, const char *line)
         Amount value;
         size_t length = strspn(at, "0123456789.");
         if (memchr(at, '.', length) && amount_scan(at, AMOUNT_DECIMALS, &value))
-            buffer_format(out, " %.5Lf", amount_to_real(value) / (int)FINE_CLOCK_SCALE);
+            buffer_format(out, " %.5Lf", amount_to_real(value) / (long double)FINE_CLOCK_SCALE);
         else
             buffer_add(out, (Text){at, length ? length : 1});
         at += length ? length : 1;

@@ -60,7 +60,7 @@ in_ci() {
 
 posted() { file_has "$BATS_TEST_TMPDIR/forge/comments" "$1"; }
 file_has() { contains "$(<"$1")" "$2"; }
-shows_growth() { grep -E '^\| code size \|.*\*\*\+[0-9]{3}' "$1"; }
+shows_growth() { grep -E '^\| [a-z]+ size \|.*\*\*\+[0-9]{3}' "$1"; }
 from_swift() { cp -R "$data/swift/old" "$data/swift/new" .; }
 
 # line_of TEXT N: runs one line of a block whose lines are alternatives, after any further words.
