@@ -138,7 +138,10 @@ static inline bool scanner_key(Scanner *scanner, Text *key)
 static inline bool scanner_takes_key(Scanner *scanner, const char *spelled, size_t length)
 {
     const char *at = scanner->at;
-    if ((!scanner->at_first && *at++ != ',') || memcmp(at, spelled, length) != 0)
+    if (!scanner->at_first && *at != ',')
+        return false;
+    at += !scanner->at_first;
+    if (memcmp(at, spelled, length) != 0)
         return false;
     scanner->at = at + length;
     scanner->at_first = false;

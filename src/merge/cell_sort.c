@@ -108,6 +108,7 @@ void table_sort(Table *table)
                        .ranks = memory_zeroed(count, sizeof(uint32_t)),
                        .order = memory_zeroed(count, sizeof(uint32_t)),
                        .spare = memory_zeroed(count, sizeof(uint32_t))};
+    VECTOR_RESERVE(sorting.distinct, 1);
     for (uint32_t i = 0; i < count; i++)
         sorting.order[i] = i;
     for (size_t column = table->keys.count + 1; column--;) {

@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     bool by_pass, by_stack;
-    /* By slot, the first of its series. */
-    VECTOR(const Series *) examples;
+    /* By slot, one of its series. */
+    const Series **examples;
     SlotKey sought;
 } Assignment;
 
@@ -32,7 +32,7 @@ static SlotKey key_of(const Assignment *assignment, const Series *series)
 static bool is_sought(uint32_t slot, const void *context)
 {
     const Assignment *assignment = context;
-    SlotKey key = key_of(assignment, assignment->examples.items[slot]);
+    SlotKey key = key_of(assignment, assignment->examples[slot]);
     return memcmp(&key, &assignment->sought, sizeof key) == 0;
 }
 
@@ -69,7 +69,9 @@ void slots_assign(Slots *slots, const Registry *registry, const Query *query)
     Assignment assignment = {.by_pass = keys_have(&query->keys, KEY_PASS),
                              .by_stack = keys_have(&query->keys, KEY_STACK)};
     Numbering numbering = {0};
-    numbering_reserve(&numbering, mark_taken(slots, &assignment, registry, query));
+    size_t taken = mark_taken(slots, &assignment, registry, query);
+    numbering_reserve(&numbering, taken);
+    assignment.examples = memory_zeroed(taken, sizeof(const Series *));
     for (size_t id = 0; id < count; id++) {
         if (!slots->is_taken[id])
             continue;
@@ -77,12 +79,11 @@ void slots_assign(Slots *slots, const Registry *registry, const Query *query)
         assignment.sought = key_of(&assignment, series);
         numbering_prefetch(&numbering, slots->numbers[id + LOOK_AHEAD]);
         slots->numbers[id] = numbering_get(&numbering, slots->numbers[id], is_sought, &assignment);
-        if (slots->numbers[id] == assignment.examples.count)
-            VECTOR_PUSH(assignment.examples, series);
+        assignment.examples[slots->numbers[id]] = series;
     }
     slots->count = numbering.count;
     numbering_release(&numbering);
-    free(assignment.examples.items);
+    free(assignment.examples);
 }
 
 void slots_release(Slots *slots)

@@ -45,6 +45,12 @@ typedef struct {
     uint32_t word;
 } Entry;
 
+static Amount value_of(uint32_t word, Form form)
+{
+    uint64_t value = word * (form == FORM_WHOLE ? (uint64_t)AMOUNT_ONE : 1);
+    return value;
+}
+
 void job_store(Job *job, const Measurements *measurements, Spool *spool, Buffer *scratch)
 {
     BlockHead head = {job->measurements, measurements->count};
@@ -59,7 +65,7 @@ void job_store(Job *job, const Measurements *measurements, Spool *spool, Buffer 
         Amount value = measurements->items[i].value;
         Form form = (uint64_t)value > UINT32_MAX ? FORM_WHOLE : FORM_FINE;
         uint32_t word = (uint32_t)(form ? (uint64_t)value / (uint64_t)AMOUNT_ONE : (uint64_t)value);
-        if (value != word * (form ? (uint64_t)AMOUNT_ONE : 1)) {
+        if (value != value_of(word, form)) {
             form = FORM_WIDE;
             word = wide_count++;
             end = (char *)memcpy(end, &value, sizeof value) + sizeof value;
@@ -87,7 +93,7 @@ static bool decode(const char *block, const Series *const *all_series, const boo
             continue;
         Form form = entry.tag & FORM_MASK;
         next->series = all_series[entry.tag >> FORM_BITS];
-        next->value = entry.word * (form == FORM_WHOLE ? (uint64_t)AMOUNT_ONE : 1);
+        next->value = value_of(entry.word, form);
         if (form == FORM_WIDE)
             memcpy(&next->value, wides + entry.word * sizeof(Amount), sizeof(Amount));
         next++;

@@ -86,7 +86,7 @@ static void put_job(RecordWriter *writer, const Job *job, size_t number,
 static void put_frame_row(CsvWriter *csv, const char *metric, const char *note)
 {
     AmountText version = amount_format(RECORDS_VERSION * AMOUNT_ONE);
-    const char *texts[COLUMN_COUNT + SETTING_COUNT] = {
+    const char *texts[(size_t)COLUMN_COUNT + SETTING_COUNT] = {
         [COLUMN_METRIC] = metric, [COLUMN_VALUE] = version.text, [COLUMN_NOTE] = note};
     csv_put_texts(csv, texts, COUNT_OF(texts));
     csv_end_row(csv);
