@@ -110,6 +110,9 @@ void listing_release(Listing *listing)
 /* Gives an errno, or 0. */
 static int read_entries(DIR *directory, Listing *listing)
 {
+    int descriptor = dirfd(directory);
+    if (descriptor < 0)
+        return errno;
     for (const struct dirent *entry; (errno = 0, entry = readdir(directory));) {
         const char *name = entry->d_name;
         struct stat status;
@@ -118,7 +121,7 @@ static int read_entries(DIR *directory, Listing *listing)
         int type = entry->d_type;
         /* Some file systems do not say. */
         if (type == DT_UNKNOWN) {
-            if (fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            if (fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
                 break;
             type = (int)IFTODT(status.st_mode);
         }

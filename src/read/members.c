@@ -119,6 +119,8 @@ static const Member *resolve_hard_links(Members *members)
 
 const Member *members_settle(Members *members)
 {
+    if (!members->all.items)
+        return NULL;
     VECTOR_SORT(members->all, member_order);
     const Member *broken = resolve_hard_links(members);
     if (broken)

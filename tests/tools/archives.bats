@@ -30,19 +30,19 @@ offset_of() { grep -abo -F -m 1 "$2" "$1" | sed -n '1s/:.*//p'; }
 @test "every kind of archive is read, named or piped, and by its bytes alone" {
     needs bsdtar && needs zip && needs zstd
     traces d 1000000
-    tar cf 1 -C d .
-    tar czf 2 d
-    tar --zstd -cf 3 ./d
-    bsdtar -cJf 4 d
-    bsdtar --lz4 -cf 5 d
-    bsdtar --format 7zip -cf 6 d
-    bsdtar -cjf - d | cat >7
-    bsdtar -czf - d | cat >8
-    (cd d && zip -qrD - . | cat >../9)
-    zip -qr - d >10
-    gzip <10 >11
-    tar czPf 12 "$PWD/d"
-    for archive in $(seq 12); do
+    tar cf a1 -C d .
+    tar czf a2 d
+    tar --zstd -cf a3 ./d
+    bsdtar -cJf a4 d
+    bsdtar --lz4 -cf a5 d
+    bsdtar --format 7zip -cf a6 d
+    bsdtar -cjf - d | cat >a7
+    bsdtar -czf - d | cat >a8
+    (cd d && zip -qrD - . | cat >../a9)
+    zip -qr - d >a10
+    gzip <a10 >a11
+    tar czPf a12 "$PWD/d"
+    for archive in a{1..12}; do
         gives_traces "$archive"
         gives_traces <"$archive"
         gives_traces <(cat "$archive")

@@ -74,12 +74,12 @@ for job in range(300):
     ln -s loop $job/loop
     cmp <(timeout 60 stats-collect d) <(stats-collect "$data/stored/1/wrapped")
     for name in $job/stats-job.json d/run-1/stats-run.json; do
-        mv $name kept
-        mkfifo $name
+        mv "$name" kept
+        mkfifo "$name"
         refuses "$name: not a regular file" timeout 60 stats-merge d
-        ln -sf "${name##*/}" $name
+        ln -sf "${name##*/}" "$name"
         refuses "$name: cannot open: Too many levels" stats-merge d
-        mv kept $name
+        mv kept "$name"
     done
 }
 
