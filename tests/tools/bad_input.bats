@@ -56,6 +56,24 @@ damaged() {
     damaged p.csv "${start}file=b.ml/,0.1s,12,\n" "3: expected a size"
 }
 
+@test "damaged manifests and markers" {
+    # edited FILE SED-COMMAND MESSAGE
+    edited() {
+        rm -rf d
+        cp -R "$data/stored/1/wrapped" d
+        chmod -R u+w d
+        sed "$2" "$data/stored/1/wrapped/run-1/$1" >"d/run-1/$1"
+        refuses "$3" stats-merge d
+        said "d/run-1/$1"
+    }
+    job=stats-jobs/1-0/stats-job.json
+    edited $job 's/"exit_status": 0/"exit_status": 4294967296/' "4294967296 is not an exit status"
+    edited $job 's/"exit_status": 0/"exit_status": 1, &/' "duplicate object key"
+    edited $job 's/"app"/3/' '"module" is not a string'
+    edited stats-run.json 's/"format": 1/"format": 4294967297/' "format 4294967297 is newer"
+    edited stats-run.json 's/"format": 1/&, "pairing": true/' '"pairing" is not a string'
+}
+
 @test "a real file is refused wherever it is cut" {
     for file in "$data"/swift/failed/* "$data/clang/9/checksum.json" "$data/llvm/checksum.stats"; do
         size=$(wc -c <"$file")
