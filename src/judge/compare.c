@@ -135,7 +135,7 @@ static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const Compa
                        .has_summary = comparison->is_summary[OLD] || comparison->is_summary[NEW]};
     match_builds(sides, &judging.places, comparison, judging.shortfalls);
     bool has_lone = judging.shortfalls[OLD].lone_count || judging.shortfalls[NEW].lone_count;
-    /* The overall total repeats the whole build's tests, which have half of the budget. */
+    /* The overall total repeats the whole build's tests, on mostly the same readings. */
     judging.budget = 1 / fmax(1, (double)options->comparison_count) / (has_lone ? 1.5 : 1);
 
     bool ok = judging_begin(&judging, error) && judge_matched(&judging, comparison, error) &&
@@ -168,7 +168,10 @@ bool compare_builds(Build builds[SIDE_COUNT], const CompareOptions *options, Com
     match_named_files(builds);
     bool ok = choose_keys(builds, &options->keys, &shared, &comparison->keys, error);
     for (Side side = OLD; ok && side < SIDE_COUNT; side++) {
+        /* The warning about a divisor names no side, so once is enough. */
+        message_mute_warnings(options->has_warned[side] || sides[OLD].lacks_repetitions);
         ok = repetitions_settle(&sides[side], &builds[side], options->divide_by, error);
+        message_mute_warnings(false);
         comparison->is_summary[side] = builds[side].is_summary;
     }
     ok = ok && judge(sides, &shared, options, comparison, error);

@@ -15,6 +15,8 @@ typedef struct {
     size_t comparison_count;
     /* The builds were read with their stacks and entities. */
     bool has_details;
+    /* That side was compared before, so its warnings have been given. */
+    bool has_warned[SIDE_COUNT];
 } CompareOptions;
 
 /* What stats-compare uses when it is given no option. */

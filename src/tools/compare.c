@@ -193,7 +193,10 @@ static bool load_input(Invocation *invocation, Input *input, bool wants_details)
     input->has_details = wants_details || !can_be_read_again(invocation, input->path);
     invocation->load.wants_details = input->has_details;
     build_init(&input->build, invocation->registry);
-    return invocation_load(invocation, &input->build, &input->path, 1, false);
+    message_mute_warnings(invocation->load.has_warned);
+    bool ok = invocation_load(invocation, &input->build, &input->path, 1, false);
+    message_mute_warnings(false);
+    return ok;
 }
 
 static void release_input(Input *input)
@@ -222,6 +225,8 @@ static bool compare_once(Request *request, Input *old, Input *new, bool wants_de
     Invocation *invocation = request->invocation;
     Error *error = &invocation->error;
     bool is_second = old->is_loaded;
+    request->options.has_warned[OLD] = is_second;
+    request->options.has_warned[NEW] = new->is_loaded;
     if (!load_input(invocation, old, wants_details) || !load_input(invocation, new, wants_details))
         return false;
     Build builds[SIDE_COUNT] = {old->build, new->build};
