@@ -5,6 +5,7 @@ scripts/calibrate runs it on a directory. With --simulate, it makes the builds u
 import argparse
 import collections
 import csv
+import functools
 import io
 import json
 import math
@@ -13,34 +14,101 @@ import random
 import subprocess
 import tempfile
 
-Key = collections.namedtuple("Key", "producer pass_ metric unit merge stack")
+Key = collections.namedtuple("Key", "module file variant producer pass_ metric unit merge stack")
+JOB_COLUMNS = 4
+COLUMNS = [name.rstrip("_") for name in Key._fields]
 ROOTS = {"job", "ExecuteCompiler", "swift-frontend", "TOTAL", "total"}
 
 
 def read_builds(directory):
-    """Gives {Key: value} for each run, added over files: a comparison by pass does the same."""
+    """Gives {Key: value} for each run. A comparison by pass looks into compiles only for times,
+    so all else is merged into a producer's first compile, which halves the records."""
     records = subprocess.run(["stats-collect", directory], check=True, stdout=subprocess.PIPE)
-    runs = collections.defaultdict(dict)
+    runs, jobs, firsts, keys = collections.defaultdict(dict), {}, {}, {}
     for row in csv.DictReader(io.StringIO(records.stdout.decode())):
-        if row["run"] and row["value"] and not row["entity"]:
-            key = Key(*(row[name.rstrip("_")] for name in Key._fields))
+        if not row["run"]:
+            continue
+        names = [row[name] for name in COLUMNS]
+        # Only a job's first record describes the job.
+        job = jobs.setdefault(row["job"], names[:JOB_COLUMNS])
+        if row["value"] and not row["entity"] and row["merge"] != "none":
+            names[:JOB_COLUMNS] = job if row["unit"] == "s" else firsts.setdefault(job[-1], job)
+            key = keys.setdefault(tuple(names), Key(*names))
             run, value = runs[int(row["run"])], float(row["value"])
             run[key] = (max if key.merge == "max" else sum)([run.get(key, 0), value])
     return [runs[number] for number in sorted(runs)]
 
 
-def simulate_build(rng, speed, noise):
-    """200 passes of very unequal size. `noise` gives a pass's own factor, from its share."""
-    weights = [1 / (rank + 2) ** 1.2 for rank in range(200)]
-    shares = [weight / sum(weights) for weight in weights]
-    build = {Key("generic", f"pass{rank}", "time", "s", "sum", ""):
-             8 * share * speed * noise(rank, share) for rank, share in enumerate(shares)}
-    total = sum(build.values())
+@functools.lru_cache(maxsize=None)
+def fields_of(key):
+    line = io.StringIO()
+    csv.writer(line).writerow(key)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def line_of(key, value):
+    return f"{fields_of(key)},{value:.9f}\n".encode()
+
+
+class Run:
+    """One build's values, and their records less the run's number, which are made only once."""
+
+    def __init__(self, values):
+        self.values = values
+        self.lines = {key: line_of(key, value) for key, value in values.items()}
+        self.times, self.stacks = collections.defaultdict(list), collections.Counter()
+        for key, value in values.items():
+            if key.unit == "s":
+                self.times[key.pass_].append(key)
+            if key.stack:
+                self.stacks[key.stack] += value
+
+    def changed(self, values):
+        return {**self.lines, **{key: line_of(key, value) for key, value in values.items()}}
+
+
+def simulated_key(file, name, metric, unit="s", merge="sum"):
+    return Key("m", file, "", "generic", name, metric, unit, merge, "")
+
+
+def simulate_job(rng, file, times):
+    job = {simulated_key(file, f"pass{rank}", "time"): time for rank, time in enumerate(times)}
     for metric, spread in ("cpu", 0), ("wall", 0.02), ("user", 0.01):
-        build[Key("generic", "job", metric, "s", "sum", "")] = total * rng.lognormvariate(0, spread)
-    build[Key("generic", "job", "rss", "B", "max", "")] = round(2e8 * rng.lognormvariate(0, 0.001))
-    build[Key("generic", "job", "size", "B", "sum", "")] = 400000
-    return build
+        job[simulated_key(file, "job", metric)] = sum(times) * rng.lognormvariate(0, spread)
+    job[simulated_key(file, "job", "rss", "B", "max")] = round(2e8 * rng.lognormvariate(0, 0.001))
+    job[simulated_key(file, "job", "size", "B")] = 400000
+    return job
+
+
+def unequal_shares(count):
+    weights = [1 / (rank + 2) ** 1.2 for rank in range(count)]
+    return [weight / sum(weights) for weight in weights]
+
+
+def simulate_build(rng, speed, noise):
+    """One compile with 200 passes. `noise` gives a pass's own factor, from its share."""
+    return simulate_job(rng, "f", [8 * share * speed * noise(rank, share)
+                                   for rank, share in enumerate(unequal_shares(200))])
+
+
+def simulate_compiles(rng, runs):
+    """16 compiles with 40 passes, of which some run mostly in one compile. Runs differ by 8%, a
+    run's compiles by 12%, and a compile's passes by 4%. Passes follow the speed unequally."""
+    passes = []
+    for share in unequal_shares(40):
+        unevenness = rng.uniform(0.3, 2)
+        weights = [rng.lognormvariate(0, unevenness) for _ in range(16)]
+        passes.append(([8 * share * weight / sum(weights) for weight in weights],
+                       rng.gauss(1, 0.12)))
+
+    def build():
+        values, run_speed = {}, rng.gauss(0, 0.08)
+        for file in range(16):
+            speed = rng.gauss(run_speed, 0.12)
+            values.update(simulate_job(rng, f"f{file}", [
+                sizes[file] * rng.lognormvariate(slope * speed, 0.04) for sizes, slope in passes]))
+        return values
+    return [[build() for _ in range(runs)] for _ in "ab"]
 
 
 def simulate_shared_machine(rng, runs):
@@ -65,17 +133,19 @@ def simulate_replay(rng, runs):
              for speed in speeds])
 
 
+SIMULATIONS = {"shared": simulate_shared_machine, "compiles": simulate_compiles,
+               "replay": simulate_replay}
+
+
 def compare(old, new, pairing):
+    """Each side has the lines of each of its runs."""
     with tempfile.TemporaryDirectory() as directory:
         paths = [pathlib.Path(directory, name) for name in ("old.csv", "new.csv")]
-        for path, builds in zip(paths, (old, new)):
-            with path.open("w", newline="") as file:
-                writer = csv.writer(file)
-                writer.writerow(["run", "module", "file", "producer", "pass", "metric", "unit",
-                                 "merge", "stack", "value", "pairing"])
-                writer.writerows((run, "m", key[0], *key, f"{value:.9f}", pairing)
-                                 for run, build in enumerate(builds, 1)
-                                 for key, value in build.items() if key.merge != "none")
+        for path, runs in zip(paths, (old, new)):
+            with path.open("wb") as file:
+                file.write(",".join(["run", "pairing", *COLUMNS, "value\n"]).encode())
+                for number, lines in enumerate(runs, 1):
+                    file.write(f"{number},{pairing},".encode().join([b"", *lines.values()]))
         result = subprocess.run(["stats-compare", "-j1", "--format", "json", *paths],
                                 stdout=subprocess.PIPE)
     assert result.returncode in (0, 1)
@@ -90,7 +160,9 @@ def middle_passes(builds, least, most):
     """The passes whose share of the build lies in a range, by the clock that most of them have."""
     totals = collections.Counter()
     for build in builds:
-        totals.update({key: value for key, value in build.items() if is_time(key)})
+        for key, value in build.values.items():
+            if is_time(key):
+                totals[key._replace(module="", file="", variant="")] += value
     counts = collections.Counter(key.metric for key in totals if key.metric != "sys")
     metric = max(sorted(counts), key=lambda name: (name != "wall", counts[name]))
     whole = max(value for key, value in totals.items() if key.metric in (metric, "cpu"))
@@ -102,8 +174,8 @@ def middle_passes(builds, least, most):
 def enclosing_parts(build, name):
     """How much of a pass lies in each other one, going by its path and by the stacks."""
     parts, seen = collections.Counter(), 0
-    for key, value in build.items():
-        frames = key.stack.split(";")
+    for stack, value in build.stacks.items():
+        frames = stack.split(";")
         if name in frames:
             seen += value
             parts.update(dict.fromkeys(frames[:frames.index(name)], value))
@@ -112,33 +184,43 @@ def enclosing_parts(build, name):
 
 
 def slow_pass(build, name, factor):
-    """The time that is added to a pass is added to all that contains it too."""
-    added = {key.metric: value * (factor - 1) for key, value in build.items()
-             if key.pass_ == name and is_time(key)}
-    added["cpu"] = added.get("time", added.get("user", 0) + added.get("sys", 0))
-    added.setdefault("wall", added["cpu"])
-    parts = enclosing_parts(build, name)
-    return {key: value + added.get(key.metric, 0) * parts.get(key.pass_, 0) if is_time(key)
-            else value * factor if (key.pass_, key.metric) == (name, "self") else value
-            for key, value in build.items()}
+    """The time that is added to a pass is added to all that contains it in its compile too."""
+    added, changed = collections.defaultdict(dict), {}
+    for key in build.times[name]:
+        if is_time(key):
+            added[key[:JOB_COLUMNS]][key.metric] = build.values[key] * (factor - 1)
+        elif key.metric == "self":
+            changed[key] = build.values[key] * factor
+    for job in added.values():
+        job["cpu"] = job.get("time", job.get("user", 0) + job.get("sys", 0))
+        job.setdefault("wall", job["cpu"])
+    for outer, part in enclosing_parts(build, name).items():
+        for key in filter(is_time, build.times[outer]):
+            changed[key] = build.values[key] + added[key[:JOB_COLUMNS]].get(key.metric, 0) * part
+    return build.changed(changed)
 
 
 def slow_build(build, factor):
-    return {key: value * factor if key.unit == "s" else value for key, value in build.items()}
+    return build.changed({key: value * factor for key, value in build.values.items()
+                          if key.unit == "s"})
 
 
 def measure(draws, passes, rng, pairing=""):
     """Gives each outcome's count, from draws of the old and the new side's builds."""
     pass_factor, build_factor = (1.05, 1.02) if pairing else (1.2, 1.5)
-    counts = collections.Counter()
-    for old, new in draws:
-        counts["identical: " + compare(old, new, pairing)["verdict"]] += 1
-        name = rng.choice(passes)
-        found = compare(old, [slow_pass(build, name, pass_factor) for build in new], pairing)
-        counts["slower pass: named"] += any(cause["pass"] == name for cause in found["causes"])
-        found = compare(old, [slow_build(build, build_factor) for build in new], pairing)
-        counts["slower build: " + found["verdict"]] += 1
-    return counts
+    slower = functools.lru_cache(maxsize=None)(lambda build: slow_build(build, build_factor))
+
+    @functools.lru_cache(maxsize=None)
+    def outcome(old, new, title, name=None):
+        change = {"identical": lambda build: build.lines, "slower build": slower,
+                  "slower pass": lambda build: slow_pass(build, name, pass_factor)}[title]
+        found = compare([build.lines for build in old], map(change, new), pairing)
+        is_named = any(cause["pass"] == name for cause in found["causes"])
+        return f"{title}: " + ("named" if is_named and name else found["verdict"])
+
+    return collections.Counter(
+        outcome(tuple(old), tuple(new), *case) for old, new in draws
+        for case in [["identical"], ["slower pass", rng.choice(passes)], ["slower build"]])
 
 
 def report(title, counts, total):
@@ -164,7 +246,7 @@ def main():
     parser = argparse.ArgumentParser(prog="calibrate", description=__doc__)
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("directory", nargs="?")
-    source.add_argument("--simulate", choices=["shared", "replay"])
+    source.add_argument("--simulate", choices=SIMULATIONS)
     parser.add_argument("--draws", type=int, default=300)
     parser.add_argument("--runs", type=int, default=3, help="on each side")
     parser.add_argument("--seed", type=int, default=1)
@@ -172,12 +254,13 @@ def main():
     rng = random.Random(options.seed)
     if options.simulate:
         pairing = "replay" if options.simulate == "replay" else ""
-        simulate = simulate_replay if pairing else simulate_shared_machine
-        draws = [simulate(rng, options.runs) for _ in range(options.draws)]
+        simulate = SIMULATIONS[options.simulate]
+        draws = [[list(map(Run, side)) for side in simulate(rng, options.runs)]
+                 for _ in range(options.draws)]
         passes = middle_passes(draws[0][0], *((0.009, 0.012) if pairing else (0.005, 0.1)))
         report("simulated runs", measure(draws, passes, rng, pairing), len(draws))
         return
-    builds = read_builds(options.directory)
+    builds = list(map(Run, read_builds(options.directory)))
     if len(builds) < 2 * options.runs:
         parser.error(f"{options.directory} has {len(builds)} runs; it needs {2 * options.runs}")
     passes = middle_passes(builds, 0.005, 0.1)

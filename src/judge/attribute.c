@@ -6,6 +6,7 @@
 #include "base/demangle.h"
 #include "base/path.h"
 #include "judge/pairing.h"
+#include "judge/readings.h"
 #include "model/profile.h"
 
 enum { MOST_ATTRIBUTED = 30 };
@@ -46,8 +47,7 @@ static void choose(Attribution *attribution, Finding *row)
 {
     if (row->omits_doubtful || row->measure->traits.merge != MERGE_SUM)
         return;
-    const Measure *measured = row->main_part ? row->main_part : row->measure;
-    const uintptr_t key[] = {(uintptr_t)row->names[KEY_PASS], (uintptr_t)measured->metric,
+    const uintptr_t key[] = {(uintptr_t)row->names[KEY_PASS], (uintptr_t)row->measure->metric,
                              row->measure->unit};
     Change *change = map_get(&attribution->by_row, MAP_KEY(key), sizeof *change);
     if (!change->row) {
@@ -86,6 +86,15 @@ static Change *change_for(const Attribution *attribution, const Measure *measure
     return change;
 }
 
+/* The change in CPU time that user or system time is a part of, or NULL. */
+static Change *sum_for(const Attribution *attribution, const Measure *measure, const char *pass)
+{
+    Change *sum = measure_is_split(measure)
+                      ? find_change(attribution, pass, text_of("cpu"), measure->unit)
+                      : NULL;
+    return sum && sum->row->is_sum ? sum : NULL;
+}
+
 /* A pass over a whole translation unit may give its source as the entity, spelled as on the
  * command line. That says no more than the file does. */
 static bool is_whole_source(const Attribution *attribution, const Series *series)
@@ -96,13 +105,16 @@ static bool is_whole_source(const Attribution *attribution, const Series *series
 
 static bool is_wanted(const Series *series, const void *attribution)
 {
+    const Measure *measure = series->measure;
     return !is_whole_source(attribution, series) &&
-           change_for(attribution, series->measure, series->measure->pass, *series->entity) != NULL;
+           (change_for(attribution, measure, measure->pass, *series->entity) ||
+            sum_for(attribution, measure, measure->pass));
 }
 
 static bool is_wanted_root(const Series *series, const void *attribution)
 {
-    return change_for(attribution, series->measure, NULL, false) != NULL;
+    return change_for(attribution, series->measure, NULL, false) ||
+           sum_for(attribution, series->measure, NULL);
 }
 
 static void add_part(Change *change, const Finding *part, const char *name)
@@ -158,6 +170,29 @@ static Shares shares_of(Change *change, BlameKind kind, Arena *arena)
     return (Shares){shares, count};
 }
 
+/* `first` to `end` are the rows of one place and pass. */
+static void add_place(const Attribution *attribution, const Finding *first, const Finding *end,
+                      BlameKind kind)
+{
+    static const Key keys[BLAME_COUNT] = {KEY_MODULE, KEY_FILE, KEY_ENTITY};
+    const char *pass = first->names[KEY_PASS];
+    Change *sum = NULL;
+    Finding total = {0};
+    for (const Finding *part = first; part < end; part++) {
+        Change *change = change_for(attribution, part->measure, pass, kind == BLAME_ENTITIES);
+        if (change)
+            add_part(change, part, part->names[keys[kind]]);
+        if (!sum_for(attribution, part->measure, pass))
+            continue;
+        sum = sum_for(attribution, part->measure, pass);
+        total.measure = part->measure;
+        for (Side side = OLD; side < SIDE_COUNT; side++)
+            total.values[side] = merge_values(MERGE_SUM, total.values[side], part->values[side]);
+    }
+    if (sum)
+        add_part(sum, &total, first->names[keys[kind]]);
+}
+
 static bool find_parts(const Attribution *attribution, Query query, BlameKind kind, Error *error)
 {
     const Repetitions *sides = attribution->judging->sides;
@@ -168,13 +203,10 @@ static bool find_parts(const Attribution *attribution, Query query, BlameKind ki
               group_jobs(&sides[NEW], &query, &tables[NEW], error);
     Findings parts = {0};
     pair_tables(tables, (const Coverage[SIDE_COUNT]){COVERS_UNKNOWN, COVERS_UNKNOWN}, &parts, NULL);
-    for (size_t i = 0; i < parts.count; i++) {
-        static const Key keys[BLAME_COUNT] = {KEY_MODULE, KEY_FILE, KEY_ENTITY};
-        const Finding *part = &parts.items[i];
-        Change *change =
-            change_for(attribution, part->measure, part->names[KEY_PASS], kind == BLAME_ENTITIES);
-        if (change)
-            add_part(change, part, part->names[keys[kind]]);
+    for (size_t first = 0, end = 0; first < parts.count; first = end) {
+        while (end < parts.count && findings_share_names(&parts.items[first], &parts.items[end]))
+            end++;
+        add_place(attribution, parts.items + first, parts.items + end, kind);
     }
     free(parts.items);
     table_release(&tables[OLD]);

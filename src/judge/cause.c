@@ -94,11 +94,12 @@ static void divide_increase(Inquiry *inquiry, Breakdown *breakdown)
     }
 }
 
-static bool break_down(Inquiry *inquiry, const Measure *measure, Error *error)
+static bool break_down(Inquiry *inquiry, const Measure *measure, const FindingList *rows,
+                       Error *error)
 {
     Breakdown breakdown;
     bool is_target = inquiry->target && is_same_cost(measure, inquiry->target);
-    bool ok = breakdown_init(&breakdown, inquiry->rows, measure, inquiry->stacks, error);
+    bool ok = breakdown_init(&breakdown, rows, measure, inquiry->stacks, error);
     mark_echoes(inquiry, &breakdown, ROW_REGRESSED, is_target);
     mark_echoes(inquiry, &breakdown, ROW_IMPROVED, is_target);
     if (is_target && inquiry->increase > 0)
@@ -110,6 +111,7 @@ static bool break_down(Inquiry *inquiry, const Measure *measure, Error *error)
 typedef struct {
     const Measure *measure;
     int rank;
+    const FindingList *rows;
 } Metric;
 
 static int metric_order(const void *left, const void *right)
@@ -127,23 +129,39 @@ static int rank_of(const Inquiry *inquiry, const Measure *measure)
     return !inquiry->target || measure->metric != inquiry->target->metric;
 }
 
+/* A metric's rows are listed with those of its self cost. */
+static FindingList *list_for(Map *lists, const Measure *measure)
+{
+    Text total = metric_of_total(measure->metric);
+    return map_get(lists, total.length ? total : text_of(measure->metric), sizeof(FindingList));
+}
+
 static bool break_all_down(Inquiry *inquiry, Error *error)
 {
     VECTOR(Metric) metrics = {0};
     Map seen = {0};
+    Map lists = {0};
     for (size_t i = 0; i < inquiry->rows->count; i++) {
         const Measure *measure = inquiry->rows->items[i].measure;
         const uintptr_t key[] = {(uintptr_t)measure->metric, measure->unit};
+        FindingList *list = list_for(&lists, measure);
+        VECTOR_PUSH(*list, &inquiry->rows->items[i]);
         if (measure->traits.merge != MERGE_SUM || metric_of_total(measure->metric).length ||
             measure->traits.direction == DIRECTION_NEUTRAL || map_find(&seen, MAP_KEY(key)))
             continue;
         map_get(&seen, MAP_KEY(key), 1);
-        VECTOR_PUSH(metrics, (Metric){measure, rank_of(inquiry, measure)});
+        VECTOR_PUSH(metrics, (Metric){measure, rank_of(inquiry, measure), list});
     }
     VECTOR_SORT(metrics, metric_order);
     bool ok = true;
     for (size_t i = 0; ok && i < metrics.count; i++)
-        ok = break_down(inquiry, metrics.items[i].measure, error);
+        ok = break_down(inquiry, metrics.items[i].measure, metrics.items[i].rows, error);
+    for (size_t i = 0; i < inquiry->rows->count; i++) {
+        FindingList *list = list_for(&lists, inquiry->rows->items[i].measure);
+        free(list->items);
+        list->items = NULL;
+    }
+    map_release(&lists);
     map_release(&seen);
     free(metrics.items);
     return ok;

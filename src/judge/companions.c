@@ -6,17 +6,12 @@ bool counts_samples(const Measure *measure)
            string_ends_with(measure->metric, SAMPLES_SUFFIX);
 }
 
-static bool has_same_names(const Finding *a, const Finding *b)
-{
-    return memcmp(a->names, b->names, sizeof a->names) == 0;
-}
-
 /* Gives a count of samples to the estimate that was made from them, among the rows of its key. */
 static void give_period(const Finding *count, Finding *first, const Finding *end)
 {
     size_t length = strlen(count->measure->metric) - strlen(SAMPLES_SUFFIX);
     double samples = finding_value(count, OLD) + finding_value(count, NEW);
-    for (Finding *row = first; samples > 0 && row < end && has_same_names(row, count); row++)
+    for (Finding *row = first; samples > 0 && row < end && findings_share_names(row, count); row++)
         if (text_is((Text){count->measure->metric, length}, row->measure->metric))
             row->period = (finding_value(row, OLD) + finding_value(row, NEW)) / samples;
 }
@@ -25,7 +20,7 @@ void absorb_sample_counts(Findings *findings, size_t first)
 {
     Finding *rows = findings->items;
     for (size_t i = first, key = first; i < findings->count; i++) {
-        key = has_same_names(&rows[key], &rows[i]) ? key : i;
+        key = findings_share_names(&rows[key], &rows[i]) ? key : i;
         if (counts_samples(rows[i].measure))
             give_period(&rows[i], &rows[key], rows + findings->count);
     }
@@ -45,7 +40,7 @@ static Finding sum_of(const Finding *user, const Finding *sys, const Design *des
     measure->gates &= sys->measure->gates;
     Finding sum = *user;
     sum.measure = measure;
-    sum.main_part = user->measure;
+    sum.is_sum = true;
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         sum.values[side] = merge_values(MERGE_SUM, user->values[side], sys->values[side]);
         if (!user->samples[side] || !sys->samples[side]) {
@@ -76,7 +71,7 @@ void add_cpu_times(Findings *findings, size_t first, const Design *design, Regis
     const char *metric = registry_name(registry, text_of("cpu"));
     for (size_t count = findings->count, end = first; first < count; first = end) {
         const Finding *rows = findings->items;
-        while (end < count && has_same_names(&rows[first], &rows[end]))
+        while (end < count && findings_share_names(&rows[first], &rows[end]))
             end++;
         const Finding *user = find_time(rows + first, rows + end, "user");
         const Finding *sys = find_time(rows + first, rows + end, "sys");

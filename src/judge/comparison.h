@@ -98,14 +98,18 @@ typedef struct {
     const Amount *samples[SIDE_COUNT];
     /* What one of a profiler's samples stands for, in base units; 0 if there is no such thing. */
     double period;
-    /* For a sum of two rows, the measure of the larger, which the builds have. Otherwise NULL. */
-    const Measure *main_part;
+    /* It is the sum of user and system time, which the builds have only apart. */
+    bool is_sum;
+    /* What its compiles tell of its noise, or NULL. */
+    const struct Luck *luck;
 
     RowVerdict verdict;
     Basis basis;
     /* As measured, and against the other passes of the same runs. */
     Interval change, relative;
-    /* Where the verdict is about `relative`: how the other passes moved, as a ratio. Else 0. */
+    /* Where `relative` is known: how the other passes moved where this one ran, as a ratio. */
+    double pace;
+    /* The same where the verdict is about `relative`. Else 0. */
     double drift;
     /* It is inconclusive for noise alone; and it looks like a change all the same. */
     bool is_noisy, is_suspect;
@@ -236,6 +240,11 @@ static inline bool keys_are_pass(const Keys *keys)
 static inline bool finding_has_moved(const Finding *finding)
 {
     return finding->verdict <= ROW_IMPROVED;
+}
+
+static inline bool findings_share_names(const Finding *a, const Finding *b)
+{
+    return memcmp(a->names, b->names, sizeof a->names) == 0;
 }
 
 /* New less old as a percentage of old's size. False where there is no such figure. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "judge/readings.h"
+#include "judge/statistics.h"
 #include "judge/threshold.h"
 
 /* Fractions of the build: a pass's change under the first is not worth reporting, and a pass
@@ -108,6 +109,15 @@ static void survey(Court *court, const Finding *findings, size_t count)
         court->totals[UNIT_SECONDS] = finding_size(court->lead);
 }
 
+static double reach_of(const Finding *lead, const Design *design)
+{
+    Moments logs = {0};
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t run = 0; run < design->runs[side]; run++)
+            moments_add(&logs, log(reading_of(lead, side, run)));
+    return sqrt(logs.squares * (1 / (double)design->runs[OLD] + 1 / (double)design->runs[NEW]));
+}
+
 void court_init(Court *court, const Trial *trial, const Finding *findings, size_t count)
 {
     *court = (Court){.trial = trial,
@@ -115,6 +125,7 @@ void court_init(Court *court, const Trial *trial, const Finding *findings, size_
                      .lead = trial->keys->count
                                  ? leading_time(trial->whole, trial->whole_count, trial->design)
                                  : leading_time(findings, count, trial->design)};
+    court->lead_reach = court->lead ? reach_of(court->lead, trial->design) : 0;
     survey(court, findings, count);
 }
 

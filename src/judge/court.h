@@ -11,6 +11,9 @@ typedef struct {
     VECTOR(Estimate) rows;
     /* The time that speaks for the whole build, or NULL. */
     const Finding *lead;
+    /* The largest change in its logarithm that any sharing of its runs among the sides gives is no
+     * more than this. */
+    double lead_reach;
     bool is_by_pass, has_cpu_time;
     /* A set of the names that have a row of self time. */
     Map with_self;

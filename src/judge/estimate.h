@@ -24,8 +24,11 @@ typedef struct {
     Test raw;
     /* Without what the other rows did in the same runs. All zero where that is not known. */
     Test relative;
-    /* What those others did. */
+    /* The same with every compile given equal weight. All zero without two of them. */
+    Test typical;
+    /* What those others did; and their change in the compiles where this row ran. */
     Test common;
+    double pace;
 } Estimate;
 
 /* Estimates rows whose findings are set. With `shares_noise`, rows of one timed metric lend each

@@ -63,11 +63,12 @@ static bool has_metric(const Finding *row, const char *metric, Unit unit)
            row->measure->unit == unit && string_is(row->measure->metric, metric);
 }
 
-static void gather(Breakdown *breakdown, Findings *rows, const Measure *measure, const char *self)
+static void gather(Breakdown *breakdown, const FindingList *rows, const Measure *measure,
+                   const char *self)
 {
     for (size_t i = 0; i < rows->count; i++)
-        if (has_metric(&rows->items[i], measure->metric, measure->unit))
-            VECTOR_PUSH(breakdown->branches, (Branch){.total = &rows->items[i]});
+        if (has_metric(rows->items[i], measure->metric, measure->unit))
+            VECTOR_PUSH(breakdown->branches, (Branch){.total = rows->items[i]});
     VECTOR_SORT(breakdown->branches, size_order);
     for (size_t i = 0; i < breakdown->branches.count; i++)
         breakdown->branches.items[i].place = i;
@@ -76,7 +77,8 @@ static void gather(Breakdown *breakdown, Findings *rows, const Measure *measure,
         Branch *branch = &breakdown->branches.items[i];
         *(Branch **)map_get(&breakdown->by_pass, text_of(pass_of(branch)), sizeof branch) = branch;
     }
-    for (Finding *row = rows->items; row < rows->items + rows->count; row++) {
+    for (size_t i = 0; i < rows->count; i++) {
+        Finding *row = rows->items[i];
         Branch *branch = has_metric(row, self, measure->unit)
                              ? branch_named(breakdown, text_of(row->names[KEY_PASS]))
                              : NULL;
@@ -110,7 +112,7 @@ static bool read_nesting(Breakdown *breakdown, const Repetitions *sides, const c
     return true;
 }
 
-bool breakdown_init(Breakdown *breakdown, Findings *rows, const Measure *measure,
+bool breakdown_init(Breakdown *breakdown, const FindingList *rows, const Measure *measure,
                     const Repetitions *sides, Error *error)
 {
     Arena arena = {0};
@@ -158,7 +160,8 @@ static Search begin_search(Breakdown *breakdown, RowVerdict verdict)
 
 static double increase_of(const Search *search, const Finding *row)
 {
-    return search->sign * finding_increase(row, search->drift);
+    return search->sign *
+           finding_increase(row, search->drift > 0 && row->pace > 0 ? row->pace : search->drift);
 }
 
 static void add_leaf(const Search *search, Branch *leaf)

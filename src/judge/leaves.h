@@ -25,9 +25,11 @@ typedef struct {
     bool trusts_self;
 } Breakdown;
 
-/* `rows` are by pass. Stacks are read from `sides`, unless that is NULL. Release the result
- * whether or not this fails. */
-bool breakdown_init(Breakdown *breakdown, Findings *rows, const Measure *measure,
+typedef VECTOR(Finding *) FindingList;
+
+/* `rows` are by pass, and include those of the metric and of its self cost. Stacks are read from
+ * `sides`, unless that is NULL. Release the result whether or not this fails. */
+bool breakdown_init(Breakdown *breakdown, const FindingList *rows, const Measure *measure,
                     const Repetitions *sides, Error *error);
 void breakdown_release(Breakdown *breakdown);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "judge/companions.h"
+#include "judge/luck.h"
 #include "judge/pairing.h"
 #include "judge/readings.h"
 #include "judge/significance.h"
@@ -207,14 +208,28 @@ static bool has_shortfall(const Judging *judging)
     return judging->lacked.count;
 }
 
+/* Paired rounds have no luck to allow for, and one run a side shows none. */
+static bool find_tested_rows(const Judging *judging, Query query, Findings *findings, Error *error)
+{
+    size_t first = findings->count;
+    const Design *design = judging->design;
+    bool has_luck = design->method == METHOD_REPETITIONS && design->runs[OLD] &&
+                    design->runs[NEW] && (!query.keys.count || keys_are_pass(&query.keys));
+    return find_rows(judging, query, findings, error) &&
+           (!has_luck || findings->count == first ||
+            luck_measure(judging->sides, &query, findings->items + first, findings->count - first,
+                         judging->arena, error));
+}
+
 static bool add_rows(const Judging *judging, const Keys *keys, Findings *findings,
                      Resolution *resolution, Error *error)
 {
     size_t first = findings->count;
     Findings sound = {0};
-    bool ok = find_rows(judging, (Query){.keys = *keys}, findings, error) &&
-              (!has_shortfall(judging) ||
-               find_rows(judging, (Query){.keys = *keys, .skips_doubtful = true}, &sound, error));
+    bool ok =
+        find_tested_rows(judging, (Query){.keys = *keys}, findings, error) &&
+        (!has_shortfall(judging) ||
+         find_tested_rows(judging, (Query){.keys = *keys, .skips_doubtful = true}, &sound, error));
     Trial trial = {
         judging->design, judging->thresholds, judging->budget, keys, findings->items, first};
     if (findings->count > first)

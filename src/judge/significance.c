@@ -14,16 +14,16 @@
 typedef enum { POOL_LEAD, POOL_WHOLE, POOL_PARTS, POOL_NEUTRAL, POOL_COUNT } Pool;
 static const struct {
     double unpaired, paired_rise, paired_fall;
-} pool_rates[POOL_COUNT] = {[POOL_LEAD] = {0.025, 0.0125, 0.005},
+} pool_rates[POOL_COUNT] = {[POOL_LEAD] = {0.035, 0.0125, 0.005},
                             [POOL_WHOLE] = {0.005, 0.0025, 0.0025},
-                            [POOL_PARTS] = {0.02, 0.02, 0.0075},
+                            [POOL_PARTS] = {0.01, 0.02, 0.0075},
                             [POOL_NEUTRAL] = {0.02, 0.01, 0.01}};
 
 /* A machine's speed wanders by up to this percentage over minutes, which makes neighbouring runs
  * agree better than they should. A smaller change in the whole build needs so many times the
  * evidence. */
 #define WANDER 25.0
-#define WANDER_PENALTY 5
+#define WANDER_PENALTY 7
 
 /* The chance at each end of an interval. */
 #define TAIL 0.025
@@ -33,11 +33,22 @@ static const struct {
 #define GROSS_TIMED 0.5
 #define GROSS_STEADY 0.05
 
+/* What the leading time cannot spend goes to the parts. That is sound, since how far its runs lie
+ * apart all told says nothing of how they fall on the two sides. */
+static double spare_rate(const Court *court)
+{
+    double rate = pool_rates[POOL_LEAD].unpaired;
+    if (!court->lead || court->trial->design->method != METHOD_REPETITIONS)
+        return rate - TAIL;
+    return court->lead_reach < log1p(WANDER / 100) ? rate - rate / WANDER_PENALTY : 0;
+}
+
 static double rate_of(const Court *court, Pool pool, bool of_rise)
 {
     double paired = of_rise ? pool_rates[pool].paired_rise : pool_rates[pool].paired_fall;
+    double unpaired = pool_rates[pool].unpaired + (pool == POOL_PARTS ? spare_rate(court) : 0);
     return court->trial->budget *
-           (court->trial->design->method == METHOD_PAIRED ? paired : pool_rates[pool].unpaired);
+           (court->trial->design->method == METHOD_PAIRED ? paired : unpaired);
 }
 
 static bool is_shown(const Test *test, double change, double chance)
@@ -68,7 +79,7 @@ static bool all_moved(const Court *court, const Estimate *row, bool is_rise)
     common.least_error = 1e-9;
     return common.freedom > 0 &&
            test_chance(&common, is_rise) * wander_penalty(court, 100 * expm1(fabs(common.change))) <
-               rate_of(court, POOL_LEAD, is_rise);
+               fmin(rate_of(court, POOL_LEAD, is_rise), TAIL * court->trial->budget);
 }
 
 /* The chance of a row's change if there was none; 1 for a change that is not worth a word. */
@@ -93,8 +104,11 @@ static double chance_of(const Court *court, const Estimate *row, bool of_rise)
 {
     bool wanders =
         measure_is_timed(row->finding->measure) && court_is_about_whole(court, row->finding);
-    return plain_chance(court, row, of_rise) *
-           (wanders ? wander_penalty(court, 100 * expm1(fabs(row->raw.change))) : 1);
+    double chance = plain_chance(court, row, of_rise);
+    /* A pass gets a second try, for half of its budget, if its own interval shows the change. */
+    if (row->typical.freedom > 0 && chance < TAIL)
+        return 2 * fmin(chance, test_chance(&row->typical, of_rise));
+    return chance * (wanders ? wander_penalty(court, 100 * expm1(fabs(row->raw.change))) : 1);
 }
 
 static Pool pool_of(const Court *court, const Finding *finding)
@@ -120,14 +134,16 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
     }
     /* The whole build's rows are judged in two lots, with and without a pass. */
     double rate = rate_of(court, pool, of_rise) / (pool == POOL_WHOLE ? 2 : 1);
+    /* But for a leap of the leading time, a change that is called lies outside its interval. */
+    double most = pool == POOL_LEAD && of_rise ? 1 : TAIL;
     double cutoff = discovery_cutoff(hypotheses.items, hypotheses.count, rate);
     for (size_t i = 0; i < members.count; i++) {
         const Hypothesis *hypothesis = &hypotheses.items[i];
         const Estimate *row = members.items[i];
-        if (hypothesis->p >= TAIL || hypothesis->p / hypothesis->weight > cutoff)
+        if (hypothesis->p >= most || hypothesis->p / hypothesis->weight > cutoff)
             continue;
         row->finding->verdict = verdict_of_move(row->finding->measure, of_rise);
-        row->finding->drift = is_relative(court, row) ? exp(row->common.change) : 0;
+        row->finding->drift = is_relative(court, row) ? exp(row->pace) : 0;
     }
     free(hypotheses.items);
     free(members.items);
@@ -204,8 +220,10 @@ static void settle(const Court *court, const Estimate *row)
     if (finding->change.is_known && finding_percent(finding, &plain))
         finding->change = (Interval){(double)plain, fmin(finding->change.low, (double)plain),
                                      fmax(finding->change.high, (double)plain), true};
-    if (is_relative(court, row))
+    if (is_relative(court, row)) {
         finding->relative = estimate_interval(row, &row->relative);
+        finding->pace = exp(row->pace);
+    }
     if (finding->verdict != ROW_UNCHANGED)
         return;
     RowVerdict by_size = row->raw.freedom <= 2 ? judge_by_size(court, row) : ROW_UNCHANGED;
@@ -256,7 +274,7 @@ static bool copy_from_whole(const Court *court, Finding *finding)
             (whole->verdict == ROW_INCONCLUSIVE && !whole->is_noisy))
             continue;
         Finding copy = *whole;
-        copy.main_part = finding->main_part;
+        copy.is_sum = finding->is_sum;
         memcpy(copy.names, finding->names, sizeof copy.names);
         copy.measure = finding->measure;
         if (copy.measure->threshold != whole->measure->threshold ||

@@ -72,6 +72,36 @@ double median_of(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+void moments_add(Moments *moments, double value)
+{
+    if (isnan(value))
+        return;
+    double deviation = value - moments->mean;
+    moments->mean += deviation / ++moments->count;
+    moments->squares += deviation * (value - moments->mean);
+}
+
+static Variance spread_of(double squares, double freedom)
+{
+    return freedom > 0 ? (Variance){squares / freedom, freedom} : (Variance){0};
+}
+
+Contrast contrast_pairs(const Moments *differences)
+{
+    return (Contrast){differences->mean, 1 / differences->count,
+                      spread_of(differences->squares, differences->count - 1)};
+}
+
+Contrast contrast_groups(const double *values, size_t first_count, size_t count)
+{
+    Moments first = {0};
+    Moments later = {0};
+    for (size_t i = 0; i < count; i++)
+        moments_add(i < first_count ? &first : &later, values[i]);
+    return (Contrast){later.mean - first.mean, 1 / first.count + 1 / later.count,
+                      spread_of(first.squares + later.squares, first.count + later.count - 2)};
+}
+
 Variance variance_sum(Variance a, Variance b)
 {
     double sum = a.value + b.value;

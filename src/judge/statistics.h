@@ -17,6 +17,25 @@ typedef struct {
     double value, freedom;
 } Variance;
 
+/* Zeroed has no values. */
+typedef struct {
+    double count, mean, squares;
+} Moments;
+
+/* NAN is no value. */
+void moments_add(Moments *moments, double value);
+
+/* The difference between two means. Its variance is `spread` times `weight`. */
+typedef struct {
+    double change, weight;
+    Variance spread;
+} Contrast;
+
+/* Of values that are differences already. */
+Contrast contrast_pairs(const Moments *differences);
+/* The later values against the first `first_count`. */
+Contrast contrast_groups(const double *values, size_t first_count, size_t count);
+
 /* The sum of two independent estimates, with Satterthwaite's degrees of freedom. */
 Variance variance_sum(Variance a, Variance b);
 

@@ -132,10 +132,12 @@ static bool has_causes(const Comparison *comparison, const Finding *lead)
 /* A pass, or else the one file or module that has most of the change. */
 static void add_cause(Page *page, const Comparison *comparison, const Finding *lead)
 {
-    enum { MOST = 50, LEADING = 20 }; /* in per cent */
+    /* In per cent. */
+    const double most = 50;
+    const double leading = 20;
     const Cause *cause = comparison->causes.items;
-    if (has_causes(comparison, lead) && cause->percent >= LEADING) {
-        buffer_add_string(&page->text, round(cause->percent) >= MOST ? ", mostly " : ", led by ");
+    if (has_causes(comparison, lead) && cause->percent >= leading) {
+        buffer_add_string(&page->text, round(cause->percent) >= most ? ", mostly " : ", led by ");
         page_add_name(page, cause->row.names[KEY_PASS]);
         return;
     }
@@ -143,7 +145,7 @@ static void add_cause(Page *page, const Comparison *comparison, const Finding *l
         return;
     const Shares *files = &lead->blame->by[BLAME_FILES];
     const Shares *places = files->count ? files : &lead->blame->by[BLAME_MODULES];
-    if (places->count && round(places->items->percent) > MOST) {
+    if (places->count && round(places->items->percent) > most) {
         buffer_add_string(&page->text, ", mostly in ");
         page_add_name(page, places->items->name);
     }

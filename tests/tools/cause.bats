@@ -159,3 +159,25 @@ slower_combine() {
 @test "shares add up, and each interval holds its figure, in random builds" {
     expect 0 python3 "$top/tests/laws.py" shares
 }
+
+@test "the shares of CPU time are of user and system time together" {
+    # x gains 3 s of user time and loses 2 s of system time; y gains 3 s of system time.
+    records old.csv {1,2,3},{x,y},f,parse,{user,sys},s,4.000001
+    records new.csv {1,2,3},x,f,parse,{'user,s,7','sys,s,2'} {1,2,3},y,f,parse,{'user,s,4','sys,s,7'}
+    expect 1 stats-compare --format json old.csv new.csv
+    json_is 'd["causes"][0]["metric"]' cpu
+    shares_are modules "[('y', 75), ('x', 25)]"
+}
+
+@test "no warning is given twice, though the inputs are read again for entities" {
+    slower_combine
+    echo '{"format": 1, "state": "complete", "root": "/project"}' >new/stats-run.json
+    stats-merge --spread old >new/merged.csv
+    echo '{"parse": "12msec"}' >new/other.json
+    stats-merge old >summary.csv
+    expect 1 stats-compare --divide-by 2 --baseline summary.csv old new
+    said 'is --divide-by right?'
+    said 'passed over new/other.json'
+    said 'passed over new/merged.csv'
+    diff <(sort <<<"$stderr") <(sort -u <<<"$stderr")
+}

@@ -65,12 +65,13 @@ END
 @test "a wide interval is inconclusive, with what these runs could show and what would settle it" {
     both job,cpu,s '10.001 12 9' '11 13 10'
     verdict 0 inconclusive
-    json_is 'd["comparisons"][0]["resolves_pct"]' 37.139
+    # SciPy's t.isf(0.035, 4) times the standard error.
+    json_is 'd["comparisons"][0]["resolves_pct"]' 32.229
     verdict 1 inconclusive --fail-on inconclusive
     verdict 1 regression --thresholds-only
     expect 0 stats-compare old.csv new.csv
     has_line '### Inconclusive: CPU time +9.7% (-20 to +51) may be noise'
-    printed 'resolves changes above 37%'
+    printed 'resolves changes above 32%'
     # The noncentral t reaches a power of 80% at 55 runs.
     [[ $output =~ about\ ([0-9]+)\ runs\ a\ side\ would\ show\ a\ change\ of\ 9.7% ]]
     ((BASH_REMATCH[1] >= 55 && BASH_REMATCH[1] <= 59))
@@ -141,6 +142,86 @@ END
     verdict 1 regression --gate '^3$'
     sed -i /job/d old.csv new.csv
     verdict 1 regression
+}
+
+# compiles LUCK FACTOR: twelve compiles of twenty passes, three runs a side. Each compile's speed
+# varies by LUCK, and its passes by 2% more. Pass p0 runs mostly in f0. The new side's times are
+# multiplied by FACTOR, which is Python over `file` and `name`, both numbers, and `run`.
+compiles() {
+    python3 - "$@" <<'END'
+import random, sys
+rng = random.Random(5)
+for side in "old", "new":
+    with open(side + ".csv", "w") as out:
+        print("run,module,file,producer,pass,metric,unit,value", file=out)
+        for run, file in ((run, file) for run in (1, 2, 3) for file in range(12)):
+            speed = rng.lognormvariate(0, float(sys.argv[1]))
+            times = {f"p{name},time": (2 if file == name == 0 else 0.1 if name else 0.01) * speed
+                     * rng.gauss(1, 0.02) * (eval(sys.argv[2]) if side == "new" else 1)
+                     for name in range(20)}
+            for name, value in [*times.items(), ("job,cpu", sum(times.values()))]:
+                print(f"{run},m,f{file},generic,{name},s,{value:.6f}", file=out)
+END
+}
+
+regressed_are() { json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "$1"; }
+
+@test "a pass that runs mostly in one compile is judged against that compile's other passes" {
+    compiles 0.15 '1.3 if file == 0 else 1'
+    verdict 0 inconclusive
+    json_is 'row("p0", "time")["delta_pct"] > 10, abs(row("p0", "time")["relative_pct"]) < 4' '(True, True)'
+    compiles 0.15 '1.2 if name == 0 else 1'
+    verdict 1 regression
+    regressed_are "['p0']"
+    json_is '16 < row("p0", "time")["relative_pct"] < 24, [c["pass"] for c in d["causes"]]' "(True, ['p0'])"
+}
+
+@test "a pass that is slower in one file alone is found there" {
+    compiles 0.15 '4 if (file, name) == (5, 7) else 1'
+    verdict 1 regression
+    regressed_are "['p7']"
+    json_is 'd["causes"][0]["files"][0]["name"]' f5
+}
+
+@test "a file that is slower in all its passes, beyond any luck, is not taken for an unlucky one" {
+    for case in 0.15:2.5 0.005:1.15; do
+        compiles "${case%:*}" "${case#*:} if file == 0 else 1"
+        verdict 1 regression
+        json_is 'd["causes"][0]["pass"], d["causes"][0]["files"][0]["name"]' "('p0', 'f0')"
+    done
+}
+
+@test "Swift batches that were shared out anew are judged by their sums alone" {
+    compiles 0.15 '1.2 if name == 3 else 1'
+    sed -i s/generic/swift/ old.csv new.csv
+    sed -i s/,f11,/,renamed,/ new.csv
+    verdict 1 regression
+    regressed_are "['p3']"
+    local rows=$output
+    sed -i 's/,f[0-9]*,/,one,/; s/,renamed,/,one,/' old.csv new.csv
+    verdict 1 regression
+    diff <(grep relative_ <<<"$rows") <(grep relative_ <<<"$output")
+}
+
+@test "totals that agree better than their compiles allow are no proof" {
+    # Each file's logarithms vary by 0.1003. The floor is that over the root of 4 / 2 files.
+    for name in a b; do
+        file=$name both job,cpu,s '9.001 10 11' '9.9 11 12.1'
+        file=$name$name both job,cpu,s '11 10 9' '12.1 11 9.9'
+    done
+    verdict 0 inconclusive
+    json_is '[round(end) for end in row(None, "cpu")["ci_pct"]]' '[-6, 29]'
+    sed -i 's/,m,[ab]*,/,m,one,/' old.csv new.csv
+    verdict 1 regression
+}
+
+@test "a leap of the whole build needs less evidence than its interval shows, and a fall does not" {
+    # SciPy gives this rise a chance of 0.030.
+    both job,cpu,s '10.001 12 8.2' '15 18 12.3'
+    verdict 1 regression
+    json_is 'row(None, "cpu")["ci_pct"][0] < 0' True
+    expect 0 stats-compare --format json new.csv old.csv
+    json_is 'd["verdict"]' inconclusive
 }
 
 @test "configurations share one budget of false alarms" {
@@ -354,11 +435,20 @@ symbol() {
     verdict 0 improvement
 }
 
-@test "the error rates hold on a simulated shared machine" {
-    expect 0 python3 "$top/tests/calibration.py" --simulate shared --draws 60
+# rates_hold SIMULATION
+rates_hold() {
+    expect 0 python3 "$top/tests/calibration.py" --simulate "$1" --draws 60
     (($(rate 'identical: regression') <= 5 && $(rate 'slower pass: named') >= 90))
     (($(rate 'slower build: regression') >= 70))
     printed 'slower build: no-change        0.0%'
+}
+
+@test "the error rates hold on a simulated shared machine" {
+    rates_hold shared
+}
+
+@test "the error rates hold where each compile has its own luck" {
+    rates_hold compiles
 }
 
 @test "the error rates hold in a simulated replay" {

@@ -1,0 +1,321 @@
+#include "judge/luck.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "judge/compiles.h"
+#include "judge/readings.h"
+
+/* A compile that moved by so many standard errors more than the others did has really changed. */
+#define BEYOND_LUCK 3.5
+
+/* A finding, with its readings in the compile at hand. */
+typedef struct {
+    Luck *luck;
+    struct Clock *clock;
+    Amount *readings;
+    bool is_met;
+    /* Their mean, and their logarithms less the mean of those. */
+    double size, *deviations;
+} Row;
+
+/* The passes that have one metric; or all the rows that cover whole jobs, which are not compared
+ * with each other. */
+typedef struct Clock {
+    VECTOR(Row *) met;
+    /* Of the compiles' factors. */
+    Luck luck;
+} Clock;
+
+/* Where a series goes: to its own row, and user or system time to their sum too. */
+typedef struct {
+    Row *own, *sum;
+} Route;
+
+typedef struct {
+    Compiles compiles;
+    size_t old_runs, width;
+    Route *routes; /* by series */
+    Clock totals;
+    VECTOR(Clock *) clocks;
+    Map clock_index, rows;
+    /* Of the compile at hand, on one clock. */
+    double *factors;
+    VECTOR(double) column;
+    Arena arena;
+} Survey;
+
+static double *new_runs(const Survey *survey, Arena *arena)
+{
+    return arena_alloc(arena, survey->width * sizeof(double));
+}
+
+static Clock *clock_of(Survey *survey, const Finding *finding)
+{
+    const Measure *measure = finding->measure;
+    if (measure->traits.root_rank || measure->traits.headline)
+        return &survey->totals;
+    Clock *clock = map_get(&survey->clock_index, text_of(measure->metric), sizeof *clock);
+    if (!clock->luck.deviations) {
+        clock->luck.deviations = new_runs(survey, &survey->arena);
+        VECTOR_PUSH(survey->clocks, clock);
+    }
+    return clock;
+}
+
+static bool is_added_time(const Measure *measure)
+{
+    return measure->unit == UNIT_SECONDS && measure->traits.merge == MERGE_SUM;
+}
+
+static void add_row(Survey *survey, Finding *finding, Arena *arena)
+{
+    const char *key[] = {finding->names[KEY_PASS],
+                         finding->is_sum ? NULL : finding->measure->metric};
+    Row *row = map_get(&survey->rows, MAP_KEY(key), sizeof *row);
+    *row = (Row){.luck = arena_alloc(arena, sizeof(Luck)),
+                 .clock = clock_of(survey, finding),
+                 .readings = arena_alloc(&survey->arena, survey->width * sizeof(Amount)),
+                 .deviations = new_runs(survey, &survey->arena)};
+    row->luck->deviations = new_runs(survey, arena);
+    if (row->clock != &survey->totals)
+        row->luck->paced_sizes = new_runs(survey, arena);
+    finding->luck = row->luck;
+}
+
+static void find_routes(Survey *survey, const Registry *registry, bool is_by_pass)
+{
+    size_t count = registry_series_count(registry);
+    survey->routes = arena_alloc(&survey->arena, count * sizeof(Route));
+    bool *is_wanted = arena_alloc(&survey->arena, count * sizeof *is_wanted);
+    survey->compiles.is_wanted = is_wanted;
+    for (size_t id = 0; id < count; id++) {
+        const Series *series = registry_all_series(registry)[id];
+        const Measure *measure = series->measure;
+        if (!series->is_selected || *series->entity || !is_added_time(measure) ||
+            !(is_by_pass || measure->traits.root_rank))
+            continue;
+        const char *own[] = {is_by_pass ? measure->pass : NULL, measure->metric};
+        const char *sum[] = {own[0], NULL};
+        survey->routes[id] =
+            (Route){map_find(&survey->rows, MAP_KEY(own)),
+                    measure_is_split(measure) ? map_find(&survey->rows, MAP_KEY(sum)) : NULL};
+        is_wanted[id] = survey->routes[id].own || survey->routes[id].sum;
+    }
+}
+
+static void add_reading(Row *row, size_t run, Amount value)
+{
+    if (!row)
+        return;
+    if (!row->is_met)
+        VECTOR_PUSH(row->clock->met, row);
+    row->is_met = true;
+    row->readings[run] = merge_values(MERGE_SUM, row->readings[run], value);
+}
+
+static void add_readings(size_t run, const Measurements *measurements, void *context)
+{
+    const Survey *survey = context;
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Route *route = &survey->routes[measurements->items[i].series->id];
+        add_reading(route->own, run, measurements->items[i].value);
+        add_reading(route->sum, run, measurements->items[i].value);
+    }
+}
+
+/* Clears a row's readings for the next compile. False if some run had none. */
+static bool take_deviations(const Survey *survey, Row *row)
+{
+    bool is_complete = true;
+    double mean = 0;
+    row->size = 0;
+    for (size_t run = 0; is_complete && run < survey->width; run++) {
+        double reading = (double)amount_to_real(row->readings[run]);
+        is_complete = reading > 0;
+        row->deviations[run] = is_complete ? log(reading) : 0;
+        row->size += reading / (double)survey->width;
+        mean += row->deviations[run] / (double)survey->width;
+    }
+    for (size_t run = 0; run < survey->width; run++) {
+        row->deviations[run] -= mean;
+        row->readings[run] = 0;
+    }
+    row->is_met = false;
+    return is_complete;
+}
+
+static void keep_complete_rows(const Survey *survey, Clock *clock)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < clock->met.count; i++)
+        if (take_deviations(survey, clock->met.items[i]))
+            clock->met.items[kept++] = clock->met.items[i];
+    clock->met.count = kept;
+}
+
+/* A compile's factor in a run is the median deviation of its passes. Gives the largest's size. */
+static double find_factors(Survey *survey, const Clock *clock)
+{
+    double size = 0;
+    VECTOR_RESERVE(survey->column, clock->met.count);
+    for (size_t run = 0; run < survey->width; run++) {
+        for (size_t i = 0; i < clock->met.count; i++) {
+            survey->column.items[i] = clock->met.items[i]->deviations[run];
+            size = fmax(size, clock->met.items[i]->size);
+        }
+        survey->factors[run] = median_of(survey->column.items, clock->met.count);
+    }
+    return size;
+}
+
+static Contrast contrast_runs(const Survey *survey, const double *values)
+{
+    return contrast_groups(values, survey->old_runs, survey->width);
+}
+
+/* `weight` is for the deviations alone. */
+static void add_compile(const Survey *survey, Luck *luck, double size, const double *deviations,
+                        double weight)
+{
+    double variance = contrast_runs(survey, deviations).spread.value;
+    double raised = 1;
+    for (size_t power = 0; power < COUNT_OF(luck->sizes); power++) {
+        luck->sizes[power] += raised;
+        if (power < COUNT_OF(luck->variances))
+            luck->variances[power] += raised * variance;
+        raised *= size;
+    }
+    for (size_t run = 0; run < survey->width; run++)
+        luck->deviations[run] += weight * deviations[run];
+}
+
+/* The first reading: how far compiles' factors differ. Short compiles count for less. */
+static void note_factors(Survey *survey, Clock *clock)
+{
+    double size = find_factors(survey, clock);
+    add_compile(survey, &clock->luck, size, survey->factors, size);
+}
+
+/* What the factors vary by, less what those of one run have in common. */
+static void settle_clock(const Survey *survey, Luck *luck)
+{
+    double total = luck->sizes[1];
+    if (luck->sizes[0] < 2)
+        return;
+    for (size_t run = 0; run < survey->width; run++)
+        luck->deviations[run] /= total;
+    double own = luck->variances[1] / total - contrast_runs(survey, luck->deviations).spread.value;
+    luck->compile_variance = fmax(0, own / (1 - luck_concentration(luck, 1)));
+}
+
+/* A file that became slower in all its passes must not pass for an unlucky one. */
+static void spare_real_change(const Survey *survey, const Luck *all, double size)
+{
+    /* It is itself a part of the mean that it is held against. */
+    double apart = 1 - 2 * size / all->sizes[1] + luck_concentration(all, 1);
+    Contrast own = contrast_runs(survey, survey->factors);
+    double change = own.change - contrast_runs(survey, all->deviations).change;
+    if (pow(change / BEYOND_LUCK, 2) <= all->compile_variance * own.weight * apart)
+        return;
+    double new_part = 1 - (double)survey->old_runs / (double)survey->width;
+    for (size_t run = 0; run < survey->width; run++)
+        survey->factors[run] -= change * ((run >= survey->old_runs) - new_part);
+}
+
+/* The second reading: each pass against the others of its compile. */
+static void note_passes(Survey *survey, Clock *clock)
+{
+    if (clock->luck.sizes[0] < 2)
+        return;
+    double size = find_factors(survey, clock);
+    for (size_t i = 0; i < clock->met.count; i++) {
+        Row *row = clock->met.items[i];
+        for (size_t run = 0; run < survey->width; run++)
+            row->deviations[run] -= survey->factors[run];
+        add_compile(survey, row->luck, row->size, row->deviations, 1);
+        row->luck->compile_variance = clock->luck.compile_variance;
+    }
+    spare_real_change(survey, &clock->luck, size);
+    for (size_t run = 0; run < survey->width; run++) {
+        double factor = exp(survey->factors[run]);
+        for (size_t i = 0; i < clock->met.count; i++)
+            clock->met.items[i]->luck->paced_sizes[run] += clock->met.items[i]->size * factor;
+    }
+}
+
+static void note_totals(const Survey *survey, const Clock *totals)
+{
+    for (size_t i = 0; i < totals->met.count; i++) {
+        const Row *row = totals->met.items[i];
+        add_compile(survey, row->luck, row->size, row->deviations, 1);
+    }
+}
+
+static bool read_compiles(Survey *survey, bool is_first, Error *error)
+{
+    for (size_t index = 0; index < survey->compiles.list.count; index++) {
+        if (!compiles_read(&survey->compiles, index, add_readings, survey, error))
+            return false;
+        keep_complete_rows(survey, &survey->totals);
+        if (is_first)
+            note_totals(survey, &survey->totals);
+        survey->totals.met.count = 0;
+        for (size_t i = 0; i < survey->clocks.count; i++) {
+            Clock *clock = survey->clocks.items[i];
+            keep_complete_rows(survey, clock);
+            if (clock->met.count >= FEWEST_SHARING)
+                (is_first ? note_factors : note_passes)(survey, clock);
+            clock->met.count = 0;
+        }
+    }
+    return true;
+}
+
+static void survey_release(Survey *survey)
+{
+    for (size_t i = 0; i < survey->clocks.count; i++)
+        free(survey->clocks.items[i]->met.items);
+    free(survey->clocks.items);
+    free(survey->totals.met.items);
+    free(survey->column.items);
+    map_release(&survey->clock_index);
+    map_release(&survey->rows);
+    compiles_release(&survey->compiles);
+    arena_release(&survey->arena);
+}
+
+bool luck_measure(const Repetitions sides[SIDE_COUNT], const Query *query, Finding *findings,
+                  size_t count, Arena *arena, Error *error)
+{
+    Survey survey = {.old_runs = sides[OLD].runs.count,
+                     .width = sides[OLD].runs.count + sides[NEW].runs.count};
+    compiles_init(&survey.compiles, sides, query->skips_doubtful);
+    for (size_t i = 0; survey.compiles.list.count > 1 && i < count; i++)
+        if (is_added_time(findings[i].measure))
+            add_row(&survey, &findings[i], arena);
+    bool ok = true;
+    if (survey.rows.count) {
+        survey.factors = new_runs(&survey, &survey.arena);
+        find_routes(&survey, sides->build->registry, query->keys.count);
+        ok = read_compiles(&survey, true, error);
+    }
+    for (size_t i = 0; i < survey.clocks.count; i++)
+        settle_clock(&survey, &survey.clocks.items[i]->luck);
+    ok = ok && (!survey.clocks.count || read_compiles(&survey, false, error));
+    for (Finding *row = findings; row < findings + count; row++)
+        row->luck = row->luck && row->luck->sizes[0] > 0 ? row->luck : NULL;
+    survey_release(&survey);
+    return ok;
+}
+
+double luck_concentration(const Luck *luck, size_t power)
+{
+    return luck->sizes[2 * power] / pow(luck->sizes[power], 2);
+}
+
+Variance luck_variance(const Luck *luck, size_t power, double freedom)
+{
+    return (Variance){luck->variances[2 * power] / pow(luck->sizes[power], 2),
+                      freedom * pow(luck->sizes[2 * power], 2) / luck->sizes[4 * power]};
+}
