@@ -89,7 +89,7 @@ every_option() {
     source "$top/scripts/completion/suggest.sh"
     found=0
     for tool in stats-{merge,compare,flame,export,post} process-stats-dir; do
-        for option in $(options_of "$tool"); do
+        for option in $("$tool" --help | sed -nE 's/^ +(-., )?(--[a-z-]+) [A-Z].*/\2/p'); do
             # The unknown option ends it there, if the value has not.
             complaint=$("$tool" "$option" '?' --no-such-option 2>&1) || true
             asked=$(sed -n "s/.* takes \(.* or .*\), not '?'/choices 0 \1/p" <<<"$complaint" | sed 's/,//g; s/ or / /')
