@@ -17,6 +17,16 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     done
 }
 
+@test "the manual passes mandoc's lint at every level" {
+    needs mandoc
+    run mandoc -T lint "$top"/man/*.[1-9]
+    [ "$status" -le 1 ]
+    # It looks for references only among the system's pages, where these need not be.
+    known=$(basename -a "$top"/man/*.[1-9] {cc,curl,objdump,perf-annotate,perf-record,xdg-open}.1)
+    expect 1 grep -vF -e 'outdated mandoc.db' -f <(sed 's/^/manual not found: Xr /; y/./ /' <<<"$known") \
+        <<<"${output:-outdated mandoc.db}"
+}
+
 @test "what starts with every compile loads neither libcurl nor libarchive" {
     needs ldd
     expect 0 ldd "$(command -v stats-launch)"
