@@ -47,7 +47,8 @@ typedef struct {
 const Measure *registry_measure(Registry *registry, const SeriesName *name);
 void registry_fill(Registry *registry, const SeriesRequest *requests, size_t count);
 /* For one measure, with the name's entity and stack. */
-const Series *registry_series_of(Registry *registry, const Measure *measure, const SeriesName *name);
+const Series *registry_series_of(Registry *registry, const Measure *measure,
+                                 const SeriesName *name);
 
 /* These are for when no other thread is adding. */
 size_t registry_series_count(const Registry *registry);

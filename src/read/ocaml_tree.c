@@ -193,11 +193,10 @@ bool ocaml_tree_add_row(OcamlTree *tree, const char *path, bool is_outside,
     buffer_truncate(&row->path, 0);
     buffer_add_string(&row->path, is_outside && string_is(path, OCAML_REST) ? PROCESS_PASS : path);
     row->is_outside = is_outside;
-    row->is_waiting =
-        read_cells(tree, cells, problem) &&
-        (name_budget_spend(&tree->budget, row->path.length + strlen(tree->job->file),
-                           CELL_COUNTERS + row->counters.count) ||
-         FAIL(problem, NAME_BUDGET_PROBLEM));
+    row->is_waiting = read_cells(tree, cells, problem) &&
+                      (name_budget_spend(&tree->budget, row->path.length + strlen(tree->job->file),
+                                         CELL_COUNTERS + row->counters.count) ||
+                       FAIL(problem, NAME_BUDGET_PROBLEM));
     return row->is_waiting;
 }
 

@@ -48,8 +48,8 @@ static Text spell(Buffer *out, const EntityKind *kind, Text detail, Text root)
         return detail;
     buffer_truncate(out, 0);
     const char *end = detail.bytes + detail.length;
-    for (const char *at; (at = memmem(detail.bytes, (size_t)(end - detail.bytes),
-                                                         root.bytes, root.length));) {
+    for (const char *at;
+         (at = memmem(detail.bytes, (size_t)(end - detail.bytes), root.bytes, root.length));) {
         bool is_whole = at + root.length < end && at[root.length] == '/';
         buffer_add(
             out, (Text){detail.bytes, (size_t)(at - detail.bytes) + (is_whole ? 0 : root.length)});
