@@ -6,6 +6,8 @@
 #define HEADER                                                                        \
     "^" FOLDED_MARK " +metric=(\\S.*?)(?: +stacks=(\\d{1,9}))?(?: +jobs=(\\d{1,9}))?" \
     "(?: +samples=(\\d{1,18}(?:\\.\\d+)?))? +unit=(\\S{1,8})\\s*$"
+/* Their lines may end in a number too: JSON that was cut short, and a table with spaces. */
+#define OTHER_FORMAT "(?i)^\\s*+(?:\\{[ \\t]*+\"|(?:[\\w \"]*+,){0,4}? *+\"?pass\"? *+,)"
 enum { FIELD_METRIC, FIELD_STACKS, FIELD_JOBS, FIELD_SAMPLES, FIELD_UNIT, FIELD_COUNT };
 /* Its metric is repeated for every frame. */
 enum { LONGEST_HEADER = 4096 };
@@ -70,9 +72,7 @@ static bool is_reference(const Source *source)
 /* Any text may have a line that ends in a number, so the first line must, and most others. */
 static bool looks_folded(Source *source)
 {
-    /* JSON that was cut short may end in a number too. */
-    const char *first = source->bytes + strspn(source->bytes, " \t\r\n");
-    if (*first == '{' && first[1 + strspn(first + 1, " \t")] == '"')
+    if (pattern_capture(pattern_new_builtin(OTHER_FORMAT), source_window(source), NULL, 0))
         return false;
     if (!strchr(source->bytes, '\n'))
         source_fill(source, SOURCE_CAPACITY);

@@ -19,6 +19,12 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     refuses 'counters:1:23: cut short' stats-merge counters
 }
 
+@test "nor is a table whose lines all end in a space and a number" {
+    printf '%s\n' 'pass, nodes at 1, nodes at 2' 'parse, 12, 13' >a.csv
+    expect 0 stats-merge a.csv
+    output_is 'module,pass,nodes at 1,nodes at 2' ,,count,count .,parse,12,13
+}
+
 @test "a pass's own metric may have the name of a count of gaps" {
     printf '%s\n' pass,failed-jobs schedule,3000000 >a.csv
     stats-merge a.csv -o summary.csv
