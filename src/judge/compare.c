@@ -66,6 +66,21 @@ static void mark_whole_build(const Comparison *comparison, Finding *finding, boo
     finding->repeats_whole = is_pass_total && traits->root_rank && has_whole_rows;
 }
 
+/* The whole build's rows come first. */
+static void mark_namesakes(Findings *findings)
+{
+    size_t count = 0;
+    while (count < findings->count && findings->items[count].is_whole)
+        count++;
+    for (Finding *row = findings->items; row < findings->items + count; row++) {
+        const char *words = row->measure->traits.headline;
+        for (size_t i = 0; words && i < count; i++)
+            row->has_namesake |=
+                string_order(catalogue_metric_label(findings->items[i].measure->metric), words) ==
+                0;
+    }
+}
+
 static int finding_order(const void *left, const void *right)
 {
     const Finding *a = left;
@@ -118,6 +133,8 @@ static bool judge_matched(const Judging *judging, Comparison *comparison, Error 
     for (size_t i = 0; i < findings->count; i++)
         mark_whole_build(comparison, &findings->items[i], has_whole_rows);
     VECTOR_SORT(*findings, finding_order);
+    if (findings->count)
+        mark_namesakes(findings);
     return ok;
 }
 

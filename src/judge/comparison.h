@@ -123,6 +123,8 @@ typedef struct {
     bool is_whole;
     /* It says what a row about the whole build says already. */
     bool repeats_whole;
+    /* A compiler's counter that goes by the same words as one of the wrapper's metrics. */
+    bool has_namesake;
     /* It is one more clock's reading of the whole build. */
     bool is_secondary;
     /* Its figures leave out the modules or files that may lack work on one side. */

@@ -25,6 +25,8 @@ void headline_measure(Page *page, const Measure *measure, bool in_words)
 void headline_metric(Page *page, const Finding *finding)
 {
     headline_measure(page, finding->measure, finding->is_whole);
+    if (finding->has_namesake)
+        buffer_add_string(&page->text, " by the compiler's count");
     if (finding->omits_doubtful)
         buffer_add_string(&page->text, " (" PARTIAL_ROW_REMARK ")");
 }
