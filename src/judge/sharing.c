@@ -112,7 +112,9 @@ static Contrast contrast_trimmed(const Family *family, const Estimate *row, doub
         old[i] = 0;
     }
     double median = median_of(new, rounds);
-    double *odd = new[rounds - 1] - median > median - new[0] ? &new[rounds - 1] : new;
+    double *odd = new;
+    for (double *round = new; round < new + rounds; round++)
+        odd = fabs(*round - median) > fabs(*odd - median) ? round : odd;
     *odd = fmax(median - limit, fmin(median + limit, *odd));
     return contrast_of(family, family->values);
 }

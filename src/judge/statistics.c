@@ -66,10 +66,36 @@ static int number_order(const void *left, const void *right)
     return ORDER(*(const double *)left, *(const double *)right);
 }
 
+/* Hoare's selection: puts the value of that rank in its place, with none larger before it. */
+static void select_rank(double *values, ptrdiff_t count, ptrdiff_t rank)
+{
+    for (ptrdiff_t first = 0, last = count - 1; first < last;) {
+        double pivot = values[rank];
+        ptrdiff_t low = first;
+        ptrdiff_t high = last;
+        while (low <= high) {
+            while (values[low] < pivot)
+                low++;
+            while (values[high] > pivot)
+                high--;
+            if (low > high)
+                break;
+            double moved = values[low];
+            values[low++] = values[high];
+            values[high--] = moved;
+        }
+        first = high < rank ? low : first;
+        last = rank < low ? high : last;
+    }
+}
+
 double median_of(double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, number_order);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+    select_rank(values, (ptrdiff_t)count, (ptrdiff_t)(count / 2));
+    double below = values[(count - 1) / 2];
+    for (size_t i = 0; i < count / 2; i++)
+        below = values[i] > below ? values[i] : below;
+    return (below + values[count / 2]) / 2;
 }
 
 void moments_add(Moments *moments, double value)

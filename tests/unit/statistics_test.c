@@ -72,12 +72,35 @@ TEST(benjamini_hochberg_steps_up_and_honours_weights)
     assert_true(discovery_cutoff((Hypothesis[]){{0.046, 9}, {0.02, 1}}, 2, 0.05) < 0);
 }
 
+/* Every sequence of up to six values from 0 to 5, against a median that is found by counting. */
+TEST(a_median_is_right_in_any_order_and_with_ties)
+{
+    enum { MOST = 6 };
+    for (size_t count = 1, sequences = MOST; count <= MOST; count++, sequences *= MOST) {
+        for (size_t code = 0; code < sequences; code++) {
+            double values[MOST];
+            size_t tally[MOST] = {0};
+            for (size_t i = 0, rest = code; i < count; i++, rest /= MOST) {
+                values[i] = (double)(rest % MOST);
+                tally[rest % MOST]++;
+            }
+            double twice = 0;
+            for (size_t value = 0, seen = 0; value < MOST; value++) {
+                seen += tally[value];
+                twice += (seen <= (count - 1) / 2) + (seen <= count / 2);
+            }
+            assert_close(median_of(values, count), twice / 2);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(students_t_has_its_tails_and_critical_values),
         cmocka_unit_test(variances_add_with_satterthwaites_freedom),
         cmocka_unit_test(variances_shrink_as_far_as_they_resemble_each_other),
+        cmocka_unit_test(a_median_is_right_in_any_order_and_with_ties),
         cmocka_unit_test(a_window_keeps_its_width_at_the_ends),
         cmocka_unit_test(benjamini_hochberg_steps_up_and_honours_weights),
     };
