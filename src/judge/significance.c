@@ -34,13 +34,15 @@ static const struct {
 #define GROSS_STEADY 0.05
 
 /* What the leading time cannot spend goes to the parts. That is sound, since how far its runs lie
- * apart all told says nothing of how they fall on the two sides. */
+ * apart all told says nothing of how they fall on the two sides. Modules and files take less of it:
+ * the machine's wander is in their noise. */
 static double spare_rate(const Court *court)
 {
     double rate = pool_rates[POOL_LEAD].unpaired;
-    if (!court->lead || court->trial->design->method != METHOD_REPETITIONS)
-        return rate - TAIL;
-    return court->lead_reach < log1p(WANDER / 100) ? rate - rate / WANDER_PENALTY : 0;
+    bool is_tested = court->lead && court->trial->design->method == METHOD_REPETITIONS;
+    if (is_tested && court->lead_reach >= log1p(WANDER / 100))
+        return 0;
+    return rate - (is_tested && court->is_by_pass ? rate / WANDER_PENALTY : TAIL);
 }
 
 static double rate_of(const Court *court, Pool pool, bool of_rise)
