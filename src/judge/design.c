@@ -18,21 +18,31 @@ static const Job *next_job(const Repetitions *side, const Job *job)
     return NULL;
 }
 
-static bool is_paired(const Repetitions sides[SIDE_COUNT])
+/* A build that was replayed in shards has several replays, each of which both sides must have. */
+static bool have_same_replays(const Repetitions sides[SIDE_COUNT])
 {
-    const char *name = NULL;
+    Map names[SIDE_COUNT] = {0};
+    bool are_same = true;
     for (Side side = OLD; side < SIDE_COUNT; side++) {
-        for (const Job *job = NULL; (job = next_job(&sides[side], job));) {
-            const char *own = job->settings[SETTING_PAIRING];
-            if (!own || (name && !string_is(name, own)) ||
-                job->run != sides[side].runs.items[job->sample])
-                return false;
-            name = own;
+        for (const Job *job = NULL; are_same && (job = next_job(&sides[side], job));) {
+            const char *name = job->settings[SETTING_PAIRING];
+            are_same = name && job->run == sides[side].runs.items[job->sample] &&
+                       (side == OLD || map_find(&names[OLD], text_of(name)));
+            if (are_same)
+                map_get(&names[side], text_of(name), 1);
         }
     }
-    for (size_t i = 0; name && i < sides[OLD].runs.count; i++)
+    are_same = are_same && names[OLD].count && names[OLD].count == names[NEW].count;
+    map_release(&names[OLD]);
+    map_release(&names[NEW]);
+    return are_same;
+}
+
+static bool is_paired(const Repetitions sides[SIDE_COUNT])
+{
+    for (size_t i = 0; i < sides[OLD].runs.count; i++)
         if (repetitions_have(&sides[NEW], sides[OLD].runs.items[i]))
-            return true;
+            return have_same_replays(sides);
     return false;
 }
 
@@ -50,32 +60,34 @@ static void drop_lone_rounds(Repetitions sides[SIDE_COUNT], Comparison *comparis
     }
 }
 
+/* A round's figure is the mean of its shards'. */
 static Interval read_control(const Repetitions sides[SIDE_COUNT])
 {
-    bool *is_read = memory_zeroed(sides[OLD].runs.count, sizeof *is_read);
-    double count = 0;
-    double sum = 0;
-    double squares = 0;
+    Moments *shards = memory_zeroed(sides[OLD].runs.count, sizeof *shards);
+    Map seen = {0};
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         for (const Job *job = NULL; (job = next_job(&sides[side], job));) {
             const char *text = job->settings[SETTING_CONTROL];
+            const uintptr_t key[] = {(uintptr_t)job->settings[SETTING_PAIRING], job->sample};
             Amount value;
-            if (is_read[job->sample] || !text || !amount_parse(text, &value))
+            if (!text || map_find(&seen, MAP_KEY(key)) || !amount_parse(text, &value))
                 continue;
-            is_read[job->sample] = true;
-            count++;
-            sum += (double)amount_to_real(value);
-            squares += pow((double)amount_to_real(value), 2);
+            map_get(&seen, MAP_KEY(key), 1);
+            moments_add(&shards[job->sample], (double)amount_to_real(value));
         }
     }
-    free(is_read);
-    if (count == 0)
+    Moments rounds = {0};
+    for (size_t i = 0; i < sides[OLD].runs.count; i++)
+        moments_add(&rounds, shards[i].count > 0 ? shards[i].mean : (double)NAN);
+    map_release(&seen);
+    free(shards);
+    if (rounds.count == 0)
         return (Interval){0};
-    double mean = sum / count;
-    double margin = count < 2 ? 0
-                              : student_critical(0.025, count - 1) *
-                                    sqrt(fmax(0, squares - sum * mean) / (count - 1) / count);
-    return (Interval){mean, mean - margin, mean + margin, true};
+    Contrast control = contrast_pairs(&rounds);
+    double margin = rounds.count < 2 ? 0
+                                     : student_critical(0.025, control.spread.freedom) *
+                                           sqrt(control.spread.value * control.weight);
+    return (Interval){control.change, control.change - margin, control.change + margin, true};
 }
 
 static void begin_paired(Design *design, Repetitions sides[SIDE_COUNT], Comparison *comparison)

@@ -244,6 +244,16 @@ regressed_are() { json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "reg
     json_is 'd["method"]' repetitions
 }
 
+@test "the replays of several shards are paired, if both sides have each" {
+    pairing=r controls='1 2 3' both job,cpu,s '10.001 12 9' '11 13.2 9.9'
+    pairing=s controls='0 0 0' file=g both job,cpu,s '5 3 8' '5.5 3.3 8.8'
+    verdict 1 regression
+    json_is 'd["method"], d["comparisons"][0]["control_pct"]' "('paired', 1)"
+    sed -i 's/generic,,s,/generic,,r,/' new.csv
+    verdict 0 inconclusive
+    json_is 'd["method"]' repetitions
+}
+
 @test "paired rounds have half the budget each way" {
     # The differences give t = 3.0, whose chance is 0.02 with four degrees of freedom.
     pairing=r both job,cpu,s '100.001 100 100 100 100' '103.5 103.5 102.01 100.53 100.53'
