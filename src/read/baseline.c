@@ -116,7 +116,8 @@ bool baseline_read_existing(const char *path, Baseline *baseline, Error *error)
 
 static bool identify(Reader *reader)
 {
-    return csv_find_header(&reader->source, is_first_row, reader->state);
+    return !reader->is_reading_part &&
+           csv_find_header(&reader->source, is_first_row, reader->state);
 }
 
 /* A file that was set with and without --merge-timers has the same time twice. */

@@ -101,7 +101,9 @@ static bool has_opening_sample(const Pattern *sample, Source *source)
     Text line = perf_next_line(&rest);
     Text fields[FIELD_COUNT];
     PerfFrame frame;
-    if (memmem(line.bytes, line.length, ": PERF_RECORD_", 14))
+    /* In a baseline or in JSON, that could be part of a name. */
+    const char *side_event = memmem(line.bytes, line.length, ": PERF_RECORD_", 14);
+    if (side_event && !memchr(line.bytes, '"', (size_t)(side_event - line.bytes)))
         return true;
     if (!pattern_capture(sample, line, fields, FIELD_COUNT))
         return false;

@@ -223,6 +223,11 @@ static bool read_row(const CsvRow *row, void *context)
 
 static ReadResult read_file(Reader *reader)
 {
+    /* It is a job's digest, and must not turn the whole build into a summary. */
+    if (reader->is_reading_part) {
+        error_format(&reader->error, "%s:1: expected the header of records", reader->source.name);
+        return READ_DAMAGED;
+    }
     Summary summary = {.reader = reader};
     reader->is_summary = true;
     reader->summary_keys = (Keys){0};

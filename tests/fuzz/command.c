@@ -57,8 +57,9 @@ static void find_inputs(Compile *compile)
 {
     for (size_t i = 0; i < compile->sources.count; i++)
         compile_add_input(compile, compile->sources.items[i]);
+    bool has_list = compile->sources.count == 1 && compile->words.count % 2;
     if (compile->compiler->find_inputs)
-        compile->compiler->find_inputs(compile, compile->words.count % 2);
+        compile->compiler->find_inputs(compile, has_list);
 }
 
 /* As a replay does. */

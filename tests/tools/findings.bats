@@ -43,6 +43,24 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     done
 }
 
+@test "a name in a baseline does not make it perf's text" {
+    records a.csv '1,m,f,a: PERF_RECORD_COMM,calls,count,7'
+    stats-merge a.csv --update-baseline baseline.tsv
+    expect 0 stats-merge baseline.tsv
+    has_line 'm,a: PERF_RECORD_COMM,7'
+}
+
+@test "a digest with a broken header does not make a summary of its build" {
+    cp -R "$data/stored/1/replayed" build
+    chmod -R u+w build
+    cp -R build/run-1/stats-jobs/1-{0,1}
+    sed -i.old 1s/value/va1ue/ build/run-1/stats-jobs/1-1/digest.csv
+    rm build/run-1/stats-jobs/1-1/digest.csv.old
+    refuses 'digest.csv:1: expected the header of records' stats-merge build
+    expect 0 stats-merge build --keep-going --format long
+    has_line app,total,time,s,1.25
+}
+
 @test "a sample without a period is not added to those with one" {
     printf 'cc 1 1.5: %s cpu-clock: 1f main (/bin/cc)\n' 250000 '' >a.txt
     refuses 'a.txt:2: only some samples of cpu-clock have a period' stats-merge a.txt
