@@ -224,7 +224,7 @@ void cc_find_inputs(Compile *compile, bool has_list)
         add_header(compile, forced.items[i], &directories);
     bool is_whole = has_list && !(compile_find(compile, "-MMD -Wp,-MMD,*") &&
                                   compile_find(compile, "-isystem* -idirafter*"));
-    for (size_t i = 0; i < (is_whole ? compile->sources.count : compile->inputs.count); i++)
+    for (size_t i = 0; i < compile->inputs.count && (!is_whole || i < compile->sources.count); i++)
         add_included(compile, compile->inputs.items[i], &directories);
     free(directories.items);
     free(forced.items);
