@@ -19,7 +19,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 
 @test "the manual passes mandoc's lint at every level" {
     needs mandoc
-    run mandoc -T lint "$top"/man/*.[1-9]
+    run --separate-stderr mandoc -T lint "$top"/man/*.[1-9]
     [ "$status" -le 1 ]
     # It looks for references only among the system's pages, where these need not be.
     known=$(basename -a "$top"/man/*.[1-9] {cc,curl,objdump,perf-annotate,perf-record,xdg-open}.1)
