@@ -51,13 +51,25 @@ uint32_t map_hash(Text key)
     return (uint32_t)mix(word_at(key.length < 16 ? at : end - 16), word_at(end - 8) ^ hash);
 }
 
+/* Most keys are short, and a call of memcmp would cost more than finding their slot. */
+static inline bool are_same(const char *a, const char *b, size_t length)
+{
+    if (length < 8 || length > 32)
+        return memcmp(a, b, length) == 0;
+    size_t last = length - 8;
+    size_t third = length > 16 ? 8 : 0;
+    return !((word_at(a) ^ word_at(b)) | (word_at(a + last) ^ word_at(b + last)) |
+             (word_at(a + third) ^ word_at(b + third)) |
+             (word_at(a + last - third) ^ word_at(b + last - third)));
+}
+
 /* The slot that holds `key`, or the empty one where it belongs. */
 static inline struct MapSlot *slot_for(const Map *map, Text key, uint32_t hash)
 {
     for (size_t i = hash;; i++) {
         struct MapSlot *slot = &map->slots[i & (map->capacity - 1)];
         if (!slot->key || (slot->hash == hash && slot->length == key.length &&
-                           memcmp(slot->key, key.bytes, key.length) == 0))
+                           are_same(slot->key, key.bytes, key.length)))
             return slot;
     }
 }

@@ -181,6 +181,7 @@ static void *read_files(void *context)
 {
     Load *load = context;
     Reader reader = {.build = load->build, .wants_details = load->options->wants_details};
+    reader.skips_stacks = load->options->skips_stacks;
     reader.reads_as_script = load->options->reads_as_script;
     reader.recorder.log = load->options->events;
     reader.states = format_states_new();

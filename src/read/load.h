@@ -16,6 +16,8 @@ typedef struct {
     bool shows_progress;
     /* Read entities and stacks too. */
     bool wants_details;
+    /* Of the details, only entities are wanted, so a trace's stacks are not found. */
+    bool skips_stacks;
     /* Read Swift's files as its process-stats-dir.py does: each key is a series of its own, with
      * the key as its stack, and times are whole microseconds. */
     bool reads_as_script;

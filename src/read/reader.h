@@ -13,7 +13,7 @@ typedef struct {
     Build *build;
     /* Entities and stacks are wanted. They are most of the names, so they are read only then. */
     bool wants_details;
-    bool reads_as_script; /* as in LoadOptions */
+    bool skips_stacks, reads_as_script; /* as in LoadOptions */
     /* It has a log if single events are wanted, with their times. */
     Recorder recorder;
     const InputFile *file;

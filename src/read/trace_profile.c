@@ -184,6 +184,11 @@ static int64_t larger(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
+static bool wants_stacks(const Reader *reader)
+{
+    return reader->wants_details && !reader->skips_stacks;
+}
+
 static void report_pass(Reader *reader, TraceName *name)
 {
     const Tally *seen = &name->pass.tally;
@@ -198,7 +203,7 @@ static void report_pass(Reader *reader, TraceName *name)
     report(reader, name, METRIC_TIME, time);
     if (calls)
         report(reader, name, METRIC_CALLS, calls);
-    if (seen->calls && !reader->wants_details && (!name->remainder || seen->self))
+    if (seen->calls && !wants_stacks(reader) && (!name->remainder || seen->self))
         report(reader, name, METRIC_SELF, seen->self);
     if (name->remainder && name->has_total) {
         report(reader, name->remainder, METRIC_TIME, larger(time - seen->time, 0));
@@ -250,7 +255,7 @@ static bool check_paths(const Timeline *timeline, Reader *reader)
 
 bool trace_profile_report(TraceProfile *profile, Reader *reader)
 {
-    if (!timeline_sweep(&profile->timeline, reader->wants_details, &reader->error))
+    if (!timeline_sweep(&profile->timeline, wants_stacks(reader), &reader->error))
         return FAIL(&reader->error, "%s: %s", reader->source.name, reader->error.text);
     if (!check_paths(&profile->timeline, reader))
         return false;

@@ -251,6 +251,7 @@ static bool load_and_merge(Invocation *invocation, Request *request)
 {
     static const char *const standard_input[] = {"-"};
     invocation->load.wants_details = keys_have(&request->keys, KEY_ENTITY);
+    invocation->load.skips_stacks = !keys_have(&request->keys, KEY_STACK);
     invocation->load.refuses_run_directories = option_text(&invocation->own[OPTION_DIVIDE_BY]);
     size_t count = invocation->operand_count;
     Build build;
