@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     Reader *reader;
-    size_t rows_read;
+    size_t rows_read, header_length;
     int keys[NAMED_KEY_COUNT];
     bool is_oxcaml, is_recased;
     VECTOR(Column) columns;
@@ -100,6 +100,7 @@ static bool read_header(Summary *summary, const CsvRow *row)
                 lowered(summary, text_trimmed(text_of(csv_text(row, (int)i)))), 1);
     for (size_t i = 0; i < width; i++) {
         const char *name = csv_text(row, (int)i);
+        summary->header_length += strlen(name) + 1;
         for (int key = 0; key < NAMED_KEY_COUNT; key++)
             if (summary->keys[key] == (int)i)
                 keys_add(&summary->reader->summary_keys, (Key)key);
@@ -117,7 +118,10 @@ static bool read_units(Summary *summary, const CsvRow *row)
         /* pandas gives an empty heading a name of its own. */
         if (*field && !string_starts_with(field, "Unnamed: "))
             return csv_fail(
-                row, "expected a summary's units row, such as ',,s,B,count', under the header");
+                row, "expected a summary's units row, such as ',,s,B,count', under the header%s",
+                summary->header_length < SOURCE_CAPACITY
+                    ? ""
+                    : "; another table's header may have only 128 KiB");
     }
     Map seen = {0};
     bool ok = true;

@@ -33,7 +33,7 @@ endless() {
     tr '\0' "$2" </dev/zero || true
 }
 
-@test "a line, a string or a row that never ends is refused" {
+@test "a line, a string, a number or fields that never end are refused" {
     refuses 'input:2: a line is longer than 64 MiB' capped stats-merge < <(endless 'a;b 1\n' a)
     refuses 'input:2: a line is longer than 64 MiB' capped stats-merge < <(endless 'make: a\n' a)
     refuses 'a string is longer than 64 MiB' capped stats-merge < <(endless '{"a.NumB": 1, "' a)
@@ -93,6 +93,8 @@ endless() {
     printf '%s\n' "pass$(repeated 16000 ',m&')" "a$(repeated 16000 ',&')" >a.csv
     expect 0 capped stats-merge a.csv --select-stat '\.m16000$'
     output_is module,pass,m16000 ,,count .,a,16000
+    printf '%s\n' "pass$(repeated 30000 ',m&')" "a$(repeated 30000 ,1)" >a.csv
+    refuses "another table's header may have only 128 KiB" capped stats-merge a.csv
 }
 
 @test "a summary cannot count more missing jobs than memory holds" {
