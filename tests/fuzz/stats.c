@@ -98,12 +98,24 @@ static void write_summary(const char *path, uint64_t *choices)
         check_json("out");
 }
 
+/* A line inside such a name can pass for another table's header. Rows end in CRLF. */
+static bool has_name_of_several_lines(const char *baseline)
+{
+    for (const char *at = baseline; (at = strchr(at + 1, '\n'));)
+        if (at[-1] != '\r')
+            return true;
+    return false;
+}
+
 static void write_baseline(const char *path, uint64_t *choices)
 {
     (void)choices;
+    Arena arena = {0};
     remove("baseline");
     if (RUN(merge, "--update-baseline=baseline", path) == STATUS_OK)
-        CHECK(RUN(merge, "-oout", "baseline") == STATUS_OK);
+        CHECK(RUN(merge, "-oout", "baseline") == STATUS_OK ||
+              has_name_of_several_lines(file_read("baseline", &arena)));
+    arena_release(&arena);
 }
 
 static void write_flame(const char *path, uint64_t *choices)
