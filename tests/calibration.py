@@ -13,6 +13,7 @@ import pathlib
 import random
 import subprocess
 import tempfile
+import zlib
 
 Key = collections.namedtuple("Key", "module file variant producer pass_ metric unit merge stack")
 JOB_COLUMNS = 4
@@ -205,14 +206,24 @@ def slow_build(build, factor):
                           if key.unit == "s"})
 
 
+def speed_up_most(build):
+    """Every fifth pass stands still, going by its name, and the others take 15% less."""
+    def factor(name):
+        return 0.88 if name in ROOTS else 0.85 if zlib.crc32(name.encode()) % 5 else 1
+    return build.changed({key: value * factor(key.pass_) for key, value in build.values.items()
+                          if key.unit == "s"})
+
+
 def measure(draws, passes, rng, pairing=""):
     """Gives each outcome's count, from draws of the old and the new side's builds."""
     pass_factor, build_factor = (1.05, 1.02) if pairing else (1.2, 1.5)
     slower = functools.lru_cache(maxsize=None)(lambda build: slow_build(build, build_factor))
+    faster = functools.lru_cache(maxsize=None)(speed_up_most)
 
     @functools.lru_cache(maxsize=None)
     def outcome(old, new, title, name=None):
         change = {"identical": lambda build: build.lines, "slower build": slower,
+                  "most faster": faster,
                   "slower pass": lambda build: slow_pass(build, name, pass_factor)}[title]
         found = compare([build.lines for build in old], map(change, new), pairing)
         is_named = any(cause["pass"] == name for cause in found["causes"])
@@ -220,14 +231,16 @@ def measure(draws, passes, rng, pairing=""):
 
     return collections.Counter(
         outcome(tuple(old), tuple(new), *case) for old, new in draws
-        for case in [["identical"], ["slower pass", rng.choice(passes)], ["slower build"]])
+        for case in [["identical"], ["slower pass", rng.choice(passes)], ["slower build"],
+                     ["most faster"]])
 
 
 def report(title, counts, total):
     print(f"{title}, {total} draws", flush=True)
     for outcome in ["identical: regression", "identical: improvement", "slower pass: named",
                     "slower build: regression", "slower build: inconclusive",
-                    "slower build: no-change", "slower build: improvement"]:
+                    "slower build: no-change", "slower build: improvement",
+                    "most faster: regression"]:
         print(f"  {outcome:28}{100 * counts[outcome] / total:6.1f}%")
 
 
@@ -267,7 +280,7 @@ def main():
     if not passes:
         parser.error(f"{options.directory} has no pass of 0.5 to 10% of the build")
     print(f"{len(builds)} builds, {options.runs} against {options.runs}. One of {len(passes)} "
-          "passes is made 20% slower, or the whole build 50%.")
+          "passes is made 20% slower, or the whole build 50%, or most passes 15% faster.")
     for title, draws in draws_from(builds, options.runs, options.draws, rng).items():
         report(title, measure(draws, passes, rng), len(draws))
 

@@ -32,6 +32,9 @@ static const struct {
 /* How far single readings must differ to count: a timer's, and one as steady as peak memory. */
 #define GROSS_TIMED 0.5
 #define GROSS_STEADY 0.05
+/* So many passes, with changes within this ratio of each other, may be those that stood still. */
+#define FEWEST_BYSTANDERS 3
+#define ALIKE_RATIO 1.5
 
 /* What the leading time cannot spend goes to the parts. That is sound, since how far its runs lie
  * apart all told says nothing of how they fall on the two sides. Modules and files take less of it:
@@ -149,6 +152,42 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
     }
     free(hypotheses.items);
     free(members.items);
+}
+
+/* A pass that was called only for not following the others: its own figures moved less than theirs
+ * did, the other way. */
+static bool stood_still(const Court *court, const Estimate *row)
+{
+    return finding_has_moved(row->finding) && is_relative(court, row) &&
+           row->relative.change * row->pace < 0 && fabs(row->relative.change) < 2 * fabs(row->pace);
+}
+
+static bool are_alike(const Estimate *a, const Estimate *b)
+{
+    double ratio = a->relative.change / b->relative.change;
+    return measure_order(a->finding->measure, b->finding->measure) == 0 && ratio < ALIKE_RATIO &&
+           ratio > 1 / ALIKE_RATIO;
+}
+
+/* A quicker machine and a few slower passes look just like a change that speeds up the rest. One
+ * such pass is taken as slower. Several that would all be slower by as much are likelier to have
+ * stood still, so they are left unproven. */
+static void release_bystanders(Court *court)
+{
+    VECTOR(const Estimate *) still = {0};
+    for (size_t i = 0; i < court->rows.count; i++)
+        if (stood_still(court, &court->rows.items[i]))
+            VECTOR_PUSH(still, &court->rows.items[i]);
+    for (size_t i = 0; i < still.count; i++) {
+        size_t alike = 0;
+        for (size_t other = 0; other < still.count && alike < FEWEST_BYSTANDERS; other++)
+            alike += are_alike(still.items[i], still.items[other]);
+        if (alike == FEWEST_BYSTANDERS) {
+            still.items[i]->finding->verdict = ROW_UNCHANGED;
+            still.items[i]->finding->drift = 0;
+        }
+    }
+    free(still.items);
 }
 
 /* Once the whole build has moved, saying that a part moved with it is no further risk. */
@@ -361,6 +400,7 @@ void judge_findings(const Trial *trial, Finding *findings, size_t count, Resolut
         call_changes(&court, pool, true);
         call_changes(&court, pool, false);
     }
+    release_bystanders(&court);
     for (size_t i = 0; i < court.rows.count; i++) {
         const Estimate *row = &court.rows.items[i];
         settle(&court, row);

@@ -34,8 +34,8 @@ rate() { sed -n "s/^  $1 *\([0-9]*\)\..*/\1/p" <<<"$output"; }
 
 again() { rm -f old.csv new.csv; }
 
-# passes 'OLD-SPEED...' 'NEW-SPEED...' FACTOR: twelve passes of a second, which follow each run's
-# speed to within 1%. The new side's first pass is FACTOR times as slow.
+# passes 'OLD-SPEED...' 'NEW-SPEED...' FACTOR...: twelve passes of a second, which follow each run's
+# speed to within 1%. The new side's first passes are each FACTOR times as slow.
 passes() {
     python3 - "$@" <<'END'
 import random, sys
@@ -45,7 +45,8 @@ for side, speeds in zip(["old", "new"], sys.argv[1:]):
         print("run,module,file,pass,metric,unit,value", file=out)
         for run, speed in enumerate(speeds.split(), 1):
             times = [float(speed) * rng.uniform(0.99, 1.01) for _ in range(12)]
-            times[0] *= float(sys.argv[3]) if side == "new" else 1
+            for index, factor in enumerate(sys.argv[3:] if side == "new" else []):
+                times[index] *= float(factor)
             for name, value in [*enumerate(times), ("job", sum(times))]:
                 print(f"{run},m,f,{name},time,s,{value:.6f}", file=out)
 END
@@ -127,6 +128,22 @@ END
     [[ ${lines[0]} == '### Regression: `0` time +'*'% against other passes' ]]
     passes '1 1.3 0.8' '0.9 1.1 0.7' 1
     verdict 0 inconclusive
+}
+
+@test "several passes that stand still alike are unproven, though the build is not shown to be faster" {
+    regressed='[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]'
+    # The new side's runs take 0.8 of the old side's, but for three passes.
+    passes '1 1.3 0.8' '0.8 1.04 0.64' 1.25 1.25 1.25
+    verdict 0 inconclusive
+    json_is 'row("0", "time")["verdict"]' inconclusive
+    # A fourth that doubles is no bystander.
+    passes '1 1.3 0.8' '0.8 1.04 0.64' 1.25 1.25 1.25 2.5
+    verdict 1 regression
+    json_is "$regressed" "['3']"
+    # Nor are the three, when it is the others that stand still.
+    passes '1 1.3 0.8' '0.98 1.28 0.78' 1.25 1.25 1.25
+    verdict 1 regression
+    json_is "sorted($regressed)" "['0', '1', '2']"
 }
 
 @test "a pass that stood still while the rest got faster is no regression" {
@@ -449,7 +466,7 @@ symbol() {
 rates_hold() {
     expect 0 python3 "$top/tests/calibration.py" --simulate "$1" --draws 60
     (($(rate 'identical: regression') <= 5 && $(rate 'slower pass: named') >= 90))
-    (($(rate 'slower build: regression') >= 70))
+    (($(rate 'slower build: regression') >= 70 && $(rate 'most faster: regression') < 50))
     printed 'slower build: no-change        0.0%'
 }
 
