@@ -109,7 +109,7 @@ static bool read_spelled_out(const char *name, BaselineMeaning *meaning, Arena *
     const char *last_dot = NULL;
     for (const char *dot = part_end(name); dot < bracket; dot = part_end(dot + 1))
         last_dot = dot;
-    if (!last_dot)
+    if (!last_dot || last_dot + 1 == bracket)
         return false;
     meaning->pass = arena_copy(arena, name, (size_t)(last_dot - name));
     meaning->metric = unescaped(last_dot + 1, bracket, arena);

@@ -43,6 +43,13 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     done
 }
 
+@test "a name in a baseline that has a unit and no metric is a plain counter's" {
+    printf '1\t"m.p.[KiB]"\t2\n' >baseline.tsv
+    stats-merge baseline.tsv -o summary.csv
+    expect 0 stats-merge summary.csv
+    output_is module,pass,count ,,count 'm,p.[KiB],2'
+}
+
 @test "a name in a baseline does not make it perf's text" {
     records a.csv '1,m,f,a: PERF_RECORD_COMM,calls,count,7'
     stats-merge a.csv --update-baseline baseline.tsv
