@@ -92,3 +92,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     refuses 'at character 3' stats-merge a.csv --select-stat 'éé)'
     refuses 'is not a regular expression' stats-merge a.csv --select-stat '\C'
 }
+
+@test "a NUL byte in gcc's statistics is damage, and does not count a row twice" {
+    printf '39 ccp "Statements deleted" "main" 7\n39 ccp "Statements deleted" "\0f" 1\n' >a.c.statistics
+    refuses 'a.c.statistics:2: a NUL byte' stats-collect a.c.statistics
+}
