@@ -8,14 +8,14 @@ import csv
 import functools
 import io
 import json
-import math
 import pathlib
 import random
 import subprocess
 import tempfile
 import zlib
 
-Key = collections.namedtuple("Key", "module file variant producer pass_ metric unit merge stack")
+from simulated_builds import SIMULATIONS, SWIFT_NESTING, Key
+
 JOB_COLUMNS = 4
 COLUMNS = [name.rstrip("_") for name in Key._fields]
 ROOTS = {"job", "ExecuteCompiler", "swift-frontend", "TOTAL", "total"}
@@ -68,76 +68,6 @@ class Run:
         return {**self.lines, **{key: line_of(key, value) for key, value in values.items()}}
 
 
-def simulated_key(file, name, metric, unit="s", merge="sum"):
-    return Key("m", file, "", "generic", name, metric, unit, merge, "")
-
-
-def simulate_job(rng, file, times):
-    job = {simulated_key(file, f"pass{rank}", "time"): time for rank, time in enumerate(times)}
-    for metric, spread in ("cpu", 0), ("wall", 0.02), ("user", 0.01):
-        job[simulated_key(file, "job", metric)] = sum(times) * rng.lognormvariate(0, spread)
-    job[simulated_key(file, "job", "rss", "B", "max")] = round(2e8 * rng.lognormvariate(0, 0.001))
-    job[simulated_key(file, "job", "size", "B")] = 400000
-    return job
-
-
-def unequal_shares(count):
-    weights = [1 / (rank + 2) ** 1.2 for rank in range(count)]
-    return [weight / sum(weights) for weight in weights]
-
-
-def simulate_build(rng, speed, noise):
-    """One compile with 200 passes. `noise` gives a pass's own factor, from its share."""
-    return simulate_job(rng, "f", [8 * share * speed * noise(rank, share)
-                                   for rank, share in enumerate(unequal_shares(200))])
-
-
-def simulate_compiles(rng, runs):
-    """16 compiles with 40 passes, of which some run mostly in one compile. Runs differ by 8%, a
-    run's compiles by 12%, and a compile's passes by 4%. Passes follow the speed unequally."""
-    passes = []
-    for share in unequal_shares(40):
-        unevenness = rng.uniform(0.3, 2)
-        weights = [rng.lognormvariate(0, unevenness) for _ in range(16)]
-        passes.append(([8 * share * weight / sum(weights) for weight in weights],
-                       rng.gauss(1, 0.12)))
-
-    def build():
-        values, run_speed = {}, rng.gauss(0, 0.08)
-        for file in range(16):
-            speed = rng.gauss(run_speed, 0.12)
-            values.update(simulate_job(rng, f"f{file}", [
-                sizes[file] * rng.lognormvariate(slope * speed, 0.04) for sizes, slope in passes]))
-        return values
-    return [[build() for _ in range(runs)] for _ in "ab"]
-
-
-def simulate_shared_machine(rng, runs):
-    """Runs differ by 12%, and passes by 2% more, or by far more if they are tiny."""
-    def noise(rank, share):
-        return rng.lognormvariate(0, 0.02 * max(1, math.sqrt(0.002 / share)))
-    return [[simulate_build(rng, rng.lognormvariate(0, 0.12), noise) for _ in range(runs)]
-            for _ in "ab"]
-
-
-def simulate_replay(rng, runs):
-    """Twins share the machine's speed. Each pass has a steady bias too, larger if it is tiny."""
-    biases = [rng.gauss(0, 1) for _ in range(200)]
-    offset = rng.choice([0.998, 1.002])
-
-    def new_noise(rank, share):
-        bias = biases[rank] * 0.002 * max(1, 0.003 / share)
-        return rng.lognormvariate(bias, min(0.02, 0.003 * max(1, math.sqrt(0.03 / share))))
-    speeds = [rng.lognormvariate(0, 0.12) for _ in range(runs)]
-    return ([simulate_build(rng, speed, lambda *_: 1) for speed in speeds],
-            [simulate_build(rng, speed * offset * rng.lognormvariate(0, 0.001), new_noise)
-             for speed in speeds])
-
-
-SIMULATIONS = {"shared": simulate_shared_machine, "compiles": simulate_compiles,
-               "replay": simulate_replay}
-
-
 def compare(old, new, pairing):
     """Each side has the lines of each of its runs."""
     with tempfile.TemporaryDirectory() as directory:
@@ -181,10 +111,12 @@ def enclosing_parts(build, name):
             seen += value
             parts.update(dict.fromkeys(frames[:frames.index(name)], value))
     parts = {outer: value / seen for outer, value in parts.items() if seen}
+    for outer, part in SWIFT_NESTING.get(name.removeprefix("swift."), {}).items():
+        parts["swift." + outer] = part
     return {**parts, **dict.fromkeys(ROOTS | {name, name.rpartition("/")[0]}, 1)}
 
 
-def slow_pass(build, name, factor):
+def scale_pass(build, name, factor):
     """The time that is added to a pass is added to all that contains it in its compile too."""
     added, changed = collections.defaultdict(dict), {}
     for key in build.times[name]:
@@ -215,7 +147,9 @@ def speed_up_most(build):
 
 
 def measure(draws, passes, rng, pairing=""):
-    """Gives each outcome's count, from draws of the old and the new side's builds."""
+    """Gives each outcome's count, from draws of the old and the new side's builds. One of `passes`
+    is made slower. The pass that is made faster may be up to half of the build."""
+    any_passes = middle_passes(draws[0][0], 0.005, 0.5)
     pass_factor, build_factor = (1.05, 1.02) if pairing else (1.2, 1.5)
     slower = functools.lru_cache(maxsize=None)(lambda build: slow_build(build, build_factor))
     faster = functools.lru_cache(maxsize=None)(speed_up_most)
@@ -224,15 +158,16 @@ def measure(draws, passes, rng, pairing=""):
     def outcome(old, new, title, name=None):
         change = {"identical": lambda build: build.lines, "slower build": slower,
                   "most faster": faster,
-                  "slower pass": lambda build: slow_pass(build, name, pass_factor)}[title]
+                  "slower pass": lambda build: scale_pass(build, name, pass_factor),
+                  "faster pass": lambda build: scale_pass(build, name, 0.8)}[title]
         found = compare([build.lines for build in old], map(change, new), pairing)
-        is_named = any(cause["pass"] == name for cause in found["causes"])
-        return f"{title}: " + ("named" if is_named and name else found["verdict"])
+        is_named = title == "slower pass" and any(it["pass"] == name for it in found["causes"])
+        return f"{title}: " + ("named" if is_named else found["verdict"])
 
     return collections.Counter(
         outcome(tuple(old), tuple(new), *case) for old, new in draws
         for case in [["identical"], ["slower pass", rng.choice(passes)], ["slower build"],
-                     ["most faster"]])
+                     ["faster pass", rng.choice(any_passes)], ["most faster"]])
 
 
 def report(title, counts, total):
@@ -240,7 +175,7 @@ def report(title, counts, total):
     for outcome in ["identical: regression", "identical: improvement", "slower pass: named",
                     "slower build: regression", "slower build: inconclusive",
                     "slower build: no-change", "slower build: improvement",
-                    "most faster: regression"]:
+                    "faster pass: regression", "most faster: regression"]:
         print(f"  {outcome:28}{100 * counts[outcome] / total:6.1f}%")
 
 
@@ -280,7 +215,7 @@ def main():
     if not passes:
         parser.error(f"{options.directory} has no pass of 0.5 to 10% of the build")
     print(f"{len(builds)} builds, {options.runs} against {options.runs}. One of {len(passes)} "
-          "passes is made 20% slower, or the whole build 50%, or most passes 15% faster.")
+          "passes is made 20% slower, or the whole build 50%; or one pass 20% faster, or most 15%.")
     for title, draws in draws_from(builds, options.runs, options.draws, rng).items():
         report(title, measure(draws, passes, rng), len(draws))
 
