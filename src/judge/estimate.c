@@ -41,8 +41,8 @@ static void choose_scale(const Family *family, Estimate *row)
 static double least_variance(const Family *family, const Estimate *row)
 {
     const Luck *luck = row->finding->luck;
-    double sharing = fmin(SHARING_LUCK, 1 / luck_concentration(luck, 1));
-    return sharing * luck_variance(luck, 1, 1).value * pow(coverage_of(family, row), 2);
+    double sharing = fmin(SHARING_LUCK, 1 / luck_concentration(luck, BY_SIZE));
+    return sharing * luck_variance(luck, BY_SIZE, 1).value * pow(coverage_of(family, row), 2);
 }
 
 static void estimate_alone(const Family *family, Estimate *row, double step)

@@ -24,7 +24,7 @@ typedef struct {
     Test raw;
     /* Without what the other rows did in the same runs. All zero where that is not known. */
     Test relative;
-    /* The same with every compile given equal weight. All zero without two of them. */
+    /* The same with the compiles weighted evenly. All zero without two of them. */
     Test typical;
     /* What those others did; and their change in the compiles where this row ran. */
     Test common;

@@ -24,7 +24,7 @@ void family_set_rows(Family *family, Estimate *rows, size_t count)
 {
     family->rows = rows;
     family->count = count;
-    family->has_luck = false;
+    family->has_luck = family->has_witnesses = false;
     memset(family->factors, 0, family->width * sizeof *family->factors);
 }
 
@@ -59,9 +59,14 @@ const Luck *pass_luck(const Estimate *row)
     return luck && luck->paced_sizes ? luck : NULL;
 }
 
+bool is_witnessed(const Estimate *row)
+{
+    return pass_luck(row) && pass_luck(row)->is_witnessed;
+}
+
 double coverage_of(const Family *family, const Estimate *row)
 {
-    double size = row->finding->luck->sizes[1];
+    double size = row->finding->luck->weights[BY_SIZE].total;
     return size / fmax(size, mean_reading(family, row));
 }
 
@@ -71,8 +76,8 @@ double factor_at(const Family *family, const Estimate *row, size_t index)
         return family->factors[index];
     const Luck *luck = pass_luck(row);
     double covered = luck ? coverage_of(family, row) : 0;
-    double paced = luck ? luck->paced_sizes[index] / luck->sizes[1] : 0;
-    return family->factors[index] +
+    double paced = luck ? luck->paced_sizes[index] / luck->weights[BY_SIZE].total : 0;
+    return (is_witnessed(row) ? 0 : family->factors[index]) +
            log(covered * paced + (1 - covered) * exp(family->run_factors[index]));
 }
 
@@ -86,7 +91,7 @@ Contrast contrast_row(const Family *family, const Estimate *row)
 }
 
 /* Precise enough to show a run's speed. */
-static bool is_witness(const Family *family, const Estimate *row)
+static bool shows_speed(const Family *family, const Estimate *row)
 {
     for (size_t i = 0; i < family->width; i++)
         if (!(reading_at(family, row, i) > 0))
@@ -100,7 +105,7 @@ static bool find_factors(Family *family)
     double *deviations = memory_zeroed(family->count * family->width, sizeof *deviations);
     size_t count = 0;
     for (const Estimate *row = family->rows; row < family->rows + family->count; row++) {
-        if (!is_witness(family, row))
+        if (!shows_speed(family, row))
             continue;
         Moments logs = {0};
         contrast_row(family, row);
@@ -122,8 +127,10 @@ bool family_find_factors(Family *family)
     if (!find_factors(family))
         return false;
     memcpy(family->run_factors, family->factors, family->width * sizeof *family->factors);
-    for (size_t i = 0; i < family->count; i++)
+    for (size_t i = 0; i < family->count; i++) {
         family->has_luck |= pass_luck(&family->rows[i]) != NULL;
+        family->has_witnesses |= is_witnessed(&family->rows[i]);
+    }
     if (!family->has_luck)
         return true;
     memset(family->factors, 0, family->width * sizeof *family->factors);

@@ -15,7 +15,7 @@ typedef struct {
     double *values; /* room for one row's */
     /* What the rows have in common; and that beyond their compiles' factors, if `has_luck`. */
     double *run_factors, *factors;
-    bool has_luck;
+    bool has_luck, has_witnesses;
 } Family;
 
 void family_init(Family *family, const Design *design);
@@ -34,6 +34,7 @@ Contrast contrast_row(const Family *family, const Estimate *row);
 
 /* A row's luck, if that is against the other passes of its compiles. Otherwise NULL. */
 const Luck *pass_luck(const Estimate *row);
+bool is_witnessed(const Estimate *row);
 /* The part of a row that lies in the compiles of its luck, which it must have. */
 double coverage_of(const Family *family, const Estimate *row);
 

@@ -5,9 +5,13 @@
 
 #include "judge/compiles.h"
 #include "judge/readings.h"
+#include "judge/witnesses.h"
 
 /* A compile that moved by so many standard errors more than the others did has really changed. */
 #define BEYOND_LUCK 3.5
+/* Witnesses follow a phase better where it runs for longer, so its even weights lean that way: they
+ * are this power of its size. */
+#define WITNESSED_LEAN 0.25
 
 /* A finding, with its readings in the compile at hand. */
 typedef struct {
@@ -17,6 +21,9 @@ typedef struct {
     bool is_met;
     /* Their mean, and their logarithms less the mean of those. */
     double size, *deviations;
+    /* For a phase of Swift: its index, and where its clock's witnesses take its readings. */
+    size_t phase;
+    double *seconds;
 } Row;
 
 /* The passes that have one metric; or all the rows that cover whole jobs, which are not compared
@@ -25,6 +32,7 @@ typedef struct Clock {
     VECTOR(Row *) met;
     /* Of the compiles' factors. */
     Luck luck;
+    Witnesses *witnesses; /* NULL without a phase of Swift */
 } Clock;
 
 /* Where a series goes: to its own row, and user or system time to their sum too. */
@@ -39,8 +47,8 @@ typedef struct {
     Clock totals;
     VECTOR(Clock *) clocks;
     Map clock_index, rows;
-    /* Of the compile at hand, on one clock. */
-    double *factors;
+    /* Of the compile at hand, on one clock; and those of one of its rows. */
+    double *factors, *row_factors;
     VECTOR(double) column;
     Arena arena;
 } Survey;
@@ -50,11 +58,8 @@ static double *new_runs(const Survey *survey, Arena *arena)
     return arena_alloc(arena, survey->width * sizeof(double));
 }
 
-static Clock *clock_of(Survey *survey, const Finding *finding)
+static Clock *clock_of(Survey *survey, const Measure *measure)
 {
-    const Measure *measure = finding->measure;
-    if (measure->traits.root_rank || measure->traits.headline)
-        return &survey->totals;
     Clock *clock = map_get(&survey->clock_index, text_of(measure->metric), sizeof *clock);
     if (!clock->luck.deviations) {
         clock->luck.deviations = new_runs(survey, &survey->arena);
@@ -68,18 +73,32 @@ static bool is_added_time(const Measure *measure)
     return measure->unit == UNIT_SECONDS && measure->traits.merge == MERGE_SUM;
 }
 
+static void place_phase(Survey *survey, Row *row, const Finding *finding)
+{
+    row->phase = phase_of(finding->names[KEY_PASS]);
+    if (row->phase == PHASE_COUNT)
+        return;
+    Clock *clock = clock_of(survey, finding->measure);
+    if (!clock->witnesses)
+        clock->witnesses = witnesses_new(survey->old_runs, survey->width, &survey->arena);
+    row->seconds = witnesses_seconds(clock->witnesses, row->phase);
+}
+
 static void add_row(Survey *survey, Finding *finding, Arena *arena)
 {
+    const Traits *traits = &finding->measure->traits;
+    bool is_total = traits->root_rank || traits->headline;
     const char *key[] = {finding->names[KEY_PASS],
                          finding->is_sum ? NULL : finding->measure->metric};
     Row *row = map_get(&survey->rows, MAP_KEY(key), sizeof *row);
     *row = (Row){.luck = arena_alloc(arena, sizeof(Luck)),
-                 .clock = clock_of(survey, finding),
+                 .clock = is_total ? &survey->totals : clock_of(survey, finding->measure),
                  .readings = arena_alloc(&survey->arena, survey->width * sizeof(Amount)),
                  .deviations = new_runs(survey, &survey->arena)};
     row->luck->deviations = new_runs(survey, arena);
-    if (row->clock != &survey->totals)
+    if (!is_total)
         row->luck->paced_sizes = new_runs(survey, arena);
+    place_phase(survey, row, finding);
     finding->luck = row->luck;
 }
 
@@ -139,6 +158,8 @@ static bool take_deviations(const Survey *survey, Row *row)
     }
     for (size_t run = 0; run < survey->width; run++) {
         row->deviations[run] -= mean;
+        if (row->seconds)
+            row->seconds[run] = (double)amount_to_real(row->readings[run]);
         row->readings[run] = 0;
     }
     row->is_met = false;
@@ -174,20 +195,25 @@ static Contrast contrast_runs(const Survey *survey, const double *values)
     return contrast_groups(values, survey->old_runs, survey->width);
 }
 
-/* `weight` is for the deviations alone. */
+static void add_weight(Weights *weights, double weight, double variance)
+{
+    double square = weight * weight;
+    weights->total += weight;
+    weights->squares += square;
+    weights->fourths += square * square;
+    weights->variances += weight * variance;
+    weights->variances_by_squares += square * variance;
+}
+
 static void add_compile(const Survey *survey, Luck *luck, double size, const double *deviations,
-                        double weight)
+                        double even_weight)
 {
     double variance = contrast_runs(survey, deviations).spread.value;
-    double raised = 1;
-    for (size_t power = 0; power < COUNT_OF(luck->sizes); power++) {
-        luck->sizes[power] += raised;
-        if (power < COUNT_OF(luck->variances))
-            luck->variances[power] += raised * variance;
-        raised *= size;
-    }
+    luck->compiles++;
+    add_weight(&luck->weights[BY_SIZE], size, variance);
+    add_weight(&luck->weights[EVENLY], even_weight, variance);
     for (size_t run = 0; run < survey->width; run++)
-        luck->deviations[run] += weight * deviations[run];
+        luck->deviations[run] += even_weight * deviations[run];
 }
 
 /* The first reading: how far compiles' factors differ. Short compiles count for less. */
@@ -195,53 +221,63 @@ static void note_factors(Survey *survey, Clock *clock)
 {
     double size = find_factors(survey, clock);
     add_compile(survey, &clock->luck, size, survey->factors, size);
+    if (clock->witnesses)
+        witnesses_learn(clock->witnesses);
 }
 
 /* What the factors vary by, less what those of one run have in common. */
-static void settle_clock(const Survey *survey, Luck *luck)
+static void settle_clock(const Survey *survey, Clock *clock)
 {
-    double total = luck->sizes[1];
-    if (luck->sizes[0] < 2)
+    Luck *luck = &clock->luck;
+    if (clock->witnesses)
+        witnesses_settle(clock->witnesses);
+    double total = luck->weights[BY_SIZE].total;
+    if (luck->compiles < 2)
         return;
     for (size_t run = 0; run < survey->width; run++)
         luck->deviations[run] /= total;
-    double own = luck->variances[1] / total - contrast_runs(survey, luck->deviations).spread.value;
-    luck->compile_variance = fmax(0, own / (1 - luck_concentration(luck, 1)));
+    double own = luck->weights[BY_SIZE].variances / total -
+                 contrast_runs(survey, luck->deviations).spread.value;
+    luck->compile_variance = fmax(0, own / (1 - luck_concentration(luck, BY_SIZE)));
 }
 
-/* A file that became slower in all its passes must not pass for an unlucky one. */
-static void spare_real_change(const Survey *survey, const Luck *all, double size)
+/* A file that became slower in all its passes must not pass for an unlucky one. Gives the change
+ * in its factor that is no luck, or zero. */
+static double real_change(const Survey *survey, const Luck *all, double size)
 {
     /* It is itself a part of the mean that it is held against. */
-    double apart = 1 - 2 * size / all->sizes[1] + luck_concentration(all, 1);
+    double apart = 1 - 2 * size / all->weights[BY_SIZE].total + luck_concentration(all, BY_SIZE);
     Contrast own = contrast_runs(survey, survey->factors);
     double change = own.change - contrast_runs(survey, all->deviations).change;
-    if (pow(change / BEYOND_LUCK, 2) <= all->compile_variance * own.weight * apart)
-        return;
+    return pow(change / BEYOND_LUCK, 2) > all->compile_variance * own.weight * apart ? change : 0;
+}
+
+static void note_pass(const Survey *survey, Row *row, double change)
+{
+    const Clock *clock = row->clock;
+    bool is_witnessed =
+        row->seconds && witnesses_hear(clock->witnesses, row->phase, survey->row_factors);
+    const double *factors = is_witnessed ? survey->row_factors : survey->factors;
     double new_part = 1 - (double)survey->old_runs / (double)survey->width;
-    for (size_t run = 0; run < survey->width; run++)
-        survey->factors[run] -= change * ((run >= survey->old_runs) - new_part);
+    for (size_t run = 0; run < survey->width; run++) {
+        row->deviations[run] -= factors[run];
+        row->luck->paced_sizes[run] +=
+            row->size * exp(factors[run] - change * ((run >= survey->old_runs) - new_part));
+    }
+    add_compile(survey, row->luck, row->size, row->deviations,
+                row->seconds ? pow(row->size, WITNESSED_LEAN) : 1);
+    row->luck->compile_variance = clock->luck.compile_variance;
+    row->luck->is_witnessed |= is_witnessed;
 }
 
 /* The second reading: each pass against the others of its compile. */
 static void note_passes(Survey *survey, Clock *clock)
 {
-    if (clock->luck.sizes[0] < 2)
+    if (clock->luck.compiles < 2)
         return;
-    double size = find_factors(survey, clock);
-    for (size_t i = 0; i < clock->met.count; i++) {
-        Row *row = clock->met.items[i];
-        for (size_t run = 0; run < survey->width; run++)
-            row->deviations[run] -= survey->factors[run];
-        add_compile(survey, row->luck, row->size, row->deviations, 1);
-        row->luck->compile_variance = clock->luck.compile_variance;
-    }
-    spare_real_change(survey, &clock->luck, size);
-    for (size_t run = 0; run < survey->width; run++) {
-        double factor = exp(survey->factors[run]);
-        for (size_t i = 0; i < clock->met.count; i++)
-            clock->met.items[i]->luck->paced_sizes[run] += clock->met.items[i]->size * factor;
-    }
+    double change = real_change(survey, &clock->luck, find_factors(survey, clock));
+    for (size_t i = 0; i < clock->met.count; i++)
+        note_pass(survey, clock->met.items[i], change);
 }
 
 static void note_totals(const Survey *survey, const Clock *totals)
@@ -264,6 +300,8 @@ static bool read_compiles(Survey *survey, bool is_first, Error *error)
         for (size_t i = 0; i < survey->clocks.count; i++) {
             Clock *clock = survey->clocks.items[i];
             keep_complete_rows(survey, clock);
+            if (clock->witnesses)
+                witnesses_take_compile(clock->witnesses);
             if (clock->met.count >= FEWEST_SHARING)
                 (is_first ? note_factors : note_passes)(survey, clock);
             clock->met.count = 0;
@@ -297,25 +335,27 @@ bool luck_measure(const Repetitions sides[SIDE_COUNT], const Query *query, Findi
     bool ok = true;
     if (survey.rows.count) {
         survey.factors = new_runs(&survey, &survey.arena);
+        survey.row_factors = new_runs(&survey, &survey.arena);
         find_routes(&survey, sides->build->registry, query->keys.count);
         ok = read_compiles(&survey, true, error);
     }
     for (size_t i = 0; i < survey.clocks.count; i++)
-        settle_clock(&survey, &survey.clocks.items[i]->luck);
+        settle_clock(&survey, survey.clocks.items[i]);
     ok = ok && (!survey.clocks.count || read_compiles(&survey, false, error));
     for (Finding *row = findings; row < findings + count; row++)
-        row->luck = row->luck && row->luck->sizes[0] > 0 ? row->luck : NULL;
+        row->luck = row->luck && row->luck->compiles ? row->luck : NULL;
     survey_release(&survey);
     return ok;
 }
 
-double luck_concentration(const Luck *luck, size_t power)
+double luck_concentration(const Luck *luck, Weighting weighting)
 {
-    return luck->sizes[2 * power] / pow(luck->sizes[power], 2);
+    return luck->weights[weighting].squares / pow(luck->weights[weighting].total, 2);
 }
 
-Variance luck_variance(const Luck *luck, size_t power, double freedom)
+Variance luck_variance(const Luck *luck, Weighting weighting, double freedom)
 {
-    return (Variance){luck->variances[2 * power] / pow(luck->sizes[power], 2),
-                      freedom * pow(luck->sizes[2 * power], 2) / luck->sizes[4 * power]};
+    const Weights *weights = &luck->weights[weighting];
+    return (Variance){weights->variances_by_squares / pow(weights->total, 2),
+                      freedom * pow(weights->squares, 2) / weights->fourths};
 }

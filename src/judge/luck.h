@@ -9,18 +9,31 @@
 /* With fewer rows, their median says too little about a run or a compile. */
 enum { FEWEST_SHARING = 10 };
 
-/* Sums over the compiles that have a row in every run. A compile's size is its mean time in the
- * row. Its variance is that of the logarithm between the runs of a side: for a pass, against the
+/* What a compile weighs: its mean time in the row, as in their sum; or about as much as any other,
+ * to find the typical compile. */
+typedef enum { BY_SIZE, EVENLY, WEIGHTING_COUNT } Weighting;
+
+/* A compile's variance is that of the logarithm between the runs of a side: for a pass, against the
  * compile's other passes. */
+typedef struct {
+    double total, squares, fourths;
+    /* Each variance times its compile's weight, and times the square of that. */
+    double variances, variances_by_squares;
+} Weights;
+
+/* Sums over the compiles that have a row in every run. */
 typedef struct Luck {
-    /* By the power of its size, from 0, that each compile is weighted by. */
-    double sizes[5], variances[3];
-    /* For each run, old and then new: the deviations of those logarithms from their means. */
+    size_t compiles;
+    Weights weights[WEIGHTING_COUNT];
+    /* For each run, old and then new: the deviations of the logarithms from their means, weighted
+     * evenly. */
     double *deviations;
     /* For each run: the sizes, each times its compile's factor. NULL unless the row is a pass. */
     double *paced_sizes;
     /* For a pass: the variance of a compile's factor within its run. */
     double compile_variance;
+    /* Whether its factors come from its own witnesses, and not from all the passes. */
+    bool is_witnessed;
 } Luck;
 
 /* Sets the `luck` of those times that compiles can tell about, in `arena`. The findings are those
@@ -28,10 +41,9 @@ typedef struct Luck {
 bool luck_measure(const Repetitions sides[SIDE_COUNT], const Query *query, Finding *findings,
                   size_t count, Arena *arena, Error *error);
 
-/* The variance of a run's logarithm, if compiles varied independently: of their sum for a `power`
- * of 1, and of the mean of their logarithms for 0. `freedom` is that of one compile. */
-Variance luck_variance(const Luck *luck, size_t power, double freedom);
+/* The variance of a run's logarithm, if compiles varied independently. `freedom` is that of one. */
+Variance luck_variance(const Luck *luck, Weighting weighting, double freedom);
 /* That as a part of one compile's, if all varied alike: 1 for a row that is all in one compile. */
-double luck_concentration(const Luck *luck, size_t power);
+double luck_concentration(const Luck *luck, Weighting weighting);
 
 #endif

@@ -13,6 +13,9 @@ enum {
     ROWS_PER_FREEDOM = 8,
     /* Rows are more alike once their compiles are allowed for. */
     ROWS_WITH_LUCK_PER_FREEDOM = 3,
+    /* And more alike again once each is held against its own witnesses. */
+    WITNESSED_ROWS_PER_FREEDOM = 2,
+    LEAST_WITNESSED_FREEDOM = 15,
     /* The compiles of a run are not quite independent, however many they are. */
     MOST_COMPILE_FREEDOM = 20,
     /* With fewer, there is no telling which round is the odd one. */
@@ -119,47 +122,51 @@ static Contrast contrast_trimmed(const Family *family, const Estimate *row, doub
     return contrast_of(family, family->values);
 }
 
-/* The variance of a mean over compiles, as a part of one compile's; `power` as for luck_variance.
- * A pass that runs mostly in one compile is noisier than others of its size. */
-static double concentration_of(const Family *part, const Estimate *row, size_t power)
+/* The variance of a mean over compiles, as a part of one compile's. A pass that runs mostly in one
+ * compile is noisier than others of its size. */
+static double concentration_of(const Family *part, const Estimate *row, Weighting weighting)
 {
     const Luck *luck = pass_luck(row);
     if (!luck)
         return 1;
-    double covered = power ? coverage_of(part, row) : 1;
-    return luck_concentration(luck, power) * covered + 1 - covered;
+    double covered = weighting == BY_SIZE ? coverage_of(part, row) : 1;
+    return luck_concentration(luck, weighting) * covered + 1 - covered;
 }
 
 /* A few runs say little of a variance, and their many compiles far more. */
 static Variance spread_with_compiles(const Family *part, const Estimate *row, Variance by_runs,
-                                     size_t power)
+                                     Weighting weighting)
 {
     const Luck *luck = pass_luck(row);
-    if (!luck || (power && coverage_of(part, row) < WELL_COVERED))
+    if (!luck || (weighting == BY_SIZE && coverage_of(part, row) < WELL_COVERED))
         return by_runs;
-    Variance by_compiles = luck_variance(luck, power, by_runs.freedom);
+    Variance by_compiles = luck_variance(luck, weighting, by_runs.freedom);
     double freedom = fmax(by_runs.freedom, fmin(by_compiles.freedom, MOST_COMPILE_FREEDOM));
     double sum = freedom * by_compiles.value + by_runs.freedom * by_runs.value;
     return (Variance){sum / (freedom + by_runs.freedom), freedom};
 }
 
-static void moderate(const Family *part, const Contrast *residuals, size_t power, Variance *spreads)
+static void moderate(const Family *part, const Contrast *residuals, Weighting weighting,
+                     Variance *spreads)
 {
     for (size_t i = 0; i < part->count; i++) {
         const Estimate *row = &part->rows[i];
-        spreads[i] = spread_with_compiles(part, row, residuals[i].spread, power);
+        spreads[i] = spread_with_compiles(part, row, residuals[i].spread, weighting);
         /* Equal readings would otherwise drag the trend down without limit. */
         spreads[i].value = fmax(spreads[i].value, pow(row->raw.least_error, 2)) /
-                           concentration_of(part, row, power);
+                           concentration_of(part, row, weighting);
     }
     /* Passes nest, so a few rows hold less than their number suggests. */
-    double worth = (double)part->count /
-                   (double)(part->has_luck ? ROWS_WITH_LUCK_PER_FREEDOM : ROWS_PER_FREEDOM);
+    int rows_per_freedom = part->has_witnesses ? WITNESSED_ROWS_PER_FREEDOM
+                           : part->has_luck    ? ROWS_WITH_LUCK_PER_FREEDOM
+                                               : ROWS_PER_FREEDOM;
+    int least = part->has_witnesses ? LEAST_WITNESSED_FREEDOM : LEAST_ADDED_FREEDOM;
+    double worth = (double)part->count / rows_per_freedom;
     if (part->count >= FEWEST_SHARING)
-        variances_moderate(spreads, part->count, reach_of(part), fmin(LEAST_ADDED_FREEDOM, worth),
+        variances_moderate(spreads, part->count, reach_of(part), fmin(least, worth),
                            fmin(MOST_ADDED_FREEDOM, worth));
     for (size_t i = 0; i < part->count; i++)
-        spreads[i].value *= concentration_of(part, &part->rows[i], power);
+        spreads[i].value *= concentration_of(part, &part->rows[i], weighting);
 }
 
 /* An interruption lands whole on whichever pass is running, in one twin and one round. */
@@ -170,7 +177,7 @@ static void trim_spikes(const Family *part, double reach, Contrast *residuals, V
         part->rows[i].raw.change += trimmed.change - residuals[i].change;
         residuals[i] = trimmed;
     }
-    moderate(part, residuals, 1, spreads);
+    moderate(part, residuals, BY_SIZE, spreads);
 }
 
 /* A sum hangs on the luck of its few largest compiles, and this does not. */
@@ -180,20 +187,21 @@ static void test_typical_compile(const Family *family, Family part, Contrast *re
     for (size_t i = 0; i < part.count; i++) {
         const Luck *luck = pass_luck(&part.rows[i]);
         for (size_t run = 0; luck && run < part.width; run++)
-            part.values[run] = luck->deviations[run] / luck->sizes[0];
+            part.values[run] = luck->deviations[run] / luck->weights[EVENLY].total;
         residuals[i] = luck ? contrast_of(&part, part.values) : residuals[i];
     }
-    moderate(&part, residuals, 0, spreads);
+    moderate(&part, residuals, EVENLY, spreads);
     for (size_t i = 0; i < part.count; i++) {
         Estimate *row = &part.rows[i];
-        if (pass_luck(row) && pass_luck(row)->sizes[0] > 1)
+        if (pass_luck(row) && pass_luck(row)->compiles > 1)
             row->typical = relative_test(family, row, &residuals[i], spreads[i], 0);
     }
 }
 
 /* Most passes do not change. So if the median one lies further out than its error explains, the
  * sides differ in a way that the runs do not show, such as the kind of load. A median of few rows
- * is itself unsure, so it is first lessened by its own error. */
+ * is itself unsure, so it is first lessened by its own error. A pass's own witnesses meet the same
+ * kind of load as it does, so it is spared. */
 static void widen_errors(const Family *part, bool of_typical)
 {
     double *scores = memory_zeroed(part->count, sizeof *scores);
@@ -208,7 +216,9 @@ static void widen_errors(const Family *part, bool of_typical)
                                           : NORMAL_SCALE * median_of(scores, count) /
                                                 (1 + MEDIAN_SCALE_ERROR / sqrt((double)count));
     for (Estimate *row = part->rows; row < part->rows + part->count; row++)
-        (of_typical ? &row->typical : &row->relative)->error *= fmax(1, fmin(scale, MOST_WIDENING));
+        if (!is_witnessed(row))
+            (of_typical ? &row->typical : &row->relative)->error *=
+                fmax(1, fmin(scale, MOST_WIDENING));
     free(scores);
 }
 
@@ -219,7 +229,7 @@ static void share_within(const Family *family, Family part)
     Variance *spreads = memory_zeroed(part.count, sizeof *spreads);
     for (size_t i = 0; i < part.count; i++)
         residuals[i] = contrast_row(family, &part.rows[i]);
-    moderate(&part, residuals, 1, spreads);
+    moderate(&part, residuals, BY_SIZE, spreads);
     bool trims = design->method == METHOD_PAIRED && design->runs[OLD] >= FEWEST_ROUNDS_TO_TRIM &&
                  part.count >= FEWEST_SHARING;
     for (int step = 0; trims && step < TRIMMING_STEPS; step++)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "judge/court.h"
+#include "judge/family.h"
 #include "judge/readings.h"
 #include "judge/statistics.h"
 #include "judge/threshold.h"
@@ -27,6 +28,9 @@ static const struct {
 
 /* The chance at each end of an interval. */
 #define TAIL 0.025
+/* The part of a pass's budget that goes to its test in the typical compile. */
+#define TYPICAL_PART 0.5
+#define WITNESSED_TYPICAL_PART 0.75
 /* An interval that reaches further than this percentage does not show "no change". */
 #define TOLERANCE 3.0
 /* How far single readings must differ to count: a timer's, and one as steady as peak memory. */
@@ -110,9 +114,11 @@ static double chance_of(const Court *court, const Estimate *row, bool of_rise)
     bool wanders =
         measure_is_timed(row->finding->measure) && court_is_about_whole(court, row->finding);
     double chance = plain_chance(court, row, of_rise);
-    /* A pass gets a second try, for half of its budget, if its own interval shows the change. */
-    if (row->typical.freedom > 0 && chance < TAIL)
-        return 2 * fmin(chance, test_chance(&row->typical, of_rise));
+    /* A pass gets a second try, for a part of its budget, if its own interval shows the change. */
+    if (row->typical.freedom > 0 && chance < TAIL) {
+        double part = is_witnessed(row) ? WITNESSED_TYPICAL_PART : TYPICAL_PART;
+        return fmin(chance / (1 - part), test_chance(&row->typical, of_rise) / part);
+    }
     return chance * (wanders ? wander_penalty(court, 100 * expm1(fabs(row->raw.change))) : 1);
 }
 

@@ -128,6 +128,24 @@ Contrast contrast_groups(const double *values, size_t first_count, size_t count)
                       spread_of(first.squares + later.squares, first.count + later.count - 2)};
 }
 
+void helmert_apply(double *values, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        double step = values[i] - values[0];
+        values[0] += step / (double)(i + 1);
+        values[i] = step * sqrt((double)i / (double)(i + 1));
+    }
+}
+
+void helmert_undo(double *values, size_t count)
+{
+    for (size_t seen = count; seen > 1; seen--) {
+        double step = values[seen - 1] * sqrt((double)seen / (double)(seen - 1));
+        values[0] -= step / (double)seen;
+        values[seen - 1] = values[0] + step;
+    }
+}
+
 Variance variance_sum(Variance a, Variance b)
 {
     double sum = a.value + b.value;

@@ -36,6 +36,11 @@ Contrast contrast_pairs(const Moments *differences);
 /* The later values against the first `first_count`. */
 Contrast contrast_groups(const double *values, size_t first_count, size_t count);
 
+/* Turns values into their mean, and then into how far each lay from the mean of those before it,
+ * scaled to one variance. Those are independent, as deviations from a common mean are not. */
+void helmert_apply(double *values, size_t count);
+void helmert_undo(double *values, size_t count);
+
 /* The sum of two independent estimates, with Satterthwaite's degrees of freedom. */
 Variance variance_sum(Variance a, Variance b);
 

@@ -50,6 +50,21 @@ TEST(variances_shrink_as_far_as_they_resemble_each_other)
     assert_close(alike[0].freedom, 54);
 }
 
+TEST(helmerts_contrasts_follow_their_definition_and_are_undone)
+{
+    static const double values[] = {3, 7, 2, 12};
+    /* The mean; then 7 - 3, 2 - 5 and 12 - 4, each over its standard deviation. */
+    const double expected[] = {6, 4 / sqrt(2), -3 / sqrt(1.5), 8 / sqrt(4.0 / 3)};
+    double found[COUNT_OF(values)];
+    memcpy(found, values, sizeof found);
+    helmert_apply(found, COUNT_OF(found));
+    for (size_t i = 0; i < COUNT_OF(found); i++)
+        assert_close(found[i], expected[i]);
+    helmert_undo(found, COUNT_OF(found));
+    for (size_t i = 0; i < COUNT_OF(found); i++)
+        assert_close(found[i], values[i]);
+}
+
 TEST(a_window_keeps_its_width_at_the_ends)
 {
     static const size_t firsts[] = {0, 0, 1, 2, 2};

@@ -1,0 +1,37 @@
+/* How the Swift frontend's timers nest, which its stats do not say. */
+#ifndef MODEL_PHASES_H
+#define MODEL_PHASES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    /* A stretch of the compile. Stages follow each other, and what they leave is the root's own. */
+    PHASE_STAGE,
+    /* Wholly inside its parent, and apart from the parent's other parts. */
+    PHASE_PART,
+    /* Mostly inside its parent, but run wherever it is first needed. */
+    PHASE_ROAMING,
+    /* The same, and often most of the parent. These overlap each other. */
+    PHASE_BULK,
+} PhaseKind;
+
+typedef struct {
+    const char *pass;
+    /* The index of an earlier phase. The root's is its own. */
+    size_t parent;
+    PhaseKind kind;
+} Phase;
+
+enum { PHASE_ROOT, PHASE_COUNT = 26 };
+
+extern const Phase phases[PHASE_COUNT];
+
+/* PHASE_COUNT for a pass that is not one of them, or NULL. */
+size_t phase_of(const char *pass);
+/* The outermost phase around it, short of the root; or the phase itself. */
+size_t phase_stage(size_t phase);
+/* Whether `inner` is `outer`, or lies mostly inside it. */
+bool phase_is_within(size_t inner, size_t outer);
+
+#endif
