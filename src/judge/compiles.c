@@ -1,12 +1,14 @@
 #include "judge/compiles.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "model/profile.h"
 
 static bool takes_job(const Compiles *compiles, const Job *job)
 {
-    return job->is_counted && !(compiles->skips_doubtful && job->is_doubtful);
+    return job->is_counted && !(compiles->skips_doubtful && job->is_doubtful) &&
+           !producer_is_profiler(job->producer);
 }
 
 static const Job *end_of(const Compiles *compiles, Side side)
@@ -40,12 +42,20 @@ static size_t count_jobs(const Compiles *compiles, const Recurrence *compile, Si
     return count;
 }
 
+static bool is_as_frequent(const Compiles *compiles, const Recurrence *compile)
+{
+    size_t old = count_jobs(compiles, compile, OLD) * compiles->sides[NEW].runs.count;
+    size_t new = count_jobs(compiles, compile, NEW) * compiles->sides[OLD].runs.count;
+    return old == new;
+}
+
 /* Where Swift has shared a module's files out anew, even a batch that kept its name is other work.
- * So such a module gives no compiles. */
+ * So such a module is one compile. */
 void compiles_init(Compiles *compiles, const Repetitions sides[SIDE_COUNT], bool skips_doubtful)
 {
     *compiles = (Compiles){.sides = sides, .skips_doubtful = skips_doubtful};
     Recurrence at = {.end = {sides[OLD].build->jobs.items, sides[NEW].build->jobs.items}};
+    Recurrence whole = at;
     const char *module = NULL;
     size_t module_start = 0;
     bool is_regrouped = false;
@@ -53,15 +63,18 @@ void compiles_init(Compiles *compiles, const Repetitions sides[SIDE_COUNT], bool
         if (job->module != module) {
             module = job->module;
             module_start = compiles->list.count;
+            whole = at;
             is_regrouped = false;
         }
-        size_t old = count_jobs(compiles, &at, OLD) * sides[NEW].runs.count;
-        size_t new = count_jobs(compiles, &at, NEW) * sides[OLD].runs.count;
-        is_regrouped |= old != new && catalogue_matches_by_module(job->producer);
-        if (is_regrouped)
+        memcpy(whole.end, at.end, sizeof whole.end);
+        bool is_steady = is_as_frequent(compiles, &at);
+        is_regrouped |= !is_steady && catalogue_matches_by_module(job->producer);
+        if (is_regrouped) {
             compiles->list.count = module_start;
-        else if (old && old == new && !producer_is_profiler(job->producer))
+            VECTOR_PUSH(compiles->list, whole);
+        } else if (is_steady && count_jobs(compiles, &at, OLD)) {
             VECTOR_PUSH(compiles->list, at);
+        }
     }
 }
 

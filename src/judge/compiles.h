@@ -5,7 +5,8 @@
 #include "judge/comparison.h"
 #include "merge/repetitions.h"
 
-/* On each side, the jobs of one identity. Some may not be counted. */
+/* On each side, the jobs of one identity, or of a regrouped Swift module. Some may not be counted.
+ */
 typedef struct {
     const Job *first[SIDE_COUNT], *end[SIDE_COUNT];
 } Recurrence;

@@ -29,6 +29,8 @@ typedef struct {
     /* What those others did; and their change in the compiles where this row ran. */
     Test common;
     double pace;
+    /* Its work falls to one compile in one run and to another in the next. */
+    bool is_passed_around;
 } Estimate;
 
 /* Estimates rows whose findings are set. With `shares_noise`, rows of one timed metric lend each

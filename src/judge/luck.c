@@ -245,6 +245,8 @@ static void settle_clock(const Survey *survey, Clock *clock)
  * in its factor that is no luck, or zero. */
 static double real_change(const Survey *survey, const Luck *all, double size)
 {
+    if (all->compiles < 2)
+        return 0;
     /* It is itself a part of the mean that it is held against. */
     double apart = 1 - 2 * size / all->weights[BY_SIZE].total + luck_concentration(all, BY_SIZE);
     Contrast own = contrast_runs(survey, survey->factors);
@@ -273,7 +275,7 @@ static void note_pass(const Survey *survey, Row *row, double change)
 /* The second reading: each pass against the others of its compile. */
 static void note_passes(Survey *survey, Clock *clock)
 {
-    if (clock->luck.compiles < 2)
+    if (clock->luck.compiles < 2 && !clock->witnesses)
         return;
     double change = real_change(survey, &clock->luck, find_factors(survey, clock));
     for (size_t i = 0; i < clock->met.count; i++)
@@ -329,8 +331,10 @@ bool luck_measure(const Repetitions sides[SIDE_COUNT], const Query *query, Findi
     Survey survey = {.old_runs = sides[OLD].runs.count,
                      .width = sides[OLD].runs.count + sides[NEW].runs.count};
     compiles_init(&survey.compiles, sides, query->skips_doubtful);
-    for (size_t i = 0; survey.compiles.list.count > 1 && i < count; i++)
-        if (is_added_time(findings[i].measure))
+    /* A lone compile's factor is its run's, but its phases still have their witnesses. */
+    for (size_t i = 0; i < count; i++)
+        if (is_added_time(findings[i].measure) &&
+            (survey.compiles.list.count > 1 || phase_of(findings[i].names[KEY_PASS]) < PHASE_COUNT))
             add_row(&survey, &findings[i], arena);
     bool ok = true;
     if (survey.rows.count) {

@@ -35,6 +35,10 @@ enum {
 #define STRAY 0.12
 /* Compiles tell a row's variance if they hold this much of it. */
 #define WELL_COVERED 0.9
+/* Work that compiles pass around gives each of them this variance, which luck never reaches, while
+ * their sum varies by under this part of what that implies. */
+#define PASSED_VARIANCE 0.1
+#define PASSED_STEADINESS 0.2
 /* Rows over this part of the largest show how far errors are too small, up to that many times. */
 #define TELLING_SIZE 0.002
 #define MOST_WIDENING 2.0
@@ -122,11 +126,26 @@ static Contrast contrast_trimmed(const Family *family, const Estimate *row, doub
     return contrast_of(family, family->values);
 }
 
+/* Whichever job comes first fills a shared cache, such as Swift's of modules. */
+static bool is_passed_around(const Estimate *row, Variance by_runs)
+{
+    const Luck *luck = pass_luck(row);
+    double by_compiles = luck ? luck_variance(luck, BY_SIZE, 1).value : 0;
+    return by_runs.value < PASSED_STEADINESS * by_compiles &&
+           by_compiles > PASSED_VARIANCE * luck_concentration(luck, BY_SIZE);
+}
+
+/* A row's luck, if its compiles can be taken to vary independently. */
+static const Luck *separate_luck(const Estimate *row)
+{
+    return row->is_passed_around ? NULL : pass_luck(row);
+}
+
 /* The variance of a mean over compiles, as a part of one compile's. A pass that runs mostly in one
  * compile is noisier than others of its size. */
 static double concentration_of(const Family *part, const Estimate *row, Weighting weighting)
 {
-    const Luck *luck = pass_luck(row);
+    const Luck *luck = separate_luck(row);
     if (!luck)
         return 1;
     double covered = weighting == BY_SIZE ? coverage_of(part, row) : 1;
@@ -137,7 +156,7 @@ static double concentration_of(const Family *part, const Estimate *row, Weightin
 static Variance spread_with_compiles(const Family *part, const Estimate *row, Variance by_runs,
                                      Weighting weighting)
 {
-    const Luck *luck = pass_luck(row);
+    const Luck *luck = separate_luck(row);
     if (!luck || (weighting == BY_SIZE && coverage_of(part, row) < WELL_COVERED))
         return by_runs;
     Variance by_compiles = luck_variance(luck, weighting, by_runs.freedom);
@@ -185,7 +204,7 @@ static void test_typical_compile(const Family *family, Family part, Contrast *re
                                  Variance *spreads)
 {
     for (size_t i = 0; i < part.count; i++) {
-        const Luck *luck = pass_luck(&part.rows[i]);
+        const Luck *luck = separate_luck(&part.rows[i]);
         for (size_t run = 0; luck && run < part.width; run++)
             part.values[run] = luck->deviations[run] / luck->weights[EVENLY].total;
         residuals[i] = luck ? contrast_of(&part, part.values) : residuals[i];
@@ -193,7 +212,7 @@ static void test_typical_compile(const Family *family, Family part, Contrast *re
     moderate(&part, residuals, EVENLY, spreads);
     for (size_t i = 0; i < part.count; i++) {
         Estimate *row = &part.rows[i];
-        if (pass_luck(row) && pass_luck(row)->compiles > 1)
+        if (separate_luck(row) && separate_luck(row)->compiles > 1)
             row->typical = relative_test(family, row, &residuals[i], spreads[i], 0);
     }
 }
@@ -227,8 +246,10 @@ static void share_within(const Family *family, Family part)
     const Design *design = family->design;
     Contrast *residuals = memory_zeroed(part.count, sizeof *residuals);
     Variance *spreads = memory_zeroed(part.count, sizeof *spreads);
-    for (size_t i = 0; i < part.count; i++)
+    for (size_t i = 0; i < part.count; i++) {
         residuals[i] = contrast_row(family, &part.rows[i]);
+        part.rows[i].is_passed_around = is_passed_around(&part.rows[i], residuals[i].spread);
+    }
     moderate(&part, residuals, BY_SIZE, spreads);
     bool trims = design->method == METHOD_PAIRED && design->runs[OLD] >= FEWEST_ROUNDS_TO_TRIM &&
                  part.count >= FEWEST_SHARING;
