@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/phases.h"
 #include "model/profile.h"
 
 enum {
@@ -42,11 +43,19 @@ static int size_order(const void *left, const void *right)
     return order ? order : strcmp(pass_of(a), pass_of(b));
 }
 
+/* Swift's enclosing phases overlap, so their sizes do not give their order. Their table does. */
+static size_t outwardness(const Branch *branch)
+{
+    if (!is_enclosing(branch))
+        return 0;
+    return branch->phase < PHASE_COUNT ? PHASE_COUNT - branch->phase : PHASE_COUNT + 1;
+}
+
 static int inner_first(const void *left, const void *right)
 {
     const Branch *a = left;
     const Branch *b = right;
-    int order = ORDER(is_enclosing(a), is_enclosing(b));
+    int order = ORDER(outwardness(a), outwardness(b));
     order = order ? order : ORDER(levels_of(pass_of(b)), levels_of(pass_of(a)));
     return order ? order : ORDER(b->place, a->place);
 }
@@ -68,7 +77,9 @@ static void gather(Breakdown *breakdown, const FindingList *rows, const Measure 
 {
     for (size_t i = 0; i < rows->count; i++)
         if (has_metric(rows->items[i], measure->metric, measure->unit))
-            VECTOR_PUSH(breakdown->branches, (Branch){.total = rows->items[i]});
+            VECTOR_PUSH(breakdown->branches,
+                        (Branch){.total = rows->items[i],
+                                 .phase = phase_of(rows->items[i]->names[KEY_PASS])});
     VECTOR_SORT(breakdown->branches, size_order);
     for (size_t i = 0; i < breakdown->branches.count; i++)
         breakdown->branches.items[i].place = i;
@@ -185,13 +196,23 @@ static bool may_contain(const Nesting *nesting, const Branch *outer, const Branc
            finding_value(outer->total, NEW) >= finding_value(leaf->total, NEW);
 }
 
+/* How much of `rest`, which is still unexplained in a pass, a leaf's increase is taken to be. */
+static double part_inside(const Nesting *nesting, const Branch *outer, const Branch *leaf,
+                          double rest)
+{
+    if (outer->phase < PHASE_COUNT && leaf->phase < PHASE_COUNT)
+        return fmin(fmax(rest, 0), leaf->own * phase_most_inside(leaf->phase, outer->phase));
+    return may_contain(nesting, outer, leaf) && rest > leaf->own / 2 ? leaf->own : 0;
+}
+
 static double unexplained(const Search *search, const Branch *branch)
 {
     const Nesting *nesting = &search->breakdown->nesting;
     if (branch->self && search->breakdown->trusts_self)
         return increase_of(search, branch->self);
     double rest = increase_of(search, branch->total) - branch->explained;
-    if (!is_enclosing(branch) && !nesting_knows(nesting, branch->place))
+    if (!is_enclosing(branch) && !nesting_knows(nesting, branch->place) &&
+        branch->phase == PHASE_COUNT)
         return rest;
     const Branch *branches = search->breakdown->branches.items;
     for (size_t i = 0; i < search->breakdown->branches.count; i++)
@@ -199,9 +220,8 @@ static double unexplained(const Search *search, const Branch *branch)
             rest -= branches[i].own * nesting_inside(nesting, branches[i].place, branch->place);
     for (size_t i = (size_t)(branch - branches); i--;) {
         const Branch *leaf = &branches[i];
-        if (leaf->is_leaf && may_contain(nesting, branch, leaf) && leaf->own > 0 &&
-            rest > leaf->own / 2)
-            rest -= leaf->own;
+        if (leaf->is_leaf && leaf->own > 0)
+            rest -= part_inside(nesting, branch, leaf, rest);
     }
     return rest;
 }

@@ -13,6 +13,7 @@ typedef struct {
     bool is_leaf;
 
     size_t place; /* in the nesting */
+    size_t phase; /* of Swift, or PHASE_COUNT */
     double explained;
 } Branch;
 

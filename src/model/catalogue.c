@@ -65,14 +65,15 @@ static const Entry entries[] = {
     {PRODUCER_SWIFT, "count", "Driver.NumDriverJobsSkipped", {.direction = DIRECTION_HIGHER}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverPipe*", {.direction = DIRECTION_NEUTRAL}},
     /* Of a pass and a small one inside it, the small one is marked, so the large one can be
-     * blamed. That goes for precheck-* here and for rustc's coherence_checking. */
+     * blamed. That goes for precheck-expr here and for rustc's coherence_checking. */
     ENCLOSING(PRODUCER_SWIFT, "swift.perform-sema"),
     ENCLOSING(PRODUCER_SWIFT, "swift.parse-and-resolve-imports"),
     ENCLOSING(PRODUCER_SWIFT, "swift.Type checking and Semantic analysis"),
     ENCLOSING(PRODUCER_SWIFT, "swift.typecheck-decl"),
     ENCLOSING(PRODUCER_SWIFT, "swift.typecheck-stmt"),
-    ENCLOSING(PRODUCER_SWIFT, "swift.precheck-*"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.precheck-expr"),
     ENCLOSING(PRODUCER_SWIFT, "swift.SILGen"),
+    ENCLOSING(PRODUCER_SWIFT, "swift.SILGen-function"),
     ENCLOSING(PRODUCER_SWIFT, "swift.SILgen-decl"),
 
     {PRODUCER_LLVM, NULL, "frontend.frontend", {.root_rank = 1}},

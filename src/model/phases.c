@@ -4,6 +4,9 @@
 
 enum { IMPORTS = PHASE_ROOT + 1, SEMA, SILGEN, SIL_OPTIMIZATION };
 
+/* Some bodies are checked only when SILGen asks for them. */
+#define MOST_LEFT_TO_SILGEN 0.15
+
 /* Going by the stacks of -profile-stats-events. Swift 6.0 has no timer for all of SILGen, and its
  * precheck-expr became precheck-target. */
 const Phase phases[] = {
@@ -57,4 +60,13 @@ bool phase_is_within(size_t inner, size_t outer)
     while (inner > outer)
         inner = phases[inner].parent;
     return inner == outer;
+}
+
+double phase_most_inside(size_t inner, size_t outer)
+{
+    if (phases[inner].kind == PHASE_STAGE || phases[inner].kind == PHASE_PART)
+        return phase_is_within(inner, outer);
+    if (phase_stage(outer) == SILGEN)
+        return MOST_LEFT_TO_SILGEN;
+    return outer == SEMA || phases[outer].kind == PHASE_BULK;
 }

@@ -25,6 +25,7 @@ typedef struct {
 
 enum { PHASE_ROOT, PHASE_COUNT = 26 };
 
+/* Of two that overlap, the outer one comes first. */
 extern const Phase phases[PHASE_COUNT];
 
 /* PHASE_COUNT for a pass that is not one of them, or NULL. */
@@ -33,5 +34,7 @@ size_t phase_of(const char *pass);
 size_t phase_stage(size_t phase);
 /* Whether `inner` is `outer`, or lies mostly inside it. */
 bool phase_is_within(size_t inner, size_t outer);
+/* The largest part of `inner`'s time that `outer` may hold. */
+double phase_most_inside(size_t inner, size_t outer);
 
 #endif

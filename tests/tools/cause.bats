@@ -88,6 +88,33 @@ slower_combine() {
     json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed" and not r["echo"]]' "[None, 'swift.typecheck-expr']"
 }
 
+# swift_phases OLD NEW: each has PHASE=SECONDS, between semicolons. The job takes 100 s more than the first.
+swift_phases() {
+    local side timers timer
+    rm -rf old new
+    for side in "old;$1" "new;$2"; do
+        IFS=';' read -ra timers <<<"${side#*;}"
+        swift_job "${side%%;*}" M a "$(for timer in "${timers[@]}"; do
+            printf '"time.swift.%s.wall": %s,' "${timer%=*}" "${timer#*=}"
+        done) \"time.swift-frontend.M-a.wall\": $((100 + ${timers[0]#*=}))"
+    done
+}
+
+@test "a Swift phase explains those that it lies in, wholly or partly, and no others" {
+    swift_phases 'SIL optimization=5;Serialization, swiftmodule=1' 'SIL optimization=15;Serialization, swiftmodule=11'
+    causes_are "[('swift.Serialization, swiftmodule', 100)]" old new
+    swift_phases 'perform-sema=20;typecheck-expr=10;typecheck-decl=4;SILGen-function=1' \
+        'perform-sema=40;typecheck-expr=30;typecheck-decl=10;SILGen-function=3'
+    causes_are "[('swift.typecheck-expr', 100)]" old new
+    swift_phases 'perform-sema=10;typecheck-stmt=8;typecheck-decl=2' 'perform-sema=20;typecheck-stmt=18;typecheck-decl=5'
+    causes_are "[('swift.typecheck-stmt', 100)]" old new
+    swift_phases 'typecheck-expr=4;precheck-target=1' 'typecheck-expr=14;precheck-target=11'
+    causes_are "[('swift.precheck-target', 100)]" old new
+    swift_phases 'SILGen=10;IRGen=2' 'SILGen=22;IRGen=10'
+    expect 1 stats-compare --format json old new
+    json_is '[c["pass"] for c in d["causes"]]' "['swift.SILGen', 'swift.IRGen']"
+}
+
 @test "when only the whole build is shown to regress, its increase is still divided" {
     records old.csv {1,2,3},m,f,job,cpu,s,10.001
     records new.csv {1,2,3},m,f,job,cpu,s,12.001
