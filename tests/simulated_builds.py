@@ -28,7 +28,7 @@ SWIFT_NESTING = {
 
 # Each stage's phases, with the seconds that they spend outside the others.
 SWIFT_STAGES = [
-    {"parse-and-resolve-imports": 0.02, "Import resolution": 0.15, "load-stdlib": 0.004},
+    {"parse-and-resolve-imports": 0.003, "Import resolution": 0.03, "load-stdlib": 0.004},
     {"perform-sema": 0.002, SEMA: 0.01, "typecheck-decl": 0.2, "typecheck-stmt": 0.03,
      "typecheck-expr": 0.4, "precheck-target": 0.02, "build-rewrite-system": 0.03,
      "typecheck-expr-pattern": 0.004, "typecheck-for-each": 0.006},
@@ -83,14 +83,15 @@ def simulate_compiles(rng, runs):
     return [[build() for _ in range(runs)] for _ in "ab"]
 
 
-def simulate_swift_job(rng, file, size, run_speed):
+def simulate_swift_job(rng, file, size, run_speed, fills_cache):
     speed = rng.gauss(run_speed, 0.1)
     own, totals = {}, collections.Counter()
     for stage in SWIFT_STAGES:
         speed += rng.gauss(0, 0.04)
-        pace = rng.gauss(speed, 0.06)
+        pace = rng.gauss(speed, 0.07)
         own.update({name: size * seconds * rng.lognormvariate(pace, 0.03)
                     for name, seconds in stage.items()})
+    own["Import resolution"] *= 20 if fills_cache else 1
     for name, seconds in own.items():
         for outer, part in [(name, 1), *SWIFT_NESTING.get(name, {}).items()]:
             totals["swift." + outer] += seconds * part
@@ -103,11 +104,11 @@ def simulate_swift_job(rng, file, size, run_speed):
 
 def simulate_swift(rng, runs):
     """Six long compiles. The speed changes from one stage of a compile to the next, and the phases
-    of a stage share it to within 3%."""
+    of a stage share it to within 3%. Either of the first two fills the cache of modules."""
     def build():
-        values, run_speed = {}, rng.gauss(0, 0.08)
-        for file, size in enumerate([1.5, 1.8, 1.6, 1, 1.9, 0.2]):
-            values.update(simulate_swift_job(rng, f"f{file}", size, run_speed))
+        values, run_speed, first = {}, rng.gauss(0, 0.08), rng.randrange(2)
+        for file, size in enumerate([1.6, 1.6, 1.8, 1, 1.9, 0.2]):
+            values.update(simulate_swift_job(rng, f"f{file}", size, run_speed, file == first))
         return values
     return [[build() for _ in range(runs)] for _ in "ab"]
 

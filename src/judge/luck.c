@@ -5,7 +5,6 @@
 
 #include "judge/compiles.h"
 #include "judge/readings.h"
-#include "judge/witnesses.h"
 
 /* A compile that moved by so many standard errors more than the others did has really changed. */
 #define BEYOND_LUCK 3.5
@@ -73,10 +72,11 @@ static bool is_added_time(const Measure *measure)
     return measure->unit == UNIT_SECONDS && measure->traits.merge == MERGE_SUM;
 }
 
+/* User or system time alone is too rough to tell which phases go together. */
 static void place_phase(Survey *survey, Row *row, const Finding *finding)
 {
     row->phase = phase_of(finding->names[KEY_PASS]);
-    if (row->phase == PHASE_COUNT)
+    if (row->phase == PHASE_COUNT || measure_is_split(finding->measure))
         return;
     Clock *clock = clock_of(survey, finding->measure);
     if (!clock->witnesses)
@@ -232,12 +232,12 @@ static void settle_clock(const Survey *survey, Clock *clock)
     if (clock->witnesses)
         witnesses_settle(clock->witnesses);
     double total = luck->weights[BY_SIZE].total;
+    luck->factor_variance = luck->compiles ? luck->weights[BY_SIZE].variances / total : 0;
     if (luck->compiles < 2)
         return;
     for (size_t run = 0; run < survey->width; run++)
         luck->deviations[run] /= total;
-    double own = luck->weights[BY_SIZE].variances / total -
-                 contrast_runs(survey, luck->deviations).spread.value;
+    double own = luck->factor_variance - contrast_runs(survey, luck->deviations).spread.value;
     luck->compile_variance = fmax(0, own / (1 - luck_concentration(luck, BY_SIZE)));
 }
 
@@ -254,6 +254,14 @@ static double real_change(const Survey *survey, const Luck *all, double size)
     return pow(change / BEYOND_LUCK, 2) > all->compile_variance * own.weight * apart ? change : 0;
 }
 
+static double even_weight_of(const Survey *survey, const Row *row)
+{
+    if (!row->seconds)
+        return 1;
+    bool is_passed_around = contrast_runs(survey, row->deviations).spread.value > PASSED_VARIANCE;
+    return is_passed_around ? 0 : pow(row->size, WITNESSED_LEAN);
+}
+
 static void note_pass(const Survey *survey, Row *row, double change)
 {
     const Clock *clock = row->clock;
@@ -266,8 +274,8 @@ static void note_pass(const Survey *survey, Row *row, double change)
         row->luck->paced_sizes[run] +=
             row->size * exp(factors[run] - change * ((run >= survey->old_runs) - new_part));
     }
-    add_compile(survey, row->luck, row->size, row->deviations,
-                row->seconds ? pow(row->size, WITNESSED_LEAN) : 1);
+    add_compile(survey, row->luck, row->size, row->deviations, even_weight_of(survey, row));
+    row->luck->factor_variance = clock->luck.factor_variance;
     row->luck->compile_variance = clock->luck.compile_variance;
     row->luck->is_witnessed |= is_witnessed;
 }

@@ -4,6 +4,7 @@
 
 #include "judge/design.h"
 #include "judge/statistics.h"
+#include "judge/witnesses.h"
 #include "merge/group.h"
 
 /* With fewer rows, their median says too little about a run or a compile. */
@@ -30,8 +31,8 @@ typedef struct Luck {
     double *deviations;
     /* For each run: the sizes, each times its compile's factor. NULL unless the row is a pass. */
     double *paced_sizes;
-    /* For a pass: the variance of a compile's factor within its run. */
-    double compile_variance;
+    /* For a pass: the variance of a compile's factor; and that within its run. */
+    double factor_variance, compile_variance;
     /* Whether its factors come from its own witnesses, and not from all the passes. */
     bool is_witnessed;
 } Luck;

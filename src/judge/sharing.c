@@ -33,11 +33,14 @@ enum {
 #define APPROXIMATE_SLOPE_SPREAD 0.25
 /* What a run does to one pass in all its compiles, as a part of a compile's luck. */
 #define STRAY 0.12
+/* What its witnesses miss as well, which a few runs that agree would hide: as a part of what the
+ * factors vary by, and at most. */
+#define UNWITNESSED 0.5
+#define MOST_UNWITNESSED 0.022
 /* Compiles tell a row's variance if they hold this much of it. */
 #define WELL_COVERED 0.9
-/* Work that compiles pass around gives each of them this variance, which luck never reaches, while
- * their sum varies by under this part of what that implies. */
-#define PASSED_VARIANCE 0.1
+/* Where compiles pass work around, their sum has under this part of the variance that theirs imply.
+ */
 #define PASSED_STEADINESS 0.2
 /* Rows over this part of the largest show how far errors are too small, up to that many times. */
 #define TELLING_SIZE 0.002
@@ -75,6 +78,15 @@ static double bias_near(const Family *family, const Contrast *residuals, const V
     return fmax(0, fmin(excess, MOST_BIAS * MOST_BIAS * 0.01 / share));
 }
 
+static double stray_variance(const Estimate *row)
+{
+    const Luck *luck = pass_luck(row);
+    if (!luck)
+        return 0;
+    double missed = luck->is_witnessed ? UNWITNESSED * sqrt(luck->factor_variance) : 0;
+    return STRAY * STRAY * luck->compile_variance + pow(fmin(missed, MOST_UNWITNESSED), 2);
+}
+
 /* A test against the other passes. `unsure` is a variance that more runs do not lessen. */
 static Test relative_test(const Family *family, const Estimate *row, const Contrast *residual,
                           Variance spread, double unsure)
@@ -82,8 +94,7 @@ static Test relative_test(const Family *family, const Estimate *row, const Contr
     double slope = is_approximate(row) ? APPROXIMATE_SLOPE_SPREAD
                    : family->has_luck  ? SLOPE_SPREAD_WITH_LUCK
                                        : SLOPE_SPREAD / sqrt((double)family->count);
-    double stray = pass_luck(row) ? STRAY * STRAY * pass_luck(row)->compile_variance : 0;
-    double variance = (spread.value + stray) * residual->weight + unsure;
+    double variance = (spread.value + stray_variance(row)) * residual->weight + unsure;
     return (Test){residual->change, sqrt(variance + pow(slope * row->pace, 2)), spread.freedom,
                   row->raw.least_error};
 }
@@ -126,7 +137,6 @@ static Contrast contrast_trimmed(const Family *family, const Estimate *row, doub
     return contrast_of(family, family->values);
 }
 
-/* Whichever job comes first fills a shared cache, such as Swift's of modules. */
 static bool is_passed_around(const Estimate *row, Variance by_runs)
 {
     const Luck *luck = pass_luck(row);
@@ -136,16 +146,18 @@ static bool is_passed_around(const Estimate *row, Variance by_runs)
 }
 
 /* A row's luck, if its compiles can be taken to vary independently. */
-static const Luck *separate_luck(const Estimate *row)
+static const Luck *separate_luck(const Estimate *row, Weighting weighting)
 {
-    return row->is_passed_around ? NULL : pass_luck(row);
+    const Luck *luck = pass_luck(row);
+    bool is_separate = weighting == EVENLY || !row->is_passed_around;
+    return luck && is_separate && luck->weights[weighting].total > 0 ? luck : NULL;
 }
 
 /* The variance of a mean over compiles, as a part of one compile's. A pass that runs mostly in one
  * compile is noisier than others of its size. */
 static double concentration_of(const Family *part, const Estimate *row, Weighting weighting)
 {
-    const Luck *luck = separate_luck(row);
+    const Luck *luck = separate_luck(row, weighting);
     if (!luck)
         return 1;
     double covered = weighting == BY_SIZE ? coverage_of(part, row) : 1;
@@ -156,7 +168,7 @@ static double concentration_of(const Family *part, const Estimate *row, Weightin
 static Variance spread_with_compiles(const Family *part, const Estimate *row, Variance by_runs,
                                      Weighting weighting)
 {
-    const Luck *luck = separate_luck(row);
+    const Luck *luck = separate_luck(row, weighting);
     if (!luck || (weighting == BY_SIZE && coverage_of(part, row) < WELL_COVERED))
         return by_runs;
     Variance by_compiles = luck_variance(luck, weighting, by_runs.freedom);
@@ -204,7 +216,7 @@ static void test_typical_compile(const Family *family, Family part, Contrast *re
                                  Variance *spreads)
 {
     for (size_t i = 0; i < part.count; i++) {
-        const Luck *luck = separate_luck(&part.rows[i]);
+        const Luck *luck = separate_luck(&part.rows[i], EVENLY);
         for (size_t run = 0; luck && run < part.width; run++)
             part.values[run] = luck->deviations[run] / luck->weights[EVENLY].total;
         residuals[i] = luck ? contrast_of(&part, part.values) : residuals[i];
@@ -212,7 +224,7 @@ static void test_typical_compile(const Family *family, Family part, Contrast *re
     moderate(&part, residuals, EVENLY, spreads);
     for (size_t i = 0; i < part.count; i++) {
         Estimate *row = &part.rows[i];
-        if (separate_luck(row) && separate_luck(row)->compiles > 1)
+        if (separate_luck(row, EVENLY) && pass_luck(row)->compiles > 1)
             row->typical = relative_test(family, row, &residuals[i], spreads[i], 0);
     }
 }

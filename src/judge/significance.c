@@ -160,12 +160,14 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
     free(members.items);
 }
 
-/* A pass that was called only for not following the others: its own figures moved less than theirs
- * did, the other way. */
+/* A pass that stands out only for not following the others: its own figures moved less than theirs
+ * did, the other way. Swift has so few phases that those too small to be called must count. */
 static bool stood_still(const Court *court, const Estimate *row)
 {
-    return finding_has_moved(row->finding) && is_relative(court, row) &&
-           row->relative.change * row->pace < 0 && fabs(row->relative.change) < 2 * fabs(row->pace);
+    bool stands_out = finding_has_moved(row->finding) ||
+                      (is_witnessed(row) && is_shown(&row->relative, row->relative.change, TAIL));
+    return stands_out && is_relative(court, row) && row->relative.change * row->pace < 0 &&
+           fabs(row->relative.change) < 2 * fabs(row->pace);
 }
 
 static bool are_alike(const Estimate *a, const Estimate *b)
@@ -185,6 +187,8 @@ static void release_bystanders(Court *court)
         if (stood_still(court, &court->rows.items[i]))
             VECTOR_PUSH(still, &court->rows.items[i]);
     for (size_t i = 0; i < still.count; i++) {
+        if (!finding_has_moved(still.items[i]->finding))
+            continue;
         size_t alike = 0;
         for (size_t other = 0; other < still.count && alike < FEWEST_BYSTANDERS; other++)
             alike += are_alike(still.items[i], still.items[other]);

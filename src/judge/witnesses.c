@@ -168,12 +168,17 @@ static size_t fold_of(const Witnesses *witnesses, size_t run)
     return (run - (run > witnesses->old_runs)) % FOLDS;
 }
 
+static bool is_telling(const Trace *trace)
+{
+    return trace->is_present && trace->moved.spread.value <= PASSED_VARIANCE;
+}
+
 static void add_gaps(Witnesses *witnesses, Span span, size_t phase)
 {
     const Trace *trace = &witnesses->traces[span][phase];
-    for (size_t other = 0; trace->is_present && other < PHASE_COUNT; other++) {
+    for (size_t other = 0; is_telling(trace) && other < PHASE_COUNT; other++) {
         const Trace *witness = &witnesses->traces[OWN][other];
-        for (size_t run = 0; witness->is_present && run < witnesses->width; run++) {
+        for (size_t run = 0; is_telling(witness) && run < witnesses->width; run++) {
             size_t fold = fold_of(witnesses, run);
             if (fold == ALL_FOLDS)
                 continue;
@@ -193,7 +198,7 @@ void witnesses_learn(Witnesses *witnesses)
         add_gaps(witnesses, WHOLE, phase);
         add_gaps(witnesses, OWN, phase);
         const Trace *own = &witnesses->traces[OWN][phase];
-        if (own->is_present) {
+        if (is_telling(own)) {
             witnesses->moves[phase].compiles++;
             witnesses->moves[phase].change += own->moved.change;
             witnesses->moves[phase].variance += own->moved.spread.value * own->moved.weight;
@@ -260,7 +265,7 @@ static bool is_sound_here(const Witnesses *witnesses, size_t other)
 {
     const Trace *own = &witnesses->traces[OWN][other];
     double change = own->moved.change / SUSPECT_IN_COMPILE;
-    return own->is_present &&
+    return is_telling(own) &&
            change * change * witnesses->moves[other].compiles < witnesses->moves[other].variance;
 }
 

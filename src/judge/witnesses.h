@@ -6,6 +6,10 @@
 #include "base/memory.h"
 #include "model/phases.h"
 
+/* Luck never gives a compile's logarithm this variance. Work does, where it falls to whichever job
+ * comes first, as filling Swift's cache of modules does. */
+#define PASSED_VARIANCE 0.1
+
 /* For one clock. Every compile is learnt, the weights are settled, and then each is heard. */
 typedef struct Witnesses Witnesses;
 

@@ -220,6 +220,60 @@ regressed_are() { json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "reg
     diff <(grep relative_ <<<"$rows") <(grep relative_ <<<"$output")
 }
 
+# phases FACTOR [COMPILES]: Swift's phases in so many compiles, three runs a side. The speed differs by
+# 12% from stage to stage, and by 1% within one. The new side's own times are multiplied by FACTOR,
+# which is Python over `file`, a number, and `name`. `sema` has the type checker's names.
+phases() {
+    PYTHONPATH=$top/tests python3 -B - "$1" "${2:-6}" <<'END'
+import collections, random, sys
+from simulated_builds import SWIFT_NESTING, SWIFT_STAGES
+rng, sema = random.Random(2), SWIFT_STAGES[1]
+for side in "old", "new":
+    with open(side + ".csv", "w") as out:
+        print("run,module,file,producer,pass,metric,unit,value", file=out)
+        for run, file in ((run, file) for run in (1, 2, 3) for file in range(int(sys.argv[2]))):
+            times = collections.Counter({"swift-frontend": rng.lognormvariate(0, 0.12)})
+            for stage in SWIFT_STAGES:
+                pace = rng.gauss(0, 0.12)
+                for name, own in stage.items():
+                    own *= rng.lognormvariate(pace, 0.01) * (eval(sys.argv[1]) if side == "new" else 1)
+                    times["swift-frontend"] += own
+                    for outer, part in [(name, 1), *SWIFT_NESTING.get(name, {}).items()]:
+                        times["swift." + outer] += own * part
+            for name, value in times.items():
+                print(f'{run},m,f{file},swift,"{name}",time,s,{value:.6f}', file=out)
+END
+}
+
+causes_are() { json_is '[c["pass"] for c in d["causes"]]' "$1"; }
+
+@test "a Swift phase is held against those that run beside it, in one compile or in many" {
+    for count in 1 6; do
+        phases '1.4 if name == "SILGen-function" else 1' $count
+        verdict 1 regression
+        causes_are "['swift.SILGen-function']"
+    done
+}
+
+@test "a Swift module that was shared out anew is one compile, whose phases have witnesses" {
+    phases '1.2 if name == "SILGen-function" else 1'
+    sed -i s/,f5,/,renamed,/ new.csv
+    verdict 1 regression
+    causes_are "['swift.SILGen-function']"
+    local rows=$output
+    sed -i 's/,f[0-9],/,one,/; s/,renamed,/,one,/' old.csv new.csv
+    verdict 1 regression
+    diff <(grep relative_ <<<"$rows") <(grep relative_ <<<"$output")
+}
+
+@test "a faster type checker, which has half of Swift's timers, makes no other phase slower" {
+    for factor in '0.8 if name in sema else 1' '0.2 if name in sema and file == 0 else 1'; do
+        phases "$factor"
+        expect 0 stats-compare --format json old.csv new.csv
+        regressed_are '[]'
+    done
+}
+
 @test "totals that agree better than their compiles allow are no proof" {
     # Each file's logarithms vary by 0.1003. The floor is that over the root of 4 / 2 files.
     for name in a b; do
@@ -466,6 +520,7 @@ symbol() {
 rates_hold() {
     expect 0 python3 "$top/tests/calibration.py" --simulate "$1" --draws 60
     (($(rate 'identical: regression') <= 5 && $(rate 'slower pass: named') >= 90))
+    (($(rate 'faster pass: regression') <= 5))
     (($(rate 'slower build: regression') >= 70 && $(rate 'most faster: regression') < 50))
     printed 'slower build: no-change        0.0%'
 }
@@ -476,6 +531,10 @@ rates_hold() {
 
 @test "the error rates hold where each compile has its own luck" {
     rates_hold compiles
+}
+
+@test "the error rates hold in Swift's few long compiles, of which any may fill the cache" {
+    rates_hold swift
 }
 
 @test "the error rates hold in a simulated replay" {
