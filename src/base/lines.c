@@ -44,6 +44,13 @@ bool lines_next(Lines *lines, Text *line)
     return true;
 }
 
+bool lines_refuse_nul(Lines *lines)
+{
+    Text line = buffer_text(&lines->line);
+    return !memchr(line.bytes, '\0', line.length) ||
+           lines_fail(lines, "a NUL byte: the file is damaged");
+}
+
 bool lines_fail(Lines *lines, const char *format, ...)
 {
     if (lines->failed)

@@ -31,6 +31,8 @@ void lines_init(Lines *lines, Source *source, Error *error);
 /* Gives the next line without its LF or CRLF. It is terminated, may hold NULs, and lasts until the
  * next call. False at the end, or after an error. */
 bool lines_next(Lines *lines, Text *line);
+/* Fails if the line last given holds a NUL, which would cut a name short. */
+bool lines_refuse_nul(Lines *lines);
 /* Sets the error to "name:line: problem" for the line last given, and gives false. */
 bool lines_fail(Lines *lines, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Releases the reader, and gives false if anything failed, a read included. */

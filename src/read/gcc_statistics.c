@@ -70,8 +70,8 @@ static ReadResult read_file(Reader *reader)
             continue;
         if (!lines.has_ended)
             lines_fail(&lines, "cut short: the last line has no end");
-        else if (memchr(line.bytes, '\0', line.length))
-            lines_fail(&lines, "a NUL byte: the file is damaged");
+        else if (!lines_refuse_nul(&lines))
+            break;
         else if (cached_capture(reader->state, LINE, line, fields, FIELD_COUNT))
             add_counter(reader, fields, &pass);
         else

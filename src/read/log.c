@@ -21,6 +21,7 @@
     "\\S*(?:cc|\\+\\+|rustc|ocamlc|ocamlopt|ocamlfind)(?:[-.]\\S{1,64})? (?:\\S+ )?-"
 #define OPENS_AS_LOG FIRST_LINE(DIAGNOSTIC "|" BUILD_OUTPUT)
 #define LOG_NAME "(?i)^[^.]*$|\\.(?:log|txt|out|err|stdout|stderr)$"
+#define FIGURE "\\d\\.\\d"
 
 /* The result is in `plain` if there were any. */
 static Text without_colours(Text text, Buffer *plain)
@@ -73,6 +74,10 @@ static ReadResult read_file(Reader *reader)
         line = without_timestamp(&log, without_colours(line, &plain));
         if (!text_trimmed(line).length)
             continue;
+        /* A build may print any bytes, but not among a report's figures. */
+        if (strlen(line.bytes) < line.length && cached_match(log.patterns, FIGURE, line) &&
+            !lines_refuse_nul(&log.lines))
+            break;
         gcc_reports_take(&gcc, &log, line);
         rustc_reports_take(&rustc, &log, line);
         ocaml_reports_take(&ocaml, &log, line);

@@ -25,13 +25,9 @@ Job *profile_begin_job(Reader *reader, const char *producer)
 
 bool profile_next_line(Lines *lines, Text *line)
 {
-    if (!lines_next(lines, line))
-        return false;
-    size_t length = strcspn(line->bytes, "\r");
-    return length == line->length ||
-           lines_fail(lines, line->bytes[length]
-                                 ? "lines end in CR alone; save them with LF or CRLF"
-                                 : "a line holds a NUL byte");
+    return lines_next(lines, line) && lines_refuse_nul(lines) &&
+           (!strchr(line->bytes, '\r') ||
+            lines_fail(lines, "lines end in CR alone; save them with LF or CRLF"));
 }
 
 static void name_symbol(Profile *profile, Symbol *symbol, Text name)

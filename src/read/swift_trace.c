@@ -190,6 +190,8 @@ static bool read_rows(SwiftTrace *state, Reader *reader)
             lines_fail(&lines, "expected the header that Swift writes, " HEADER);
         else if (lines.number == 1 || !line.length)
             continue;
+        else if (!lines_refuse_nul(&lines))
+            break;
         else if (!pattern_capture(state->row, line, row, ROW_FIELD_COUNT))
             lines_fail(&lines, "%s",
                        lines.has_ended ? "not a row as Swift writes it" : "the file is cut short");

@@ -97,3 +97,22 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     printf '39 ccp "Statements deleted" "main" 7\n39 ccp "Statements deleted" "\0f" 1\n' >a.c.statistics
     refuses 'a.c.statistics:2: a NUL byte' stats-collect a.c.statistics
 }
+
+@test "a NUL byte does not cut a pass's name short, in a log or a Swift trace" {
+    # log LINE: rustc's report after enough other output to hide LINE from a look at the opening.
+    log() {
+        seq -f 'make: step %g done' 20000
+        printf "time:   0.500\t%s\n" parse_crate
+        printf '%b\n' "$1" 'time:   2.000\ttotal'
+    }
+    log 'time:   1.000\tlink\0000ing' >build.log
+    refuses 'build.log:20002: a NUL byte' stats-merge build.log
+    log 'some\0000thing else' >build.log
+    expect 0 stats-merge --by pass --format long build.log
+    has_line parse_crate,time,s,0.5
+
+    local trace=trace-1-swift-frontend-M-a-linux-o-O-7.csv
+    printf '%b\n' Time,Live,IsEntry,EventName,CounterName,CounterDelta,CounterValue,EntityName,EntityRange \
+        '5,1,"entry","Se\0000ma","Sema.N",1,1,"",""' >$trace
+    refuses "$trace:2: a NUL byte" stats-export --format trace $trace
+}
