@@ -43,12 +43,12 @@ static int size_order(const void *left, const void *right)
     return order ? order : strcmp(pass_of(a), pass_of(b));
 }
 
-/* Swift's enclosing phases overlap, so their sizes do not give their order. Their table does. */
+/* Swift's phases overlap, so their sizes do not give their order. Their table does. */
 static size_t outwardness(const Branch *branch)
 {
-    if (!is_enclosing(branch))
-        return 0;
-    return branch->phase < PHASE_COUNT ? PHASE_COUNT - branch->phase : PHASE_COUNT + 1;
+    if (branch->phase < PHASE_COUNT)
+        return PHASE_COUNT - branch->phase;
+    return is_enclosing(branch) ? PHASE_COUNT + 1 : 0;
 }
 
 static int inner_first(const void *left, const void *right)
@@ -201,7 +201,7 @@ static double part_inside(const Nesting *nesting, const Branch *outer, const Bra
                           double rest)
 {
     if (outer->phase < PHASE_COUNT && leaf->phase < PHASE_COUNT)
-        return fmin(fmax(rest, 0), leaf->own * phase_most_inside(leaf->phase, outer->phase));
+        return fmin(fmax(rest, 0), leaf->own * phase_part_inside(leaf->phase, outer->phase));
     return may_contain(nesting, outer, leaf) && rest > leaf->own / 2 ? leaf->own : 0;
 }
 

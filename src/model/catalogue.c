@@ -64,8 +64,6 @@ static const Entry entries[] = {
     {PRODUCER_SWIFT, "count", "*.NumProcessFailures", {.direction = DIRECTION_NEUTRAL}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverJobsSkipped", {.direction = DIRECTION_HIGHER}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverPipe*", {.direction = DIRECTION_NEUTRAL}},
-    /* Of a pass and a small one inside it, the small one is marked, so the large one can be
-     * blamed. That goes for precheck-expr here and for rustc's coherence_checking. */
     ENCLOSING(PRODUCER_SWIFT, "swift.perform-sema"),
     ENCLOSING(PRODUCER_SWIFT, "swift.parse-and-resolve-imports"),
     ENCLOSING(PRODUCER_SWIFT, "swift.Type checking and Semantic analysis"),
@@ -73,7 +71,6 @@ static const Entry entries[] = {
     ENCLOSING(PRODUCER_SWIFT, "swift.typecheck-stmt"),
     ENCLOSING(PRODUCER_SWIFT, "swift.precheck-expr"),
     ENCLOSING(PRODUCER_SWIFT, "swift.SILGen"),
-    ENCLOSING(PRODUCER_SWIFT, "swift.SILGen-function"),
     ENCLOSING(PRODUCER_SWIFT, "swift.SILgen-decl"),
 
     {PRODUCER_LLVM, NULL, "frontend.frontend", {.root_rank = 1}},
@@ -108,6 +105,7 @@ static const Entry entries[] = {
     ENCLOSING(PRODUCER_RUSTC, "macro_expand_crate"),
     ENCLOSING(PRODUCER_RUSTC, "resolve_crate"),
     ENCLOSING(PRODUCER_RUSTC, "misc_checking_[13]"),
+    /* It lies inside a larger pass, which can be blamed only if this is the one that is marked. */
     ENCLOSING(PRODUCER_RUSTC, "coherence_checking"),
     ENCLOSING(PRODUCER_RUSTC, "lint_checking"),
     ENCLOSING(PRODUCER_RUSTC, "codegen_crate"),

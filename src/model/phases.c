@@ -4,8 +4,10 @@
 
 enum { IMPORTS = PHASE_ROOT + 1, SEMA, SILGEN, SIL_OPTIMIZATION };
 
-/* Some bodies are checked only when SILGen asks for them. */
-#define MOST_LEFT_TO_SILGEN 0.15
+/* Of the type checker's parts: some bodies are checked only when SILGen asks for them, and most
+ * after their declarations. */
+#define PART_IN_SILGEN 0.15
+#define PART_IN_DECLARATIONS 0.6
 
 /* Going by the stacks of -profile-stats-events. Swift 6.0 has no timer for all of SILGen, and its
  * precheck-expr became precheck-target. */
@@ -62,11 +64,13 @@ bool phase_is_within(size_t inner, size_t outer)
     return inner == outer;
 }
 
-double phase_most_inside(size_t inner, size_t outer)
+double phase_part_inside(size_t inner, size_t outer)
 {
     if (phases[inner].kind == PHASE_STAGE || phases[inner].kind == PHASE_PART)
         return phase_is_within(inner, outer);
     if (phase_stage(outer) == SILGEN)
-        return MOST_LEFT_TO_SILGEN;
+        return PART_IN_SILGEN;
+    if (outer == phase_of("swift.typecheck-decl"))
+        return PART_IN_DECLARATIONS;
     return outer == SEMA || phases[outer].kind == PHASE_BULK;
 }

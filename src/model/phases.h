@@ -34,7 +34,7 @@ size_t phase_of(const char *pass);
 size_t phase_stage(size_t phase);
 /* Whether `inner` is `outer`, or lies mostly inside it. */
 bool phase_is_within(size_t inner, size_t outer);
-/* The largest part of `inner`'s time that `outer` may hold. */
-double phase_most_inside(size_t inner, size_t outer);
+/* The part of `inner`'s time that `outer` holds, on the high side where that varies. */
+double phase_part_inside(size_t inner, size_t outer);
 
 #endif
