@@ -242,32 +242,32 @@ static void settle_clock(const Survey *survey, Clock *clock)
 }
 
 /* A file that became slower in all its passes must not pass for an unlucky one. Gives the change
- * in its factor that is no luck, or zero. */
-static double real_change(const Survey *survey, const Luck *all, double size)
+ * in its factor, against the other compiles', if that is no luck; or zero. */
+static double real_change(const Survey *survey, const Luck *all, double size, double change)
 {
     if (all->compiles < 2)
         return 0;
     /* It is itself a part of the mean that it is held against. */
     double apart = 1 - 2 * size / all->weights[BY_SIZE].total + luck_concentration(all, BY_SIZE);
-    Contrast own = contrast_runs(survey, survey->factors);
-    double change = own.change - contrast_runs(survey, all->deviations).change;
-    return pow(change / BEYOND_LUCK, 2) > all->compile_variance * own.weight * apart ? change : 0;
+    double weight = contrast_runs(survey, survey->factors).weight;
+    return pow(change / BEYOND_LUCK, 2) > all->compile_variance * weight * apart ? change : 0;
 }
 
 static double even_weight_of(const Survey *survey, const Row *row)
 {
     if (!row->seconds)
         return 1;
-    bool is_passed_around = contrast_runs(survey, row->deviations).spread.value > PASSED_VARIANCE;
-    return is_passed_around ? 0 : pow(row->size, WITNESSED_LEAN);
+    double variance = contrast_runs(survey, row->deviations).spread.value;
+    return variance > PASSED_VARIANCE ? 0 : pow(row->size, WITNESSED_LEAN);
 }
 
-static void note_pass(const Survey *survey, Row *row, double change)
+static void note_pass(const Survey *survey, Row *row, double passes_change, double stages_change)
 {
     const Clock *clock = row->clock;
     bool is_witnessed =
         row->seconds && witnesses_hear(clock->witnesses, row->phase, survey->row_factors);
     const double *factors = is_witnessed ? survey->row_factors : survey->factors;
+    double change = is_witnessed ? stages_change : passes_change;
     double new_part = 1 - (double)survey->old_runs / (double)survey->width;
     for (size_t run = 0; run < survey->width; run++) {
         row->deviations[run] -= factors[run];
@@ -280,14 +280,22 @@ static void note_pass(const Survey *survey, Row *row, double change)
     row->luck->is_witnessed |= is_witnessed;
 }
 
-/* The second reading: each pass against the others of its compile. */
+/* The second reading: each pass against its witnesses, or else the others of its compile. */
 static void note_passes(Survey *survey, Clock *clock)
 {
     if (clock->luck.compiles < 2 && !clock->witnesses)
         return;
-    double change = real_change(survey, &clock->luck, find_factors(survey, clock));
+    double size = find_factors(survey, clock);
+    const Luck *all = &clock->luck;
+    double passes_change = real_change(survey, all, size,
+                                       contrast_runs(survey, survey->factors).change -
+                                           contrast_runs(survey, all->deviations).change);
+    /* The median of the passes can move with just one stage, if that has most of the timers. */
+    double stages_change =
+        clock->witnesses ? real_change(survey, all, size, witnesses_pace_change(clock->witnesses))
+                         : 0;
     for (size_t i = 0; i < clock->met.count; i++)
-        note_pass(survey, clock->met.items[i], change);
+        note_pass(survey, clock->met.items[i], passes_change, stages_change);
 }
 
 static void note_totals(const Survey *survey, const Clock *totals)

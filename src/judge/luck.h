@@ -14,8 +14,8 @@ enum { FEWEST_SHARING = 10 };
  * to find the typical compile. */
 typedef enum { BY_SIZE, EVENLY, WEIGHTING_COUNT } Weighting;
 
-/* A compile's variance is that of the logarithm between the runs of a side: for a pass, against the
- * compile's other passes. */
+/* A compile's variance is that of the logarithm between the runs of a side: for a pass, less its
+ * factors. */
 typedef struct {
     double total, squares, fourths;
     /* Each variance times its compile's weight, and times the square of that. */
@@ -33,7 +33,7 @@ typedef struct Luck {
     double *paced_sizes;
     /* For a pass: the variance of a compile's factor; and that within its run. */
     double factor_variance, compile_variance;
-    /* Whether its factors come from its own witnesses, and not from all the passes. */
+    /* Whether, in any compile, its factors come from witnesses and not from all the passes. */
     bool is_witnessed;
 } Luck;
 

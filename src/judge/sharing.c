@@ -139,8 +139,10 @@ static Contrast contrast_trimmed(const Family *family, const Estimate *row, doub
 
 static bool is_passed_around(const Estimate *row, Variance by_runs)
 {
+    if (!is_witnessed(row))
+        return false;
     const Luck *luck = pass_luck(row);
-    double by_compiles = luck ? luck_variance(luck, BY_SIZE, 1).value : 0;
+    double by_compiles = luck_variance(luck, BY_SIZE, 1).value;
     return by_runs.value < PASSED_STEADINESS * by_compiles &&
            by_compiles > PASSED_VARIANCE * luck_concentration(luck, BY_SIZE);
 }

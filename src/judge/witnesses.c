@@ -46,11 +46,16 @@ typedef struct {
     double squares, weight;
 } Gap;
 
+/* A compile, and how far its median stage moved. */
+typedef struct {
+    double size, change;
+} Pace;
+
 struct Witnesses {
     size_t old_runs, width;
     double *seconds, *values, *pace; /* by phase and run; then two by run */
     Trace traces[SPAN_COUNT][PHASE_COUNT];
-    double size;
+    double size, pace_change;
 
     /* Between each span of a phase and each witness. */
     Gap gaps[FOLDS][SPAN_COUNT][PHASE_COUNT][PHASE_COUNT];
@@ -58,7 +63,9 @@ struct Witnesses {
     struct {
         double compiles, change, variance;
     } moves[PHASE_COUNT];
+    VECTOR(Pace) paces; /* until they are settled */
 
+    double usual_pace_change;
     double weights[FOLDS + 1][PHASE_COUNT][PHASE_COUNT];
 };
 
@@ -82,7 +89,8 @@ double *witnesses_seconds(Witnesses *witnesses, size_t phase)
     return witnesses->seconds + phase * witnesses->width;
 }
 
-/* Leaves the logarithms, less their mean, in `contrasts`. Gives the mean time. */
+/* Leaves the logarithms, less their mean, in `contrasts`. Gives the geometric mean, or zero for
+ * a phase that is absent. */
 static double take_trace(Witnesses *witnesses, Span span, size_t phase, double least)
 {
     Trace *trace = &witnesses->traces[span][phase];
@@ -150,6 +158,9 @@ void witnesses_take_compile(Witnesses *witnesses)
     memset(witnesses->seconds, 0, PHASE_COUNT * witnesses->width * sizeof(double));
 
     bool has_pace = find_pace(witnesses);
+    witnesses->pace_change =
+        has_pace ? contrast_groups(witnesses->pace, witnesses->old_runs, witnesses->width).change
+                 : NAN;
     for (Span span = WHOLE; span < SPAN_COUNT; span++) {
         for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
             Trace *trace = &witnesses->traces[span][phase];
@@ -194,6 +205,8 @@ void witnesses_learn(Witnesses *witnesses)
 {
     witnesses->total_size += witnesses->size;
     witnesses->compiles += witnesses->size > 0;
+    if (!isnan(witnesses->pace_change))
+        VECTOR_PUSH(witnesses->paces, ((Pace){witnesses->size, witnesses->pace_change}));
     for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
         add_gaps(witnesses, WHOLE, phase);
         add_gaps(witnesses, OWN, phase);
@@ -220,7 +233,8 @@ static double gap_without(const Witnesses *witnesses, size_t fold, Span span, si
     return sum.squares / sum.weight;
 }
 
-/* What lies inside a phase may be the very reason that it changed. */
+/* What lies inside a phase may be the very reason that it changed. Fold 1 has the first noise of
+ * each side, so it shows whether the two ever met. */
 static bool can_witness(const Witnesses *witnesses, size_t other, size_t phase)
 {
     size_t outer = phases[phase].kind == PHASE_BULK ? phases[phase].parent : phase;
@@ -254,8 +268,34 @@ static void fit_weights(Witnesses *witnesses, size_t fold, size_t phase)
     }
 }
 
+static int pace_order(const void *left, const void *right)
+{
+    return ORDER(((const Pace *)left)->change, ((const Pace *)right)->change);
+}
+
+/* The median by size. A mean would pass one compile's real change on to all the others. */
+static void settle_paces(Witnesses *witnesses)
+{
+    VECTOR_SORT(witnesses->paces, pace_order);
+    double left = 0;
+    for (size_t i = 0; i < witnesses->paces.count; i++)
+        left += witnesses->paces.items[i].size / 2;
+    for (size_t i = 0; i < witnesses->paces.count && left > 0; i++) {
+        left -= witnesses->paces.items[i].size;
+        witnesses->usual_pace_change = witnesses->paces.items[i].change;
+    }
+    free(witnesses->paces.items);
+}
+
+double witnesses_pace_change(const Witnesses *witnesses)
+{
+    return isnan(witnesses->pace_change) ? 0
+                                         : witnesses->pace_change - witnesses->usual_pace_change;
+}
+
 void witnesses_settle(Witnesses *witnesses)
 {
+    settle_paces(witnesses);
     for (size_t fold = 0; witnesses->compiles > 0 && fold <= ALL_FOLDS; fold++)
         for (size_t phase = 0; phase < PHASE_COUNT; phase++)
             fit_weights(witnesses, fold, phase);

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "model/phases.h"
 
-/* Luck never gives a compile's logarithm this variance. Work does, where it falls to whichever job
- * comes first, as filling Swift's cache of modules does. */
+/* Luck never gives the logarithm of a phase this variance. Work does, where it falls to whichever
+ * job comes first, as filling Swift's cache of modules does. */
 #define PASSED_VARIANCE 0.1
 
 /* For one clock. Every compile is learnt, the weights are settled, and then each is heard. */
@@ -23,6 +23,8 @@ void witnesses_take_compile(Witnesses *witnesses);
 void witnesses_learn(Witnesses *witnesses);
 void witnesses_settle(Witnesses *witnesses);
 
+/* How far the median stage of this compile moved, beyond that of the median compile. */
+double witnesses_pace_change(const Witnesses *witnesses);
 /* Sets how slow the machine was in each run, as a logarithm, where a phase of this compile ran.
  * False if it has no witness here. */
 bool witnesses_hear(const Witnesses *witnesses, size_t phase, double *factors);

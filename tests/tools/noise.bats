@@ -222,12 +222,14 @@ regressed_are() { json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "reg
 
 # phases FACTOR [COMPILES]: Swift's phases in so many compiles, three runs a side. The speed differs by
 # 12% from stage to stage, and by 1% within one. The new side's own times are multiplied by FACTOR,
-# which is Python over `file`, a number, and `name`. `sema` has the type checker's names.
+# which is Python over `file`, a number, and `name`. `sema` has the type checker's names, to
+# which the variable `requests` adds so many, as Swift 6.0 has.
 phases() {
-    PYTHONPATH=$top/tests python3 -B - "$1" "${2:-6}" <<'END'
+    PYTHONPATH=$top/tests python3 -B - "$1" "${2:-6}" "${requests:-0}" <<'END'
 import collections, random, sys
 from simulated_builds import SWIFT_NESTING, SWIFT_STAGES
 rng, sema = random.Random(2), SWIFT_STAGES[1]
+sema.update({f"Request{number}": 0.0001 for number in range(int(sys.argv[3]))})
 for side in "old", "new":
     with open(side + ".csv", "w") as out:
         print("run,module,file,producer,pass,metric,unit,value", file=out)
@@ -272,6 +274,23 @@ causes_are() { json_is '[c["pass"] for c in d["causes"]]' "$1"; }
         expect 0 stats-compare --format json old.csv new.csv
         regressed_are '[]'
     done
+}
+
+@test "one file's type checking does not move its other stages, though it has most of the timers" {
+    for case in 0.2:0 4:1; do
+        requests=60 phases "${case%:*} if name in sema and file == 0 else 1"
+        expect "${case#*:}" stats-compare --format json old.csv new.csv
+        json_is '[abs(row(name, "time")["relative_pct"]) < 12 for name in ("swift.IRGen", "swift.SIL optimization")]' '[True, True]'
+    done
+    # One file in six takes four times as long, which adds a half.
+    json_is '35 < row("swift.typecheck-expr", "time")["relative_pct"] < 65, d["causes"][0]["pass"]' \
+        "(True, 'swift.typecheck-expr')"
+}
+
+@test "a Swift file that is twice as slow in every stage is not taken for an unlucky one" {
+    phases '2 if file == 0 else 1'
+    verdict 1 regression
+    json_is 'd["causes"][0]["pass"]' swift.typecheck-expr
 }
 
 @test "totals that agree better than their compiles allow are no proof" {
