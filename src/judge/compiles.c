@@ -64,11 +64,14 @@ void compiles_init(Compiles *compiles, const Repetitions sides[SIDE_COUNT], bool
             module = job->module;
             module_start = compiles->list.count;
             whole = at;
+            whole.is_swift = false;
             is_regrouped = false;
         }
         memcpy(whole.end, at.end, sizeof whole.end);
         bool is_steady = is_as_frequent(compiles, &at);
-        is_regrouped |= !is_steady && catalogue_matches_by_module(job->producer);
+        at.is_swift = catalogue_matches_by_module(job->producer);
+        whole.is_swift |= at.is_swift;
+        is_regrouped |= !is_steady && at.is_swift;
         if (is_regrouped) {
             compiles->list.count = module_start;
             VECTOR_PUSH(compiles->list, whole);

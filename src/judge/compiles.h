@@ -9,6 +9,7 @@
  */
 typedef struct {
     const Job *first[SIDE_COUNT], *end[SIDE_COUNT];
+    bool is_swift;
 } Recurrence;
 
 typedef struct {

@@ -8,6 +8,9 @@
 
 /* A compile that moved by so many standard errors more than the others did has really changed. */
 #define BEYOND_LUCK 3.5
+/* Where the total of a Swift job has more variance than this, the rest is work that it took from
+ * the other jobs or left to them. Their sum does not have it. */
+#define MOST_SWIFT_LUCK 0.02
 /* Witnesses follow a phase better where it runs for longer, so its even weights lean that way: they
  * are this power of its size. */
 #define WITNESSED_LEAN 0.25
@@ -274,7 +277,9 @@ static void note_pass(const Survey *survey, Row *row, double passes_change, doub
         row->luck->paced_sizes[run] +=
             row->size * exp(factors[run] - change * ((run >= survey->old_runs) - new_part));
     }
-    add_compile(survey, row->luck, row->size, row->deviations, even_weight_of(survey, row));
+    double even_weight = even_weight_of(survey, row);
+    add_compile(survey, row->luck, row->size, row->deviations, even_weight);
+    row->luck->passed_size += even_weight > 0 ? 0 : row->size;
     row->luck->factor_variance = clock->luck.factor_variance;
     row->luck->compile_variance = clock->luck.compile_variance;
     row->luck->is_witnessed |= is_witnessed;
@@ -298,11 +303,13 @@ static void note_passes(Survey *survey, Clock *clock)
         note_pass(survey, clock->met.items[i], passes_change, stages_change);
 }
 
-static void note_totals(const Survey *survey, const Clock *totals)
+static void note_totals(const Survey *survey, const Clock *totals, double most_variance)
 {
     for (size_t i = 0; i < totals->met.count; i++) {
         const Row *row = totals->met.items[i];
-        add_compile(survey, row->luck, row->size, row->deviations, 1);
+        double variance = contrast_runs(survey, row->deviations).spread.value;
+        row->luck->compiles++;
+        add_weight(&row->luck->weights[BY_SIZE], row->size, fmin(variance, most_variance));
     }
 }
 
@@ -313,7 +320,9 @@ static bool read_compiles(Survey *survey, bool is_first, Error *error)
             return false;
         keep_complete_rows(survey, &survey->totals);
         if (is_first)
-            note_totals(survey, &survey->totals);
+            note_totals(survey, &survey->totals,
+                        survey->compiles.list.items[index].is_swift ? MOST_SWIFT_LUCK
+                                                                    : (double)INFINITY);
         survey->totals.met.count = 0;
         for (size_t i = 0; i < survey->clocks.count; i++) {
             Clock *clock = survey->clocks.items[i];

@@ -33,6 +33,8 @@ typedef struct Luck {
     double *paced_sizes;
     /* For a pass: the variance of a compile's factor; and that within its run. */
     double factor_variance, compile_variance;
+    /* For a phase of Swift: the size of the compiles in which it varies beyond any luck. */
+    double passed_size;
     /* Whether, in any compile, its factors come from witnesses and not from all the passes. */
     bool is_witnessed;
 } Luck;

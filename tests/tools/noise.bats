@@ -293,6 +293,31 @@ causes_are() { json_is '[c["pass"] for c in d["causes"]]' "$1"; }
     json_is 'd["causes"][0]["pass"]' swift.typecheck-expr
 }
 
+@test "Swift's races for its module cache and its index are named, and are no reason for doubt" {
+    phases 1
+    verdict 0 inconclusive
+    json_is 'd["warnings"]' '[]'
+    phases '30 if name == "Import resolution" and file == run % 2 else 1'
+    cp new.csv old.csv
+    verdict 0 inconclusive
+    json_is '[w["reason"].endswith("-module-cache-path") for w in d["warnings"]]' '[True]'
+
+    again && producer=swift both Sema.NumDeclsDeserialized,count,count '900 900 900' '900 900 900'
+    verdict 0 no-change
+    json_is 'd["warnings"]' '[]'
+    again && producer=swift both Sema.NumDeclsDeserialized,count,count '900 901 900' '901 900 900'
+    verdict 0 no-change
+    json_is '[w["reason"].endswith("--disable-index-store") for w in d["warnings"]]' '[True]'
+}
+
+@test "work that Swift's jobs take from each other does not hide a slower build" {
+    producer=swift file=a both job,cpu,s '8.001 2 8' '12 3 12'
+    producer=swift file=b both job,cpu,s '2 8.1 2.1' '3 12 3.2'
+    verdict 1 regression
+    sed -i s/swift/generic/ old.csv new.csv
+    verdict 0 inconclusive
+}
+
 @test "totals that agree better than their compiles allow are no proof" {
     # Each file's logarithms vary by 0.1003. The floor is that over the root of 4 / 2 files.
     for name in a b; do
