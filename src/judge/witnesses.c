@@ -19,8 +19,8 @@ enum {
 #define SHORTEST_WITNESS 0.001
 /* Two phases are first taken to differ by one of these variances, on the word of so many readings.
  */
-#define PRIOR_WITHIN_STAGE 0.01
-#define PRIOR_ACROSS_STAGES 0.04
+#define PRIOR_NEAR 0.005
+#define PRIOR_FAR 0.015
 #define PRIOR_READINGS 8
 /* The part of its gap from a phase that a witness is taken to share with no other witness. */
 #define OWN_NOISE 0.1
@@ -224,8 +224,7 @@ static double gap_without(const Witnesses *witnesses, size_t fold, Span span, si
                           size_t other)
 {
     double prior = PRIOR_READINGS * witnesses->total_size / witnesses->compiles;
-    bool is_near = phase_stage(phase) == phase_stage(other);
-    Gap sum = {prior * (is_near ? PRIOR_WITHIN_STAGE : PRIOR_ACROSS_STAGES), prior};
+    Gap sum = {prior * (phases_are_near(phase, other) ? PRIOR_NEAR : PRIOR_FAR), prior};
     for (size_t i = 0; i < FOLDS; i++) {
         sum.squares += i == fold ? 0 : witnesses->gaps[i][span][phase][other].squares;
         sum.weight += i == fold ? 0 : witnesses->gaps[i][span][phase][other].weight;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { IMPORTS = PHASE_ROOT + 1, SEMA, SILGEN, SIL_OPTIMIZATION };
+enum { IMPORTS = PHASE_ROOT + 1, SEMA, SILGEN, SIL_OPTIMIZATION, IRGEN, STDLIB };
 
 /* Of the type checker's parts: some bodies are checked only when SILGen asks for them, and most
  * after their declarations. */
@@ -17,9 +17,9 @@ const Phase phases[] = {
     [SEMA] = {"swift.perform-sema", PHASE_ROOT, PHASE_STAGE},
     [SILGEN] = {"swift.SILGen", PHASE_ROOT, PHASE_STAGE},
     [SIL_OPTIMIZATION] = {"swift.SIL optimization", PHASE_ROOT, PHASE_STAGE},
-    {"swift.IRGen", PHASE_ROOT, PHASE_STAGE},
+    [IRGEN] = {"swift.IRGen", PHASE_ROOT, PHASE_STAGE},
 
-    {"swift.load-stdlib", PHASE_ROOT, PHASE_PART},
+    [STDLIB] = {"swift.load-stdlib", PHASE_ROOT, PHASE_PART},
     {"swift.definite-init", PHASE_ROOT, PHASE_PART},
     {"swift.SIL verification, pre-optimization", PHASE_ROOT, PHASE_PART},
     {"swift.SIL verification, post-optimization", PHASE_ROOT, PHASE_PART},
@@ -50,11 +50,24 @@ size_t phase_of(const char *pass)
     return phase;
 }
 
-size_t phase_stage(size_t phase)
+/* The outermost phase around it, short of the root; or the phase itself. */
+static size_t stage_of(size_t phase)
 {
     while (phases[phase].parent != PHASE_ROOT)
         phase = phases[phase].parent;
     return phase;
+}
+
+/* The root's own time is mostly LLVM's, at the end. */
+static size_t period_of(size_t phase)
+{
+    size_t stage = phase == STDLIB ? IMPORTS : stage_of(phase);
+    return stage == IMPORTS || stage == SEMA ? stage : SILGEN;
+}
+
+bool phases_are_near(size_t a, size_t b)
+{
+    return period_of(a) == period_of(b);
 }
 
 bool phase_is_within(size_t inner, size_t outer)
@@ -68,7 +81,7 @@ double phase_part_inside(size_t inner, size_t outer)
 {
     if (phases[inner].kind == PHASE_STAGE || phases[inner].kind == PHASE_PART)
         return phase_is_within(inner, outer);
-    if (phase_stage(outer) == SILGEN)
+    if (stage_of(outer) == SILGEN)
         return PART_IN_SILGEN;
     if (outer == phase_of("swift.typecheck-decl"))
         return PART_IN_DECLARATIONS;
