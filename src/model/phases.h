@@ -23,7 +23,7 @@ typedef struct {
     PhaseKind kind;
 } Phase;
 
-enum { PHASE_ROOT, PHASE_COUNT = 26 };
+enum { PHASE_ROOT = 0, PHASE_COUNT = 26 };
 
 /* Of two that overlap, the outer one comes first. */
 extern const Phase phases[PHASE_COUNT];

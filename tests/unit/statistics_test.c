@@ -116,6 +116,7 @@ int main(void)
         cmocka_unit_test(variances_add_with_satterthwaites_freedom),
         cmocka_unit_test(variances_shrink_as_far_as_they_resemble_each_other),
         cmocka_unit_test(a_median_is_right_in_any_order_and_with_ties),
+        cmocka_unit_test(helmerts_contrasts_follow_their_definition_and_are_undone),
         cmocka_unit_test(a_window_keeps_its_width_at_the_ends),
         cmocka_unit_test(benjamini_hochberg_steps_up_and_honours_weights),
     };
