@@ -42,20 +42,13 @@ static size_t count_jobs(const Compiles *compiles, const Recurrence *compile, Si
     return count;
 }
 
-static bool is_as_frequent(const Compiles *compiles, const Recurrence *compile)
-{
-    size_t old = count_jobs(compiles, compile, OLD) * compiles->sides[NEW].runs.count;
-    size_t new = count_jobs(compiles, compile, NEW) * compiles->sides[OLD].runs.count;
-    return old == new;
-}
-
 /* Where Swift has shared a module's files out anew, even a batch that kept its name is other work.
  * So such a module is one compile. */
 void compiles_init(Compiles *compiles, const Repetitions sides[SIDE_COUNT], bool skips_doubtful)
 {
     *compiles = (Compiles){.sides = sides, .skips_doubtful = skips_doubtful};
     Recurrence at = {.end = {sides[OLD].build->jobs.items, sides[NEW].build->jobs.items}};
-    Recurrence whole = at;
+    Recurrence whole = {.is_swift = true};
     const char *module = NULL;
     size_t module_start = 0;
     bool is_regrouped = false;
@@ -63,19 +56,18 @@ void compiles_init(Compiles *compiles, const Repetitions sides[SIDE_COUNT], bool
         if (job->module != module) {
             module = job->module;
             module_start = compiles->list.count;
-            whole = at;
-            whole.is_swift = false;
+            memcpy(whole.first, at.first, sizeof whole.first);
             is_regrouped = false;
         }
-        memcpy(whole.end, at.end, sizeof whole.end);
-        bool is_steady = is_as_frequent(compiles, &at);
+        size_t old = count_jobs(compiles, &at, OLD) * sides[NEW].runs.count;
+        size_t new = count_jobs(compiles, &at, NEW) * sides[OLD].runs.count;
         at.is_swift = catalogue_matches_by_module(job->producer);
-        whole.is_swift |= at.is_swift;
-        is_regrouped |= !is_steady && at.is_swift;
+        is_regrouped |= old != new && at.is_swift;
         if (is_regrouped) {
             compiles->list.count = module_start;
+            memcpy(whole.end, at.end, sizeof whole.end);
             VECTOR_PUSH(compiles->list, whole);
-        } else if (is_steady && count_jobs(compiles, &at, OLD)) {
+        } else if (old && old == new) {
             VECTOR_PUSH(compiles->list, at);
         }
     }

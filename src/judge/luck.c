@@ -98,9 +98,10 @@ static void add_row(Survey *survey, Finding *finding, Arena *arena)
                  .clock = is_total ? &survey->totals : clock_of(survey, finding->measure),
                  .readings = arena_alloc(&survey->arena, survey->width * sizeof(Amount)),
                  .deviations = new_runs(survey, &survey->arena)};
-    row->luck->deviations = new_runs(survey, arena);
-    if (!is_total)
+    if (!is_total) {
+        row->luck->deviations = new_runs(survey, arena);
         row->luck->paced_sizes = new_runs(survey, arena);
+    }
     place_phase(survey, row, finding);
     finding->luck = row->luck;
 }

@@ -27,7 +27,7 @@ typedef struct Luck {
     size_t compiles;
     Weights weights[WEIGHTING_COUNT];
     /* For each run, old and then new: the deviations of the logarithms from their means, weighted
-     * evenly. */
+     * evenly. NULL for a row that covers whole jobs. */
     double *deviations;
     /* For each run: the sizes, each times its compile's factor. NULL unless the row is a pass. */
     double *paced_sizes;
