@@ -83,20 +83,26 @@ def simulate_compiles(rng, runs):
     return [[build() for _ in range(runs)] for _ in "ab"]
 
 
+def swift_timers(own):
+    """Each phase's whole time, from the times that the phases spend outside the others."""
+    totals = collections.Counter()
+    for name, seconds in own.items():
+        for outer, part in [(name, 1), *SWIFT_NESTING.get(name, {}).items()]:
+            totals["swift." + outer] += seconds * part
+    return totals
+
+
 def simulate_swift_job(rng, file, size, run_speed, fills_cache):
     speed = rng.gauss(run_speed, 0.1)
-    own, totals = {}, collections.Counter()
+    own = {}
     for stage in SWIFT_STAGES:
         speed += rng.gauss(0, 0.04)
         pace = rng.gauss(speed, 0.07)
         own.update({name: size * seconds * rng.lognormvariate(pace, 0.03)
                     for name, seconds in stage.items()})
     own["Import resolution"] *= 20 if fills_cache else 1
-    for name, seconds in own.items():
-        for outer, part in [(name, 1), *SWIFT_NESTING.get(name, {}).items()]:
-            totals["swift." + outer] += seconds * part
     whole = sum(own.values()) + 0.6 * size * rng.lognormvariate(speed, 0.05)
-    times = {(name, "time"): seconds for name, seconds in totals.items()}
+    times = {(name, "time"): seconds for name, seconds in swift_timers(own).items()}
     times["swift-frontend", "time"] = times["job", "cpu"] = whole
     return {simulated_key(file, *names)._replace(producer="swift"): seconds
             for names, seconds in times.items()}

@@ -112,13 +112,13 @@ swift_phases() {
     causes_are "[('swift.precheck-target', 100)]" old new
     swift_phases 'perform-sema=20;typecheck-decl=5;typecheck-expr=10' 'perform-sema=40;typecheck-decl=19;typecheck-expr=20'
     expect 1 stats-compare --format json old new
-    json_is '[c["pass"] for c in d["causes"]]' "['swift.typecheck-expr', 'swift.typecheck-decl']"
+    causes_named "['swift.typecheck-expr', 'swift.typecheck-decl']"
     swift_phases 'SILGen-function=4;SomeRequest=2' 'SILGen-function=16;SomeRequest=10'
     expect 1 stats-compare --format json old new
-    json_is '[c["pass"] for c in d["causes"]]' "['swift.SILGen-function', 'swift.SomeRequest']"
+    causes_named "['swift.SILGen-function', 'swift.SomeRequest']"
     swift_phases 'SILGen=10;IRGen=2' 'SILGen=22;IRGen=10'
     expect 1 stats-compare --format json old new
-    json_is '[c["pass"] for c in d["causes"]]' "['swift.SILGen', 'swift.IRGen']"
+    causes_named "['swift.SILGen', 'swift.IRGen']"
 }
 
 @test "when only the whole build is shown to regress, its increase is still divided" {

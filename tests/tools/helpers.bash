@@ -147,3 +147,6 @@ def row(name, metric):
 print(eval(sys.argv[1]))' "$1" <<<"$output")
     diff <(echo "$2") <(echo "$found")
 }
+
+# causes_named LIST: the passes that the last JSON output gives as causes.
+causes_named() { json_is '[c["pass"] for c in d["causes"]]' "$1"; }

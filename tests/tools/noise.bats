@@ -226,34 +226,29 @@ regressed_are() { json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "reg
 # which the variable `requests` adds so many, as Swift 6.0 has.
 phases() {
     PYTHONPATH=$top/tests python3 -B - "$1" "${2:-6}" "${requests:-0}" <<'END'
-import collections, random, sys
-from simulated_builds import SWIFT_NESTING, SWIFT_STAGES
+import random, sys
+from simulated_builds import SWIFT_STAGES, swift_timers
 rng, sema = random.Random(2), SWIFT_STAGES[1]
 sema.update({f"Request{number}": 0.0001 for number in range(int(sys.argv[3]))})
 for side in "old", "new":
     with open(side + ".csv", "w") as out:
         print("run,module,file,producer,pass,metric,unit,value", file=out)
         for run, file in ((run, file) for run in (1, 2, 3) for file in range(int(sys.argv[2]))):
-            times = collections.Counter({"swift-frontend": rng.lognormvariate(0, 0.12)})
+            rest, own = rng.lognormvariate(0, 0.12), {}
             for stage in SWIFT_STAGES:
                 pace = rng.gauss(0, 0.12)
-                for name, own in stage.items():
-                    own *= rng.lognormvariate(pace, 0.01) * (eval(sys.argv[1]) if side == "new" else 1)
-                    times["swift-frontend"] += own
-                    for outer, part in [(name, 1), *SWIFT_NESTING.get(name, {}).items()]:
-                        times["swift." + outer] += own * part
-            for name, value in times.items():
+                for name, seconds in stage.items():
+                    own[name] = seconds * rng.lognormvariate(pace, 0.01) * (eval(sys.argv[1]) if side == "new" else 1)
+            for name, value in [("swift-frontend", rest + sum(own.values())), *swift_timers(own).items()]:
                 print(f'{run},m,f{file},swift,"{name}",time,s,{value:.6f}', file=out)
 END
 }
-
-causes_are() { json_is '[c["pass"] for c in d["causes"]]' "$1"; }
 
 @test "a Swift phase is held against those that run beside it, in one compile or in many" {
     for count in 1 6; do
         phases '1.4 if name == "SILGen-function" else 1' $count
         verdict 1 regression
-        causes_are "['swift.SILGen-function']"
+        causes_named "['swift.SILGen-function']"
     done
 }
 
@@ -261,7 +256,7 @@ causes_are() { json_is '[c["pass"] for c in d["causes"]]' "$1"; }
     phases '1.2 if name == "SILGen-function" else 1'
     sed -i s/,f5,/,renamed,/ new.csv
     verdict 1 regression
-    causes_are "['swift.SILGen-function']"
+    causes_named "['swift.SILGen-function']"
     local rows=$output
     sed -i 's/,f[0-9],/,one,/; s/,renamed,/,one,/' old.csv new.csv
     verdict 1 regression
