@@ -1,6 +1,4 @@
 /* clang writes a trace of its passes. Before version 16 it cannot be told where. */
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,13 +29,9 @@ static bool reserve(Compile *compile, const char *path)
                               path + (length > LONGEST_LOCK_NAME ? length - LONGEST_LOCK_NAME : 0));
     for (char *slash = name; (slash = strchr(slash, '/'));)
         *slash = '_';
-    int lock = open(
-        arena_format(&compile->arena, "%s/../" BANNERS_DIRECTORY "/lock-%s", compile->place, name),
-        O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (lock >= 0) {
-        flock(lock, LOCK_EX);
+    int lock = compile_lock(compile, name);
+    if (lock >= 0)
         VECTOR_PUSH(compile->locks, lock);
-    }
     struct stat status;
     if (lstat(path, &status) == 0 && !is_trace(path))
         return false;

@@ -1,11 +1,14 @@
 #include "launch/compile.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
 #include "launch/compilers.h"
+#include "launch/protocol.h"
 
 /* As many as gcc takes. */
 enum { MOST_RESPONSE_FILES = 2000 };
@@ -107,6 +110,16 @@ const char *compile_path(Compile *compile, const char *path)
 const char *compile_in_place(Compile *compile, const char *name)
 {
     return arena_format(&compile->arena, "%s/%s", compile->place, name);
+}
+
+int compile_lock(Compile *compile, const char *name)
+{
+    int lock = open(
+        arena_format(&compile->arena, "%s/../" BANNERS_DIRECTORY "/lock-%s", compile->place, name),
+        O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    return lock;
 }
 
 const char *compile_value(const Compile *compile, const char *option)

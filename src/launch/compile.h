@@ -48,7 +48,7 @@ typedef struct {
     /* The user has said that this OCaml is OxCaml. */
     bool is_oxcaml;
     /* As a manifest has them. */
-    const char *instrumentation, *clock, *note;
+    const char *instrumentation, *clock, *race, *note;
     bool owes_stats;
     /* If set, the lines that `take_line` takes from the output go into this file of the place. */
     const char *report_name;
@@ -104,6 +104,8 @@ struct Compiler {
     void (*parse)(Compile *compile);
     /* Makes it report into its place. This and the rest may be NULL. */
     void (*instrument)(Compile *compile);
+    /* Spares it the work that falls to whichever compile finds a cache cold. */
+    void (*steady)(Compile *compile);
     /* With a report_name: sorts a line of its output, without the newline. `state` is 0 at a
      * stream's start. */
     LineKind (*take_line)(const Compile *compile, const char *line, int *state);
@@ -142,6 +144,9 @@ bool compile_wrote(const Compile *compile, const char *path);
 
 const char *compile_path(Compile *compile, const char *path);
 const char *compile_in_place(Compile *compile, const char *name);
+/* Waits for a file that the compiles of a repetition share, and gives its descriptor; or -1.
+ * Closing that lets the next one have it. */
+int compile_lock(Compile *compile, const char *name);
 /* The word after the last `option`, or what follows "option=" in it; NULL if there is none. */
 const char *compile_value(const Compile *compile, const char *option);
 /* Adds the value of every such option, whether it is joined on or is the next word. */

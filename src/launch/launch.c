@@ -100,6 +100,8 @@ static void instrument(Compile *compile)
         cc_ask_for_headers(compile);
     if (compiler->instrument && (!getenv(VARIABLE_JOBS_ONLY) || compile->is_oxcaml))
         compiler->instrument(compile);
+    if (compiler->steady && getenv(VARIABLE_STEADY))
+        compiler->steady(compile);
 }
 
 static int measure(Compile *compile, const char *jobs)

@@ -98,6 +98,7 @@ static void complete(Compile *compile, const Child *child, Manifest *manifest)
         manifest->metrics[JOB_METRIC_SIZE] = size_of_outputs(compile);
     manifest->settings[SETTING_INSTRUMENTATION] = compile->instrumentation;
     manifest->settings[SETTING_CLOCK] = compile->clock;
+    manifest->settings[SETTING_RACE] = compile->race;
     manifest->owes_stats = compile->owes_stats;
 
     manifest->note = !compile->note || place_has_stats(compile->place) ? NULL : compile->note;

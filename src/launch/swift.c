@@ -1,7 +1,9 @@
 /* swiftc is a driver. Each frontend that it starts is a job, and writes one stats file. */
+#include <fcntl.h>
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "launch/child.h"
 #include "launch/compilers.h"
 #include "launch/protocol.h"
 
@@ -13,6 +15,13 @@
     "-package-description-version -print-target-info -emit-supported-* -version --version -help " \
     "-interpret -repl"
 #define STATS_OPTION "-stats-output-dir"
+#define INDEX_SYSTEM "-index-system-modules"
+#define INDEX_FLAGS INDEX_SYSTEM " -index-ignore-*"
+/* Options that name outputs: those that can go to another place, and those that can only go. */
+#define OUTPUT_OPTIONS \
+    "-o -emit-*-path -emit-*-dir -serialize-diagnostics-path -save-optimization-record-path"
+#define BY_PRODUCT_OPTIONS \
+    "-supplementary-output-file-map -index-store-path -index-unit-output-path* " STATS_OPTION
 
 static Words lines_of(Compile *compile, const char *option)
 {
@@ -96,9 +105,53 @@ static void parse(Compile *compile)
 static void instrument(Compile *compile)
 {
     compile->owes_stats = true;
-
+    compile->race = words_have(&compile->arguments, INDEX_SYSTEM) ? RACE_INDEX : NULL;
     compile->instrumentation = STATS_OPTION;
     compile_append(compile, (const char *[]){STATS_OPTION, compile->place, NULL});
+}
+
+/* It says nothing, since the compile that follows meets the same errors. */
+static void resolve_imports(Compile *compile)
+{
+    Compile trial = {0};
+    words_add_all(&trial.arguments, (const char *const *)words_terminated(&compile->words));
+    compile_drop(&trial, ACTIONS " -emit-* " INDEX_FLAGS, OUTPUT_OPTIONS " " BY_PRODUCT_OPTIONS);
+    compile_append(&trial, (const char *[]){"-resolve-imports", NULL});
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    Child child = {.program = compile->program,
+                   .arguments = words_terminated(&trial.arguments),
+                   .environment = words_terminated(&compile->environment),
+                   .has_no_input = true,
+                   .output = nowhere,
+                   .errors = nowhere};
+    if (nowhere >= 0 && child_start(&child))
+        child_wait(&child);
+    close(nowhere);
+    compile_release(&trial);
+}
+
+/* Every job resolves the imports of its whole module, so the first fills the cache for all. */
+static void fill_module_cache(Compile *compile)
+{
+    const char *cache = compile_value(compile, "-module-cache-path");
+    const char *target = compile_value(compile, "-target");
+    const char *key = arena_format(&compile->arena, "%s %s %s", compile->sources.items[0],
+                                   target ? target : "", cache ? cache : "");
+    int lock =
+        compile_lock(compile, arena_format(&compile->arena, "imports-%x", map_hash(text_of(key))));
+    if (lock < 0 || lseek(lock, 0, SEEK_END) == 0) {
+        resolve_imports(compile);
+        descriptor_write(lock, text_of("resolved\n"));
+    }
+    close(lock);
+}
+
+static void steady(Compile *compile)
+{
+    fill_module_cache(compile);
+    compile_drop(compile, INDEX_SYSTEM, "");
+    compile->race = NULL;
+    compile->instrumentation = compile->instrumentation ? STATS_OPTION " --steady" : "--steady";
 }
 
 /* A build that asked for stats itself still gets them. */
@@ -117,14 +170,10 @@ static void gather(Compile *compile)
 /* A new output path also keeps it from finding its object up to date. */
 static const char *redirect(Compile *compile, const char *scratch)
 {
-    compile_drop(
-        compile, "-index-system-modules -index-ignore-*",
-        "-supplementary-output-file-map -index-store-path -index-unit-output-path* " STATS_OPTION);
+    compile_drop(compile, INDEX_FLAGS, BY_PRODUCT_OPTIONS);
     Words *arguments = &compile->arguments;
     for (size_t i = 1; i + 1 < arguments->count; i++) {
-        if (!word_matches(arguments->items[i],
-                          "-o -emit-*-path -emit-*-dir -serialize-diagnostics-path "
-                          "-save-optimization-record-path"))
+        if (!word_matches(arguments->items[i], OUTPUT_OPTIONS))
             continue;
         i++;
         arguments->items[i] = string_ends_with(arguments->items[i - 1], "-dir")
@@ -147,6 +196,7 @@ const Compiler swift_compiler = {
     .version_pattern = "Swift version (\\d[\\w.-]*)",
     .parse = parse,
     .instrument = instrument,
+    .steady = steady,
     .gather = gather,
     .redirect = redirect,
 };

@@ -18,6 +18,7 @@ const char *const setting_names[SETTING_COUNT] = {
     [SETTING_COMPILER] = "compiler", [SETTING_MACHINE] = "machine",
     [SETTING_CLOCK] = "clock",       [SETTING_INSTRUMENTATION] = "instrumentation",
     [SETTING_PAIRING] = "pairing",   [SETTING_CONTROL] = "control",
+    [SETTING_RACE] = "race",
 };
 
 int job_identity_order(const Job *a, const Job *b)

@@ -36,8 +36,13 @@ typedef enum {
     SETTING_PAIRING,
     /* The replay's old side against itself in this run: the change in CPU time, in per cent. */
     SETTING_CONTROL,
+    /* Shared work that falls to whichever job comes first, and that this one was told to do. */
+    SETTING_RACE,
     SETTING_COUNT
 } Setting;
+
+/* Swift's indexing of system modules. */
+#define RACE_INDEX "index"
 
 /* The names in records and in markers. */
 extern const char *const setting_names[SETTING_COUNT];

@@ -150,6 +150,7 @@ bool interception_init(Interception *interception, const CompileOptions *options
     set(interception, "DUNE_CACHE", "disabled");
     set(interception, VARIABLE_GRANULARITY, options->granularity);
     set(interception, VARIABLE_JOBS_ONLY, options->is_jobs_only ? "1" : NULL);
+    set(interception, VARIABLE_STEADY, options->is_steady ? "1" : NULL);
     set(interception, VARIABLE_OXCAML, options->reaches_oxcaml ? "1" : NULL);
     Buffer names = {0};
     buffer_add_string(&names, "sccache/");

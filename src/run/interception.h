@@ -12,6 +12,8 @@ typedef struct {
     const char *granularity;
     /* Turn no compiler's reports on. */
     bool is_jobs_only;
+    /* Keep what is done only for a cold cache out of the compiles. */
+    bool is_steady;
     bool reaches_oxcaml;
 } CompileOptions;
 

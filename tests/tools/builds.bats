@@ -173,3 +173,20 @@ same_under_ninja() {
     expect 0 stats-merge --select-stat NumFunctionsParsed ../out
     printed Shapes,Parse.NumFunctionsParsed,
 }
+
+@test "SwiftPM: with --steady, a cold build counts what one with a warm cache and no index does" {
+    needs swift
+    enter_project swift
+    build=(swift build -j 2 --target Shapes)
+    expect 0 stats-collect -o ../steady --steady -- "${build[@]}"
+    objects=$(cksum .build/debug/Shapes.build/*.swift.o)
+    [ -z "$(find .build/debug/index/ -name '*.swiftinterface-*' -o -name '*.pcm-*')" ]
+    rm -r .build/debug/Shapes.build .build/debug/Modules .build/debug/index
+    expect 0 stats-collect -o ../warm -- "${build[@]}" -Xswiftc -index-ignore-system-modules
+    [ "$objects" = "$(cksum .build/debug/Shapes.build/*.swift.o)" ]
+    # Filling the cache allocates, and indexing deserializes.
+    counts=(stats-merge --by file,pass --select-stat 'Deserialized|NumASTBytes')
+    expect 0 "${counts[@]}" ../steady
+    printed NumASTBytesAllocated
+    diff <(echo "$output") <("${counts[@]}" ../warm)
+}

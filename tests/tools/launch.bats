@@ -345,3 +345,33 @@ for name in "crash", "lost", "fine":
     json_is '0 < row("phase setup", "wall")["value"] < row("TOTAL", "wall")["value"] <= row("job", "wall")["value"]' True
     json_is 'sum(0 < r["value"] < 0.005 for r in d["rows"] if r["metric"] == "wall") > 20' True
 }
+
+# A frontend that logs its arguments, and takes a while over imports, of which it complains.
+fake_swift() {
+    program bin/swift-frontend '[ "$1" != -version ] || { echo "Swift version 6.1"; exit; }' \
+        'case $* in *-resolve-imports) sleep 0.3; echo "no such module" >&2; echo "$*" >>log; exit 1; esac' \
+        'echo "$*" | sed "s/ -stats-output-dir .*//" >>log'
+    PATH=$PWD/bin:$PATH
+    frontend='swift-frontend -frontend -c a.swift b.swift -I lib -module-name M'
+    outputs='-o a.o -emit-dependencies-path a.d -index-store-path index'
+}
+
+@test "--steady resolves a Swift module's imports once before its jobs, and indexes no system module" {
+    fake_swift
+    job="$frontend $outputs -index-system-modules"
+    expect 0 stats-collect -o out --steady --jobs-only -- sh -c "$job & $job; wait; ${job/a.swift/c.swift}"
+    [ -z "$output$stderr" ]
+    frontend=${frontend#* }
+    calls=("${frontend/ -c/} -resolve-imports" "$frontend $outputs")
+    diff log <(printf '%s\n' "${calls[@]}" "${calls[1]}" "${calls[@]/a.swift/c.swift}")
+    jobs_of out 'm["instrumentation"], m.get("race")'
+    output_is '--steady None' '--steady None' '--steady None'
+}
+
+@test "without --steady a Swift job is left to race, and its records say so" {
+    fake_swift
+    expect 0 stats-collect -o out -- sh -c "$frontend $outputs -index-system-modules; ${frontend/%M/N}"
+    diff log <(printf '%s\n' "${frontend#* } $outputs -index-system-modules" "$(sed 's/[^ ]* //; s/M$/N/' <<<"$frontend")")
+    expect 0 stats-collect out
+    [ "$(awk -F, 'NR == 1 || $2 ~ /^[MN]$/ && $NF { print $2, $NF }' <<<"$output" | xargs)" = 'module race M index' ]
+}

@@ -47,6 +47,16 @@ left_nothing() { [ -z "$(ls -A "$TMPDIR")" ]; }
     left_nothing
 }
 
+@test "Swift's jobs are spared the work that they race for, unless --cold asks for it" {
+    begin
+    program "$HOME/bin/swift-frontend" 'for last; do :; done' '[ "$1" = -version ] || echo "x$last" >>"$LOG"'
+    job=(--collect-option=--jobs-only --gate cpu -- "$HOME/bin/swift-frontend" -frontend -c a.swift -index-system-modules)
+    expect 0 once "${job[@]}"
+    built x-resolve-imports xa.swift x-resolve-imports xa.swift
+    expect 0 once --cold "${job[@]}"
+    built x-index-system-modules x-index-system-modules
+}
+
 @test "revisions come from options, or from CI's variables" {
     begin
     expect 0 once --base main -- sh build
