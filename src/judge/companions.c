@@ -65,6 +65,25 @@ static const Finding *find_time(const Finding *first, const Finding *end, const 
     return NULL;
 }
 
+bool find_cpu_time(const Finding *rows, size_t count, const Finding *row,
+                   double seconds[SIDE_COUNT])
+{
+    const Finding *first = row;
+    const Finding *end = row;
+    while (first > rows && findings_share_names(first - 1, row))
+        first--;
+    while (end < rows + count && findings_share_names(end, row))
+        end++;
+    const Finding *cpu = find_time(first, end, "cpu");
+    const Finding *user = find_time(first, end, "user");
+    const Finding *sys = find_time(first, end, "sys");
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        seconds[side] = user && sys ? finding_value(user, side) + finding_value(sys, side)
+                        : cpu       ? finding_value(cpu, side)
+                                    : 0;
+    return seconds[OLD] > 0 && seconds[NEW] > 0;
+}
+
 void add_cpu_times(Findings *findings, size_t first, const Design *design, Registry *registry,
                    Arena *arena)
 {

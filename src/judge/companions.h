@@ -14,5 +14,8 @@ void absorb_sample_counts(Findings *findings, size_t first);
  * This adds a row for it where there is none. */
 void add_cpu_times(Findings *findings, size_t first, const Design *design, Registry *registry,
                    Arena *arena);
+/* The CPU time under the same names as `row`, one of `rows`. False unless both sides have some. */
+bool find_cpu_time(const Finding *rows, size_t count, const Finding *row,
+                   double seconds[SIDE_COUNT]);
 
 #endif

@@ -113,6 +113,8 @@ typedef struct {
     double drift;
     /* It is inconclusive for noise alone; and it looks like a change all the same. */
     bool is_noisy, is_suspect;
+    /* It moved no further than a race among Swift's jobs could have moved it. */
+    bool is_raced;
     /* It moved only as the whole build did. */
     bool follows_whole;
     /* Another row tells of the same change: a pass inside it, or another clock. */
@@ -242,6 +244,12 @@ static inline bool keys_are_pass(const Keys *keys)
 static inline bool finding_has_moved(const Finding *finding)
 {
     return finding->verdict <= ROW_IMPROVED;
+}
+
+/* It looks like a change, and its runs cannot tell. */
+static inline bool finding_is_unconfirmed(const Finding *finding)
+{
+    return finding->is_noisy && (finding->basis == BASIS_SINGLE_RUN || finding->is_raced);
 }
 
 static inline bool findings_share_names(const Finding *a, const Finding *b)

@@ -121,6 +121,8 @@ static double reach_of(const Finding *lead, const Design *design)
 void court_init(Court *court, const Trial *trial, const Finding *findings, size_t count)
 {
     *court = (Court){.trial = trial,
+                     .findings = findings,
+                     .finding_count = count,
                      .is_by_pass = keys_are_pass(trial->keys),
                      .lead = trial->keys->count
                                  ? leading_time(trial->whole, trial->whole_count, trial->design)

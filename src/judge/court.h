@@ -7,6 +7,8 @@
 
 typedef struct {
     const Trial *trial;
+    const Finding *findings;
+    size_t finding_count;
     /* Those that need a test. The caller adds them. */
     VECTOR(Estimate) rows;
     /* The time that speaks for the whole build, or NULL. */

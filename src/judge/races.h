@@ -3,9 +3,10 @@
 #ifndef JUDGE_RACES_H
 #define JUDGE_RACES_H
 
-#include "judge/comparison.h"
+#include "judge/design.h"
 
-/* Adds a warning for each race that the repetitions show, with the way to avoid it. */
-void warn_of_races(Comparison *comparison);
+/* Takes back the verdicts that a race could explain, and warns of each race that shows. */
+void allow_for_races(const Repetitions sides[SIDE_COUNT], const Design *design,
+                     Comparison *comparison);
 
 #endif

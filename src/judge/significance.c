@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "judge/companions.h"
 #include "judge/court.h"
 #include "judge/family.h"
 #include "judge/readings.h"
@@ -233,6 +234,21 @@ static bool is_gross(const Court *court, const Estimate *row)
     return true;
 }
 
+/* System time alone is only sampled, and a part's wall time tells mostly where the scheduler
+ * stopped it. So where there is CPU time, it must have leapt too. */
+static bool is_borne_out(const Court *court, const Finding *finding, bool is_rise)
+{
+    const char *metric = finding->measure->metric;
+    double cpu[SIDE_COUNT];
+    bool is_rough = string_is(metric, "sys") ||
+                    (string_is(metric, "wall") && !court_is_about_whole(court, finding));
+    if (!is_rough || !find_cpu_time(court->findings, court->finding_count, finding, cpu))
+        return true;
+    double least_time = (double)amount_to_real(thresholds_min_time(court->trial->thresholds));
+    double leap = is_rise ? cpu[NEW] - cpu[OLD] : cpu[OLD] - cpu[NEW];
+    return leap > fmax(least_time, GROSS_TIMED * fmin(cpu[OLD], cpu[NEW]));
+}
+
 /* The rule for runs that are too few to show their own spread. */
 static RowVerdict judge_by_size(const Court *court, const Estimate *row)
 {
@@ -243,8 +259,9 @@ static RowVerdict judge_by_size(const Court *court, const Estimate *row)
     if (plain == ROW_UNCHANGED || is_tiny || !court_is_past_thresholds(court, row, floor.change))
         return ROW_UNCHANGED;
     double chance = rate_of(court, POOL_PARTS, floor.change > 0) / (double)court->rows.count;
-    return is_gross(court, row) && is_shown(&floor, floor.change, chance) ? plain
-                                                                          : ROW_INCONCLUSIVE;
+    bool is_sure = is_gross(court, row) && is_shown(&floor, floor.change, chance) &&
+                   is_borne_out(court, finding, floor.change > 0);
+    return is_sure ? plain : ROW_INCONCLUSIVE;
 }
 
 static void judge_unproven(const Court *court, const Estimate *row)

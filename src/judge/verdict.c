@@ -17,7 +17,7 @@ static void count_noisy(Tally *tally, const Finding *finding)
     if (finding->is_secondary || finding->repeats_whole)
         return;
     tally->whole_is_unsure |= finding->is_whole;
-    tally->has_unconfirmed |= finding->basis == BASIS_SINGLE_RUN;
+    tally->has_unconfirmed |= finding_is_unconfirmed(finding);
     if (finding->measure->unit == UNIT_SECONDS && !string_is(finding->measure->metric, "sys"))
         tally->largest_unsure_time = fmax(tally->largest_unsure_time, finding_size(finding));
     else

@@ -209,7 +209,7 @@ static const Finding *unsure_row(const Comparison *comparison)
             if (row->is_whole)
                 return row;
             bool has_total = comparison->resolution.percent > 0;
-            part = part || (has_total && row->basis != BASIS_SINGLE_RUN) ? part : row;
+            part = part || (has_total && !finding_is_unconfirmed(row)) ? part : row;
         }
     }
     return part;
@@ -424,6 +424,11 @@ bool headline_advice(Page *page, const Comparison *comparison)
                       is_paired ? "rounds" : "runs a side");
         add_rough(text, resolution->target, false);
         buffer_add_char(text, '%');
+    } else if (row->is_raced) {
+        buffer_add_string(text, "collect with ");
+        page_add_name(page, "--steady");
+        buffer_add_string(text, ", or replay the builds.");
+        return true;
     } else if (row->basis == BASIS_SINGLE_RUN) {
         buffer_add_string(text,
                           is_paired ? "replay five rounds" : "build each side three times or more");

@@ -230,7 +230,7 @@ static const char *verdict_mark(const Page *page, const Finding *row)
         [ROW_REGRESSED] = ":no_entry:", [ROW_IMPROVED] = ":white_check_mark:"};
     if (finding_has_moved(row) && page->is_markdown)
         return emoji[row->verdict];
-    if (row->is_noisy && row->basis == BASIS_SINGLE_RUN)
+    if (finding_is_unconfirmed(row))
         return "unconfirmed";
     return row->verdict <= ROW_INCONCLUSIVE ? row_verdict_names[row->verdict] : "";
 }

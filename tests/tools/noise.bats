@@ -6,14 +6,15 @@
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
 # series FILE PASS,METRIC,UNIT VALUE...: adds a row for each run. The variables `producer`, `file`,
-# `state`, `pairing`, `clock` and `machine` fill their columns, and `controls` has one for each run.
+# `state`, `pairing`, `clock`, `machine` and `race` fill their columns, and `controls` has one for
+# each run.
 series() {
     local out=$1 name=$2 number=0 value control
     shift 2
     read -ra control <<<"${controls:-}"
-    [ -e "$out" ] || echo run,module,file,pass,metric,unit,value,producer,status,pairing,clock,machine,control >"$out"
+    [ -e "$out" ] || echo run,module,file,pass,metric,unit,value,producer,status,pairing,clock,machine,race,control >"$out"
     for value; do
-        echo "$((++number)),m,${file:-f},$name,$value,${producer:-generic},${state:-},${pairing:-},${clock:-},${machine:-},${control[number - 1]:-}"
+        echo "$((++number)),m,${file:-f},$name,$value,${producer:-generic},${state:-},${pairing:-},${clock:-},${machine:-},${race:-},${control[number - 1]:-}"
     done >>"$out"
 }
 
@@ -295,14 +296,75 @@ END
     phases '30 if name == "Import resolution" and file == run % 2 else 1'
     cp new.csv old.csv
     verdict 0 inconclusive
-    json_is '[w["reason"].endswith("-module-cache-path") for w in d["warnings"]]' '[True]'
+    json_is '["module cache" in w["reason"] for w in d["warnings"]]' '[True]'
 
     again && producer=swift both Sema.NumDeclsDeserialized,count,count '900 900 900' '900 900 900'
     verdict 0 no-change
     json_is 'd["warnings"]' '[]'
     again && producer=swift both Sema.NumDeclsDeserialized,count,count '900 901 900' '901 900 900'
     verdict 0 no-change
-    json_is '[w["reason"].endswith("--disable-index-store") for w in d["warnings"]]' '[True]'
+    json_is '["system modules" in w["reason"] for w in d["warnings"]]' '[True]'
+}
+
+# indexed 'OLD...' 'NEW...' [COUNTER OLD NEW]: the declarations that one of two jobs loaded.
+indexed() {
+    local producer=swift
+    again
+    file=a both Sema.NumDeclsDeserialized,count,count "$1" "$2"
+    file=b both Sema.NumDeclsDeserialized,count,count "${1//[1-9]/1}" "${1//[1-9]/1}"
+    [ $# -eq 2 ] || file=a both "$3,count,count" "$4" "$5"
+}
+
+@test "a count that a race for Swift's index could have moved is unconfirmed" {
+    indexed 9000 12000
+    verdict 1 regression
+    race=index indexed 9000 12000
+    verdict 0 inconclusive
+    expect 0 stats-compare old.csv new.csv
+    has_line '### Inconclusive: `Sema.NumDeclsDeserialized` count +30.0% is unconfirmed'
+    has_line 'To settle it, collect with `--steady`, or replay the builds.'
+    race=index indexed 9000 6000
+    verdict 0 inconclusive
+    # Each side's runs may all have one winner.
+    race=index indexed '9000 9000 9000' '12000 12000 12000'
+    verdict 0 inconclusive
+    # Without the mark, counts that vary are proof enough of a race.
+    indexed '9000 9001 9000' '12000 12000 12001'
+    verdict 0 inconclusive
+    verdict 1 regression --thresholds-only
+}
+
+@test "a count that moved further than a race could move it, or that none moves, is a regression" {
+    local race=index
+    indexed 9000 20000
+    verdict 1 regression
+    # 3,000 more declarations excuse 300 scopes.
+    indexed 9000 12000 Sema.NumConstraintScopes 1000 1290
+    verdict 0 inconclusive
+    indexed 9000 12000 Sema.NumConstraintScopes 1000 1310
+    verdict 1 regression
+    json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "['Sema.NumConstraintScopes']"
+    indexed 9000 9000 Sema.NumConstraintScopes 1000 1020
+    verdict 1 regression
+    indexed 9000 12000 IRModule.NumIRInsts 1000 1020
+    verdict 1 regression
+    json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "['IRModule.NumIRInsts']"
+
+    again && producer=swift both Sema.NumDeclsDeserialized,count,count 9000 12000
+    verdict 1 regression
+}
+
+@test "with one run a side, a leap in system time or in a pass's wall time needs one in CPU time" {
+    both parse,user,s 1 1.1 && both parse,sys,s 0.2 0.5 && both parse,wall,s 1.3 2.6
+    verdict 0 inconclusive
+    json_is '[row("parse", clock)["verdict"] for clock in ("sys", "wall")]' "['inconclusive', 'inconclusive']"
+    again && both parse,user,s 1 1.1 && both parse,sys,s 0.2 0.8 && both parse,wall,s 1.3 2.6
+    verdict 1 regression
+    json_is '[row("parse", clock)["verdict"] for clock in ("sys", "wall")]' "['regressed', 'regressed']"
+    again && both parse,wall,s 1.3 2.6
+    verdict 1 regression
+    again && both job,cpu,s 1 1.1 && both job,wall,s 1.3 2.6
+    verdict 1 regression
 }
 
 @test "work that Swift's jobs take from each other does not hide a slower build" {
