@@ -16,8 +16,10 @@ import zlib
 
 from simulated_builds import SIMULATIONS, SWIFT_NESTING, Key
 
-JOB_COLUMNS = 4
+JOB_COLUMNS = 5
 COLUMNS = [name.rstrip("_") for name in Key._fields]
+# What a slower pass and a slower build are multiplied by. A replay is also held to finer changes.
+COARSE, FINE = (1.2, 1.5), (1.05, 1.02)
 ROOTS = {"job", "ExecuteCompiler", "swift-frontend", "TOTAL", "total"}
 
 
@@ -146,11 +148,11 @@ def speed_up_most(build):
                           if key.unit == "s"})
 
 
-def measure(draws, passes, rng, pairing=""):
+def measure(draws, passes, rng, pairing, factors):
     """Gives each outcome's count, from draws of the old and the new side's builds. One of `passes`
     is made slower. The pass that is made faster may be up to half of the build."""
     any_passes = middle_passes(draws[0][0], 0.005, 0.5)
-    pass_factor, build_factor = (1.05, 1.02) if pairing else (1.2, 1.5)
+    pass_factor, build_factor = factors
     slower = functools.lru_cache(maxsize=None)(lambda build: slow_build(build, build_factor))
     faster = functools.lru_cache(maxsize=None)(speed_up_most)
 
@@ -190,6 +192,40 @@ def draws_from(builds, runs, count, rng):
             "alternating runs": [(window[::2], window[1::2]) for window in windows]}
 
 
+def paired_draws(old, new, runs, count, rng):
+    """Twins stay together, and either side of the replay may be the one that is changed."""
+    picks = [rng.sample(list(zip(old, new)), runs) for _ in range(count)]
+    return {"paired rounds": [list(zip(*pick))[::rng.choice([1, -1])] for pick in picks]}
+
+
+def calibrate_simulation(options, rng):
+    pairing = "replay" if options.simulate == "replay" else ""
+    simulate = SIMULATIONS[options.simulate]
+    draws = [[list(map(Run, side)) for side in simulate(rng, options.runs)]
+             for _ in range(options.draws)]
+    passes = middle_passes(draws[0][0], *((0.009, 0.012) if pairing else (0.005, 0.1)))
+    counts = measure(draws, passes, rng, pairing, FINE if pairing else COARSE)
+    report("simulated runs", counts, len(draws))
+
+
+def calibrate_directory(options, rng, refuse):
+    sides = [pathlib.Path(options.directory, name) for name in ("old", "new")]
+    pairing = "replay" if all(side.is_dir() for side in sides) else ""
+    sides = [list(map(Run, read_builds(side))) for side in (sides if pairing else
+                                                            [options.directory])]
+    builds = sum(sides, [])
+    if len(builds) < 2 * options.runs:
+        refuse(f"{options.directory} has {len(builds)} runs; it needs {2 * options.runs}")
+    passes = middle_passes(builds, 0.005, 0.1)
+    if not passes:
+        refuse(f"{options.directory} has no pass of 0.5 to 10% of the build")
+    print(f"{len(builds)} builds, {options.runs} against {options.runs}. One of {len(passes)} "
+          "passes is made 20% slower, or the whole build 50%; or one pass 20% faster, or most 15%.")
+    draw = paired_draws if pairing else draws_from
+    for title, draws in draw(*sides, options.runs, options.draws, rng).items():
+        report(title, measure(draws, passes, rng, pairing, COARSE), len(draws))
+
+
 def main():
     parser = argparse.ArgumentParser(prog="calibrate", description=__doc__)
     source = parser.add_mutually_exclusive_group(required=True)
@@ -201,23 +237,9 @@ def main():
     options = parser.parse_args()
     rng = random.Random(options.seed)
     if options.simulate:
-        pairing = "replay" if options.simulate == "replay" else ""
-        simulate = SIMULATIONS[options.simulate]
-        draws = [[list(map(Run, side)) for side in simulate(rng, options.runs)]
-                 for _ in range(options.draws)]
-        passes = middle_passes(draws[0][0], *((0.009, 0.012) if pairing else (0.005, 0.1)))
-        report("simulated runs", measure(draws, passes, rng, pairing), len(draws))
-        return
-    builds = list(map(Run, read_builds(options.directory)))
-    if len(builds) < 2 * options.runs:
-        parser.error(f"{options.directory} has {len(builds)} runs; it needs {2 * options.runs}")
-    passes = middle_passes(builds, 0.005, 0.1)
-    if not passes:
-        parser.error(f"{options.directory} has no pass of 0.5 to 10% of the build")
-    print(f"{len(builds)} builds, {options.runs} against {options.runs}. One of {len(passes)} "
-          "passes is made 20% slower, or the whole build 50%; or one pass 20% faster, or most 15%.")
-    for title, draws in draws_from(builds, options.runs, options.draws, rng).items():
-        report(title, measure(draws, passes, rng), len(draws))
+        calibrate_simulation(options, rng)
+    else:
+        calibrate_directory(options, rng, parser.error)
 
 
 if __name__ == "__main__":
