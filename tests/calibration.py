@@ -90,14 +90,16 @@ def is_time(key):
 
 
 def middle_passes(builds, least, most):
-    """The passes whose share of the build lies in a range, by the clock that most of them have."""
+    """The passes whose share of the build lies in a range, by the clock that covers the most."""
     totals = collections.Counter()
     for build in builds:
         for key, value in build.values.items():
             if is_time(key):
                 totals[key._replace(module="", file="", variant="")] += value
-    counts = collections.Counter(key.metric for key in totals if key.metric != "sys")
-    metric = max(sorted(counts), key=lambda name: (name != "wall", counts[name]))
+    clocks = collections.Counter()
+    for key, value in totals.items():
+        clocks[key.metric] += 0 if key.pass_ in ROOTS else value
+    metric = max(sorted(+clocks), key=lambda name: (name != "wall", clocks[name]))
     whole = max(value for key, value in totals.items() if key.metric in (metric, "cpu"))
     return sorted(key.pass_ for key, value in totals.items()
                   if key.metric == metric and least <= value / whole <= most
