@@ -26,6 +26,8 @@ typedef struct {
     /* The regression to explain, and how much the work as a whole rose by it; 0 if it did not. */
     const Measure *target;
     double increase;
+    /* Only some compilers have the target's clock, and the others' passes are no part of it. */
+    bool is_minority;
     /* The leaves that were shown to regress, and every pass's part. */
     Suspects shown, all;
     /* Sets: the passes that some clock has told of, and the producers whose parts are known. */
@@ -98,7 +100,8 @@ static bool break_down(Inquiry *inquiry, const Measure *measure, const FindingLi
                        Error *error)
 {
     Breakdown breakdown;
-    bool is_target = inquiry->target && is_same_cost(measure, inquiry->target);
+    bool is_target = inquiry->target && is_same_cost(measure, inquiry->target) &&
+                     (!inquiry->is_minority || measure->metric == inquiry->target->metric);
     bool ok = breakdown_init(&breakdown, rows, measure, inquiry->stacks, error);
     mark_echoes(inquiry, &breakdown, ROW_REGRESSED, is_target);
     mark_echoes(inquiry, &breakdown, ROW_IMPROVED, is_target);
@@ -357,7 +360,8 @@ bool explain_changes(const Judging *judging, bool has_details, Comparison *compa
     Inquiry inquiry = {.rows = &comparison->findings,
                        .stacks = has_details ? judging->sides : NULL,
                        .design = judging->design,
-                       .target = target ? target->measure : NULL};
+                       .target = target ? target->measure : NULL,
+                       .is_minority = target && target->is_minority};
     if (target && is_by_pass && target->measure->traits.root_rank && !target->omits_doubtful)
         inquiry.increase = finding_increase(target, 0);
 

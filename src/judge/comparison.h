@@ -129,6 +129,8 @@ typedef struct {
     bool has_namesake;
     /* It is one more clock's reading of the whole build. */
     bool is_secondary;
+    /* That clock is one that under half of the work has, such as the C files of a Swift package. */
+    bool is_minority;
     /* Its figures leave out the modules or files that may lack work on one side. */
     bool omits_doubtful;
     const Blame *blame; /* or NULL */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "judge/luck.h"
 #include "judge/readings.h"
 #include "judge/statistics.h"
 #include "judge/threshold.h"
@@ -28,6 +29,13 @@ bool court_is_about_whole(const Court *court, const Finding *finding)
     const Traits *traits = &finding->measure->traits;
     return !court->trial->keys->count ||
            (court->is_by_pass && (traits->root_rank || traits->headline));
+}
+
+/* A replay has no drift to take out, and modules and files do not drift together. */
+bool court_is_relative(const Court *court, const Estimate *row)
+{
+    return row->relative.freedom > 0 && court->is_by_pass &&
+           court->trial->design->method != METHOD_PAIRED;
 }
 
 static double share_of(const Court *court, const Finding *finding)
@@ -131,6 +139,20 @@ void court_init(Court *court, const Trial *trial, const Finding *findings, size_
     survey(court, findings, count);
 }
 
+/* The few compiles of a minority can agree by chance. They are no steadier than the build's. */
+static void share_luck(const Court *court, Estimate *row)
+{
+    const Luck *own = row->finding->luck;
+    const Luck *all = row->finding->is_minority ? court->lead->luck : NULL;
+    const size_t *runs = court->trial->design->runs;
+    if (!own || !all)
+        return;
+    double variance = all->weights[BY_SIZE].variances / all->weights[BY_SIZE].total *
+                      luck_concentration(own, BY_SIZE);
+    double weight = 1 / (double)runs[OLD] + 1 / (double)runs[NEW];
+    row->raw.error = fmax(row->raw.error, sqrt(variance * weight));
+}
+
 /* Rows about the whole build are set apart, as what they have in common is the very change. */
 void court_estimate(Court *court)
 {
@@ -144,6 +166,8 @@ void court_estimate(Court *court)
         }
     }
     estimate_changes(rows, whole, court->trial->design, false);
+    for (size_t i = 0; i < whole; i++)
+        share_luck(court, &rows[i]);
     if (whole < court->rows.count)
         estimate_changes(rows + whole, court->rows.count - whole, court->trial->design, true);
 }

@@ -29,6 +29,8 @@ void court_estimate(Court *court);
 void court_release(Court *court);
 
 bool court_is_about_whole(const Court *court, const Finding *finding);
+/* Whether it is judged against the other passes. */
+bool court_is_relative(const Court *court, const Estimate *row);
 bool court_is_sizeable(const Court *court, const Finding *finding);
 bool court_is_waiting_time(const Court *court, const Finding *finding);
 /* A row's part of the budget, against that of the others; up to 1. */

@@ -112,7 +112,7 @@ Interval estimate_interval(const Estimate *row, const Test *test)
 {
     if (test->freedom == 0)
         return (Interval){0};
-    double margin = test_margin(test, 0.025);
+    double margin = test_margin(test, TAIL);
     Interval interval = {estimate_percent(row, test->change),
                          estimate_percent(row, test->change - margin),
                          estimate_percent(row, test->change + margin), true};

@@ -24,13 +24,22 @@ static const struct {
     {"Sema.NumConstraintScopes Sema.NumLeafScopes", 0.1},
 };
 
-/* Zero for a row that indexing leaves alone. */
-static double per_declaration(const Finding *row)
+/* Indexing also spends time in these, by up to so many times the telltale's percentage. */
+#define INDEXING_TIMERS "swift.build-rewrite-system swift.import-clang-decl"
+#define TIMER_GAIN 2
+/* The job that indexes has the peak of memory, which is 3% higher if it filled the cache too. */
+#define PEAK_REACH 0.05
+
+/* What the telltale says: how far apart its readings lie, and its change as a part of itself. */
+typedef struct {
+    double range, change;
+} Race;
+
+/* Rows may be by module or file, and each then has its own telltale. */
+static Race *race_at(Map *races, const Finding *row)
 {
-    for (size_t i = 0; i < COUNT_OF(indexing); i++)
-        if (word_matches(row->measure->pass, indexing[i].counters))
-            return indexing[i].per_declaration;
-    return 0;
+    const char *place[] = {row->names[KEY_MODULE], row->names[KEY_FILE]};
+    return map_get(races, MAP_KEY(place), sizeof(Race));
 }
 
 static bool shows_cache_race(const Finding *row)
@@ -40,7 +49,7 @@ static bool shows_cache_race(const Finding *row)
 }
 
 /* How far apart the telltale's readings lie, on either side. No race was seen to double it. */
-static double reach_of(const Finding *row, const Design *design)
+static double range_of(const Finding *row, const Design *design)
 {
     double least = INFINITY;
     double most = 0;
@@ -64,21 +73,36 @@ static bool has_rival_indexers(const Repetitions *side)
     return count > side->runs.count;
 }
 
-/* Leaves unconfirmed each change within `reach` declarations' worth. False if none had moved. */
-static bool excuse_counters(Findings *rows, double reach)
+/* The largest change in a row that the race could explain; NAN for one that it leaves alone. */
+static double reach_in(const Finding *row, const Race *race)
 {
-    bool has_moved = false;
+    const Measure *measure = row->measure;
+    for (size_t i = 0; i < COUNT_OF(indexing); i++)
+        if (word_matches(measure->pass, indexing[i].counters))
+            return race->range * indexing[i].per_declaration;
+    double old = finding_value(row, OLD);
+    if (string_is(measure->pass, JOB_PASS) && string_is(measure->metric, "rss"))
+        return PEAK_REACH * old;
+    bool follows = word_matches(measure->pass, INDEXING_TIMERS) && !row->follows_whole &&
+                   race->change * finding_increase(row, row->drift) > 0;
+    return follows ? TIMER_GAIN * fabs(race->change) * old : (double)NAN;
+}
+
+/* Leaves unconfirmed each change that the race could explain. False if it touches none. */
+static bool excuse_changes(Findings *rows, Map *races)
+{
+    bool is_touched = false;
     for (size_t i = 0; i < rows->count; i++) {
         Finding *row = &rows->items[i];
-        if (!finding_has_moved(row) || per_declaration(row) == 0)
-            continue;
-        has_moved = true;
-        if (fabs(finding_increase(row, 0)) <= reach * per_declaration(row)) {
+        double reach = finding_has_moved(row) ? reach_in(row, race_at(races, row)) : (double)NAN;
+        is_touched |= !isnan(reach);
+        if (fabs(finding_increase(row, row->drift)) <= reach) {
             row->verdict = ROW_INCONCLUSIVE;
+            row->drift = 0;
             row->is_noisy = row->is_suspect = row->is_raced = true;
         }
     }
-    return has_moved;
+    return is_touched;
 }
 
 static void warn(Comparison *comparison, const char *reason)
@@ -95,19 +119,21 @@ void allow_for_races(const Repetitions sides[SIDE_COUNT], const Design *design,
         return;
     bool raced_for_cache = false;
     bool varies = false;
-    double reach = 0;
+    Map races = {0};
     for (size_t i = 0; i < comparison->findings.count; i++) {
         const Finding *row = &comparison->findings.items[i];
+        double old = finding_value(row, OLD);
         raced_for_cache |= shows_cache_race(row);
-        if (string_is(row->measure->pass, TELLTALE)) {
+        if (string_is(row->measure->pass, TELLTALE) && old > 0) {
+            *race_at(&races, row) = (Race){range_of(row, design), finding_increase(row, 0) / old};
             varies |= row->basis == BASIS_TEST;
-            reach = fmax(reach, reach_of(row, design));
         }
     }
     bool may_race = varies || has_rival_indexers(&sides[OLD]) || has_rival_indexers(&sides[NEW]);
-    bool has_moved = may_race && excuse_counters(&comparison->findings, reach);
+    bool is_touched = may_race && excuse_changes(&comparison->findings, &races);
+    map_release(&races);
     if (raced_for_cache)
         warn(comparison, "Swift's jobs raced to fill the module cache, which adds noise; use");
-    if (varies || has_moved)
+    if (varies || is_touched)
         warn(comparison, "Swift's counts depend on which jobs get to index system modules; use");
 }

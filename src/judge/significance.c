@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "judge/bystanders.h"
 #include "judge/companions.h"
 #include "judge/court.h"
 #include "judge/family.h"
@@ -27,8 +28,6 @@ static const struct {
 #define WANDER 25.0
 #define WANDER_PENALTY 7
 
-/* The chance at each end of an interval. */
-#define TAIL 0.025
 /* The part of a pass's budget that goes to its test in the typical compile. */
 #define TYPICAL_PART 0.5
 #define WITNESSED_TYPICAL_PART 0.75
@@ -37,9 +36,6 @@ static const struct {
 /* How far single readings must differ to count: a timer's, and one as steady as peak memory. */
 #define GROSS_TIMED 0.5
 #define GROSS_STEADY 0.05
-/* So many passes, with changes within this ratio of each other, may be those that stood still. */
-#define FEWEST_BYSTANDERS 3
-#define ALIKE_RATIO 1.5
 
 /* What the leading time cannot spend goes to the parts. That is sound, since how far its runs lie
  * apart all told says nothing of how they fall on the two sides. Modules and files take less of it:
@@ -66,13 +62,6 @@ static bool is_shown(const Test *test, double change, double chance)
     return test_chance(test, change > 0) < chance;
 }
 
-/* A replay has no drift to take out, and modules and files do not drift together. */
-static bool is_relative(const Court *court, const Estimate *row)
-{
-    return row->relative.freedom > 0 && court->is_by_pass &&
-           court->trial->design->method != METHOD_PAIRED;
-}
-
 static double wander_penalty(const Court *court, double percent)
 {
     return court->trial->design->method != METHOD_PAIRED && percent < WANDER ? WANDER_PENALTY : 1;
@@ -95,7 +84,7 @@ static bool all_moved(const Court *court, const Estimate *row, bool is_rise)
 /* The chance of a row's change if there was none; 1 for a change that is not worth a word. */
 static double plain_chance(const Court *court, const Estimate *row, bool of_rise)
 {
-    const Test *test = is_relative(court, row) ? &row->relative : &row->raw;
+    const Test *test = court_is_relative(court, row) ? &row->relative : &row->raw;
     if (test->freedom == 0 || (test->change > 0) != of_rise ||
         !court_is_past_thresholds(court, row, test->change))
         return 1;
@@ -104,7 +93,7 @@ static double plain_chance(const Court *court, const Estimate *row, bool of_rise
         (finding_delta(row->finding) > 0) != of_rise)
         return 1;
     /* When the other passes got faster, one that stood still is no slower. */
-    if (is_relative(court, row) && all_moved(court, row, !of_rise) &&
+    if (court_is_relative(court, row) && all_moved(court, row, !of_rise) &&
         test_chance(&row->raw, of_rise) >= TAIL)
         return 1;
     return test_chance(test, of_rise);
@@ -155,50 +144,10 @@ static void call_changes(Court *court, Pool pool, bool of_rise)
         if (hypothesis->p >= most || hypothesis->p / hypothesis->weight > cutoff)
             continue;
         row->finding->verdict = verdict_of_move(row->finding->measure, of_rise);
-        row->finding->drift = is_relative(court, row) ? exp(row->pace) : 0;
+        row->finding->drift = court_is_relative(court, row) ? exp(row->pace) : 0;
     }
     free(hypotheses.items);
     free(members.items);
-}
-
-/* A pass that stands out only for not following the others: its own figures moved less than theirs
- * did, the other way. Swift has so few phases that those too small to be called must count. */
-static bool stood_still(const Court *court, const Estimate *row)
-{
-    bool stands_out = finding_has_moved(row->finding) ||
-                      (is_witnessed(row) && is_shown(&row->relative, row->relative.change, TAIL));
-    return stands_out && is_relative(court, row) && row->relative.change * row->pace < 0 &&
-           fabs(row->relative.change) < 2 * fabs(row->pace);
-}
-
-static bool are_alike(const Estimate *a, const Estimate *b)
-{
-    double ratio = a->relative.change / b->relative.change;
-    return measure_order(a->finding->measure, b->finding->measure) == 0 && ratio < ALIKE_RATIO &&
-           ratio > 1 / ALIKE_RATIO;
-}
-
-/* A quicker machine and a few slower passes look just like a change that speeds up the rest. One
- * such pass is taken as slower. Several that would all be slower by as much are likelier to have
- * stood still, so they are left unproven. */
-static void release_bystanders(Court *court)
-{
-    VECTOR(const Estimate *) still = {0};
-    for (size_t i = 0; i < court->rows.count; i++)
-        if (stood_still(court, &court->rows.items[i]))
-            VECTOR_PUSH(still, &court->rows.items[i]);
-    for (size_t i = 0; i < still.count; i++) {
-        if (!finding_has_moved(still.items[i]->finding))
-            continue;
-        size_t alike = 0;
-        for (size_t other = 0; other < still.count && alike < FEWEST_BYSTANDERS; other++)
-            alike += are_alike(still.items[i], still.items[other]);
-        if (alike == FEWEST_BYSTANDERS) {
-            still.items[i]->finding->verdict = ROW_UNCHANGED;
-            still.items[i]->finding->drift = 0;
-        }
-    }
-    free(still.items);
 }
 
 /* Once the whole build has moved, saying that a part moved with it is no further risk. */
@@ -288,7 +237,7 @@ static void settle(const Court *court, const Estimate *row)
     if (finding->change.is_known && finding_percent(finding, &plain))
         finding->change = (Interval){(double)plain, fmin(finding->change.low, (double)plain),
                                      fmax(finding->change.high, (double)plain), true};
-    if (is_relative(court, row)) {
+    if (court_is_relative(court, row)) {
         finding->relative = estimate_interval(row, &row->relative);
         finding->pace = exp(row->pace);
     }
@@ -381,6 +330,8 @@ static void admit(Court *court, Finding *finding)
     }
     finding->is_secondary = !court->trial->keys->count && court->lead && finding != court->lead &&
                             measure->unit == UNIT_SECONDS;
+    finding->is_minority = finding->is_secondary && !measure_is_split(measure) &&
+                           finding_size(finding) < finding_size(court->lead) / 2;
 }
 
 /* The smallest change in the whole build's time that a test would call. */

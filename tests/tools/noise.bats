@@ -141,7 +141,12 @@ END
     passes '1 1.3 0.8' '0.8 1.04 0.64' 1.25 1.25 1.25 2.5
     verdict 1 regression
     json_is "$regressed" "['3']"
-    # Nor are the three, when it is the others that stand still.
+    # The crowd speaks for a row like them on another clock too.
+    passes '1 1.3 0.8' '0.8 1.04 0.64' 1.36 1.3 1.3
+    sed -i '/,[1-2],time,/b; /,job,/b; 1b; p; s/,time,/,other,/' old.csv new.csv
+    verdict 0 inconclusive
+    json_is 'row("0", "other")["relative_pct"] > 30' True
+    # The three are no bystanders when it is the others that stand still.
     passes '1 1.3 0.8' '0.98 1.28 0.78' 1.25 1.25 1.25
     verdict 1 regression
     json_is "sorted($regressed)" "['0', '1', '2']"
@@ -352,6 +357,50 @@ indexed() {
 
     again && producer=swift both Sema.NumDeclsDeserialized,count,count 9000 12000
     verdict 1 regression
+}
+
+@test "a race excuses a little peak memory, and time in the passes that indexing runs" {
+    local race=index
+    for case in 104:0:inconclusive 106:1:regression; do
+        IFS=: read -r peak status_ name <<<"$case"
+        indexed '9000 9000 9000' '9000 9000 9000'
+        producer=swift file=a both job,rss,B '100000 100010 100020' "${peak}000 ${peak}010 ${peak}020"
+        verdict "$status_" "$name"
+    done
+    # The declarations rise by 30%, which excuses 60%.
+    for case in build-rewrite-system:1.55:0 build-rewrite-system:1.65:1 IRGen:1.55:1; do
+        IFS=: read -r name seconds status_ <<<"$case"
+        indexed 9000 12000
+        producer=swift file=a both "swift.$name,user,s" 1 "$seconds"
+        expect "$status_" stats-compare old.csv new.csv
+    done
+}
+
+@test "by module, a race excuses only the module whose declarations it moved" {
+    local race=index producer=swift
+    indexed 9000 12000 Sema.NumConstraintScopes 1000 1200
+    sed -i '2,$ { p; s/,m,/,z,/; s/,12000,/,9000,/; }' old.csv new.csv
+    verdict 1 regression --by module,pass
+    json_is '[(r["module"], r["pass"]) for r in d["rows"] if r["verdict"] == "regressed"]' "[('z', 'Sema.NumConstraintScopes')]"
+}
+
+# minority 'NEW...': a build of 10 s whose compiles vary by 20%, with 40 ms of C that has a trace.
+minority() {
+    again
+    producer=swift file=a both job,cpu,s '4.001 5 6' '5 6.5 4.5'
+    producer=swift file=b both job,cpu,s '6 5 4' '5.5 4 6'
+    producer=swift file=a both swift.IRGen,cpu,s '2 2.5 3' '2.5 3.25 2.25'
+    producer=clang file=c.c both ExecuteCompiler,time,s '0.040001 0.0401 0.0402' "$1"
+    producer=clang file=c.c both Frontend,time,s '0.040001 0.0401 0.0402' "$1"
+}
+
+@test "a clock that few compiles have is no steadier than the build, and has causes of its own" {
+    minority '0.06 0.0601 0.0602'
+    expect 0 stats-compare --format json old.csv new.csv --gate ExecuteCompiler
+    json_is 'row(None, "time")["verdict"]' inconclusive
+    minority '0.6 0.601 0.602'
+    verdict 1 regression
+    causes_named "['Frontend']"
 }
 
 @test "with one run a side, a leap in system time or in a pass's wall time needs one in CPU time" {
