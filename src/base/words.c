@@ -61,6 +61,17 @@ bool words_split(Words *words, const char *text, Arena *arena)
     return !quote;
 }
 
+void word_add_quoted(Buffer *text, const char *word)
+{
+    buffer_add_char(text, '"');
+    for (; *word; word++) {
+        if (*word == '"' || *word == '\\')
+            buffer_add_char(text, '\\');
+        buffer_add_char(text, *word);
+    }
+    buffer_add_string(text, "\"\n");
+}
+
 void words_split_at(Words *words, const char *text, char separator, Arena *arena)
 {
     while (*text) {

@@ -17,6 +17,8 @@ bool words_have(const Words *words, const char *word);
 /* Splits text at white space, which quotes and backslashes protect, as in a response file. False
  * if a quote is left open. */
 bool words_split(Words *words, const char *text, Arena *arena);
+/* Adds a line that words_split reads back as that one word. */
+void word_add_quoted(Buffer *text, const char *word);
 /* Splits text at each `separator`, leaving out what is empty. */
 void words_split_at(Words *words, const char *text, char separator, Arena *arena);
 

@@ -38,11 +38,17 @@ static bool is_in_crowd(const Estimates *still, const Estimate *row)
     return alike == FEWEST_BYSTANDERS;
 }
 
+/* It stands out as far as a member of the crowd does, among passes that moved as that one's did. */
+static bool is_beside(const Estimate *row, const Estimate *member)
+{
+    return are_alike(row, member) && row->pace / member->pace > 0.5;
+}
+
 /* Swift's nested phases make a crowd of one unlucky stage, so that frees only its own members. */
 static bool goes_with(const Estimates *crowd, const Estimate *row)
 {
     for (size_t i = 0; i < crowd->count; i++)
-        if (is_witnessed(row) ? row == crowd->items[i] : are_alike(row, crowd->items[i]))
+        if (is_witnessed(row) ? row == crowd->items[i] : is_beside(row, crowd->items[i]))
             return true;
     return false;
 }

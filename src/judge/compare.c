@@ -159,7 +159,7 @@ static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const Compa
     bool ok = judging_begin(&judging, error) && judge_matched(&judging, comparison, error) &&
               (!has_lone || judge_overall(&judging, comparison, error));
     compare_settings(sides, comparison);
-    allow_for_races(sides, &design, comparison);
+    allow_for_races(sides, comparison);
     comparison_sort_caveats(comparison);
     comparison->verdict = verdict_of(comparison, false);
     comparison->gated_verdict = verdict_of(comparison, true);

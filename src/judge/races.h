@@ -6,7 +6,6 @@
 #include "judge/design.h"
 
 /* Takes back the verdicts that a race could explain, and warns of each race that shows. */
-void allow_for_races(const Repetitions sides[SIDE_COUNT], const Design *design,
-                     Comparison *comparison);
+void allow_for_races(const Repetitions sides[SIDE_COUNT], Comparison *comparison);
 
 #endif

@@ -112,11 +112,15 @@ const char *compile_in_place(Compile *compile, const char *name)
     return arena_format(&compile->arena, "%s/%s", compile->place, name);
 }
 
+const char *compile_shared_path(Compile *compile, const char *name)
+{
+    return arena_format(&compile->arena, "%s/../" BANNERS_DIRECTORY "/%s", compile->place, name);
+}
+
 int compile_lock(Compile *compile, const char *name)
 {
-    int lock = open(
-        arena_format(&compile->arena, "%s/../" BANNERS_DIRECTORY "/lock-%s", compile->place, name),
-        O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    int lock = open(compile_shared_path(compile, arena_format(&compile->arena, "lock-%s", name)),
+                    O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (lock >= 0)
         flock(lock, LOCK_EX);
     return lock;

@@ -144,8 +144,10 @@ bool compile_wrote(const Compile *compile, const char *path);
 
 const char *compile_path(Compile *compile, const char *path);
 const char *compile_in_place(Compile *compile, const char *name);
-/* Waits for a file that the compiles of a repetition share, and gives its descriptor; or -1.
- * Closing that lets the next one have it. */
+/* For a file that the compiles of a repetition share, and that goes when the build ends. */
+const char *compile_shared_path(Compile *compile, const char *name);
+/* Waits for such a file, and gives its descriptor; or -1. Closing that lets the next one have it.
+ */
 int compile_lock(Compile *compile, const char *name);
 /* The word after the last `option`, or what follows "option=" in it; NULL if there is none. */
 const char *compile_value(const Compile *compile, const char *option);

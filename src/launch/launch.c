@@ -96,12 +96,12 @@ static void instrument(Compile *compile)
     const Compiler *compiler = compile->compiler;
     compile->granularity = getenv(VARIABLE_GRANULARITY);
     compile->is_oxcaml = compiler == &ocaml_compiler && getenv(VARIABLE_OXCAML);
+    if (compiler->steady && getenv(VARIABLE_STEADY))
+        compiler->steady(compile);
     if (compiler->lists_headers)
         cc_ask_for_headers(compile);
     if (compiler->instrument && (!getenv(VARIABLE_JOBS_ONLY) || compile->is_oxcaml))
         compiler->instrument(compile);
-    if (compiler->steady && getenv(VARIABLE_STEADY))
-        compiler->steady(compile);
 }
 
 static int measure(Compile *compile, const char *jobs)

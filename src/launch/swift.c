@@ -83,6 +83,7 @@ static void parse_frontend(Compile *compile)
     const char *module = compile_value(compile, "-module-name");
     const char *target = compile_value(compile, "-target");
     compile->role = ROLE_COMPILE;
+    compile->race = words_have(words, INDEX_SYSTEM) ? RACE_INDEX : NULL;
     compile->module = module ? module : "main";
     compile->file = compile->file ? compile->file : "all";
     compile->variant = arena_format(&compile->arena, "%s %s", action + 1, target ? target : "");
@@ -105,21 +106,43 @@ static void parse(Compile *compile)
 static void instrument(Compile *compile)
 {
     compile->owes_stats = true;
-    compile->race = words_have(&compile->arguments, INDEX_SYSTEM) ? RACE_INDEX : NULL;
     compile->instrumentation = STATS_OPTION;
     compile_append(compile, (const char *[]){STATS_OPTION, compile->place, NULL});
+}
+
+/* The command less some options, as for compile_drop. Those may lie in a response file, which the
+ * driver makes for a command that is too long. Then the rest goes into one of ours. */
+static Words arguments_without(Compile *compile, const char *alone, const char *with_value)
+{
+    bool has_file = false;
+    for (size_t i = 0; i < compile->arguments.count; i++)
+        has_file |= *compile->arguments.items[i] == '@';
+    Compile copy = {0};
+    words_add_all(&copy.arguments, (const char *const *)words_terminated(
+                                       has_file ? &compile->words : &compile->arguments));
+    compile_drop(&copy, alone, with_value);
+    const char *path = compile_shared_path(
+        compile, arena_format(&compile->arena, "arguments-%s", path_base_name(compile->place)));
+    Buffer text = {0};
+    for (size_t i = 1; has_file && i < copy.arguments.count; i++)
+        word_add_quoted(&text, copy.arguments.items[i]);
+    if (has_file && file_write(path, buffer_text(&text))) {
+        copy.arguments.count = 1;
+        VECTOR_PUSH(copy.arguments, arena_format(&compile->arena, "@%s", path));
+    }
+    buffer_release(&text);
+    return copy.arguments;
 }
 
 /* It says nothing, since the compile that follows meets the same errors. */
 static void resolve_imports(Compile *compile)
 {
-    Compile trial = {0};
-    words_add_all(&trial.arguments, (const char *const *)words_terminated(&compile->words));
-    compile_drop(&trial, ACTIONS " -emit-* " INDEX_FLAGS, OUTPUT_OPTIONS " " BY_PRODUCT_OPTIONS);
-    compile_append(&trial, (const char *[]){"-resolve-imports", NULL});
+    Words arguments = arguments_without(compile, ACTIONS " -emit-* " INDEX_FLAGS,
+                                        OUTPUT_OPTIONS " " BY_PRODUCT_OPTIONS " -output-filelist");
+    VECTOR_PUSH(arguments, "-resolve-imports");
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     Child child = {.program = compile->program,
-                   .arguments = words_terminated(&trial.arguments),
+                   .arguments = words_terminated(&arguments),
                    .environment = words_terminated(&compile->environment),
                    .has_no_input = true,
                    .output = nowhere,
@@ -127,7 +150,7 @@ static void resolve_imports(Compile *compile)
     if (nowhere >= 0 && child_start(&child))
         child_wait(&child);
     close(nowhere);
-    compile_release(&trial);
+    free(arguments.items);
 }
 
 /* Every job resolves the imports of its whole module, so the first fills the cache for all. */
@@ -149,9 +172,12 @@ static void fill_module_cache(Compile *compile)
 static void steady(Compile *compile)
 {
     fill_module_cache(compile);
-    compile_drop(compile, INDEX_SYSTEM, "");
-    compile->race = NULL;
-    compile->instrumentation = compile->instrumentation ? STATS_OPTION " --steady" : "--steady";
+    if (compile->race) {
+        Words arguments = arguments_without(compile, INDEX_SYSTEM, "");
+        free(compile->arguments.items);
+        compile->arguments = arguments;
+    }
+    compile->race = RACE_AVOIDED;
 }
 
 /* A build that asked for stats itself still gets them. */

@@ -36,13 +36,14 @@ typedef enum {
     SETTING_PAIRING,
     /* The replay's old side against itself in this run: the change in CPU time, in per cent. */
     SETTING_CONTROL,
-    /* Shared work that falls to whichever job comes first, and that this one was told to do. */
+    /* Its part in the work that falls to whichever job comes first. */
     SETTING_RACE,
     SETTING_COUNT
 } Setting;
 
-/* Swift's indexing of system modules. */
+/* A Swift job was told to index system modules; or it was spared all such work. */
 #define RACE_INDEX "index"
+#define RACE_AVOIDED "steady"
 
 /* The names in records and in markers. */
 extern const char *const setting_names[SETTING_COUNT];

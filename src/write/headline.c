@@ -219,7 +219,8 @@ static void add_unsure(Page *page, const Comparison *comparison, const Finding *
 {
     add_row(page, comparison, row);
     headline_margin(page, headline_is_relative(row) ? &row->relative : &row->change);
-    buffer_add_string(&page->text, row->basis == BASIS_TEST ? " may be noise" : " is unconfirmed");
+    buffer_add_string(&page->text, row->basis == BASIS_TEST && !row->is_raced ? " may be noise"
+                                                                              : " is unconfirmed");
 }
 
 /* Adds the whole build's first row between two strings, if it was tested and stood still. */

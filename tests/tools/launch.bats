@@ -364,14 +364,27 @@ fake_swift() {
     frontend=${frontend#* }
     calls=("${frontend/ -c/} -resolve-imports" "$frontend $outputs")
     diff log <(printf '%s\n' "${calls[@]}" "${calls[1]}" "${calls[@]/a.swift/c.swift}")
-    jobs_of out 'm["instrumentation"], m.get("race")'
-    output_is '--steady None' '--steady None' '--steady None'
+    jobs_of out 'm["race"]'
+    output_is steady steady steady
 }
 
 @test "without --steady a Swift job is left to race, and its records say so" {
     fake_swift
-    expect 0 stats-collect -o out -- sh -c "$frontend $outputs -index-system-modules; ${frontend/%M/N}"
+    expect 0 stats-collect -o out --jobs-only -- sh -c "$frontend $outputs -index-system-modules; ${frontend/%M/N}"
     diff log <(printf '%s\n' "${frontend#* } $outputs -index-system-modules" "$(sed 's/[^ ]* //; s/M$/N/' <<<"$frontend")")
     expect 0 stats-collect out
     [ "$(awk -F, 'NR == 1 || $2 ~ /^[MN]$/ && $NF { print $2, $NF }' <<<"$output" | xargs)" = 'module race M index' ]
+}
+
+@test "--steady reaches into Swift's response files, and keeps their words whole" {
+    needs swiftc
+    mkdir 'a "b'
+    echo 'public func one() -> Int { 1 }' >'a "b/one.swift'
+    expect 0 stats-collect -o out --steady -- swiftc -c -parse-as-library 'a "b/one.swift' -o one.o \
+        -module-name M -index-store-path index -module-cache-path cache -driver-force-response-files
+    [ -s one.o ]
+    [ "$(find index -path '*/units/*' -type f -name 'one.o-*' | wc -l)" -eq 1 ]
+    [ -z "$(find index -path '*/units/*' -name '*.swiftinterface-*')" ]
+    expect 0 stats-merge --select-stat NumFunctionsParsed out
+    has_line M,Parse.NumFunctionsParsed,1
 }

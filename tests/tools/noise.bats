@@ -146,6 +146,13 @@ END
     sed -i '/,[1-2],time,/b; /,job,/b; 1b; p; s/,time,/,other,/' old.csv new.csv
     verdict 0 inconclusive
     json_is 'row("0", "other")["relative_pct"] > 30' True
+    # But not for one whose own neighbours did not move.
+    passes '1 1 1' '1 1 1' 1.36
+    for side in old new; do sed '1d; /,job,/d; s/,f,/,g,q/; s/,time,/,other,/' $side.csv >$side.more; done
+    passes '1 1.3 0.8' '0.8 1.04 0.64' 1.3 1.3 1.3
+    cat old.more >>old.csv && cat new.more >>new.csv
+    verdict 1 regression
+    json_is "$regressed" "['q0']"
     # The three are no bystanders when it is the others that stand still.
     passes '1 1.3 0.8' '0.98 1.28 0.78' 1.25 1.25 1.25
     verdict 1 regression
@@ -335,18 +342,33 @@ indexed() {
     verdict 0 inconclusive
     # Without the mark, counts that vary are proof enough of a race.
     indexed '9000 9001 9000' '12000 12000 12001'
-    verdict 0 inconclusive
+    expect 0 stats-compare old.csv new.csv
+    contains "${lines[0]}" 'is unconfirmed'
     verdict 1 regression --thresholds-only
+    race=steady indexed '9000 9001 9000' '12000 12000 12001'
+    verdict 1 regression
+}
+
+@test "Swift's work that only one side's --steady left out is no improvement" {
+    producer=swift series old.csv job,cpu,s 10.001 10 10
+    producer=swift race=steady series new.csv job,cpu,s 5 5 5
+    verdict 0 inconclusive
+    json_is '[w["reason"].endswith("only it was collected with: stats-collect --steady") for w in d["warnings"]]' '[True]'
+    sed -i s/steady// new.csv
+    verdict 0 improvement
 }
 
 @test "a count that moved further than a race could move it, or that none moves, is a regression" {
     local race=index
     indexed 9000 20000
     verdict 1 regression
-    # 3,000 more declarations excuse 300 scopes.
-    indexed 9000 12000 Sema.NumConstraintScopes 1000 1290
+    # No count is excused a doubling.
+    indexed 9000 12000 Sema.NumTypesDeserialized 1000 2100
+    verdict 1 regression
+    # 3,000 more declarations excuse 150 scopes.
+    indexed 9000 12000 Sema.NumConstraintScopes 1000 1140
     verdict 0 inconclusive
-    indexed 9000 12000 Sema.NumConstraintScopes 1000 1310
+    indexed 9000 12000 Sema.NumConstraintScopes 1000 1160
     verdict 1 regression
     json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "['Sema.NumConstraintScopes']"
     indexed 9000 9000 Sema.NumConstraintScopes 1000 1020
@@ -361,12 +383,16 @@ indexed() {
 
 @test "a race excuses a little peak memory, and time in the passes that indexing runs" {
     local race=index
-    for case in 104:0:inconclusive 106:1:regression; do
+    # 16 MiB is 16.8 MB.
+    for case in 116:0:inconclusive 117:1:regression; do
         IFS=: read -r peak status_ name <<<"$case"
         indexed '9000 9000 9000' '9000 9000 9000'
-        producer=swift file=a both job,rss,B '100000 100010 100020' "${peak}000 ${peak}010 ${peak}020"
+        producer=swift file=a both job,rss,B "$(echo 100000{0,1,2}00)" "$(echo "$peak"000{0,1,2}00)"
         verdict "$status_" "$name"
     done
+    indexed '9000 9000 9000' '9000 9000 9000'
+    producer=clang file=c.c both job,rss,B "$(echo 100000{0,1,2}00)" "$(echo 110000{0,1,2}00)"
+    verdict 1 regression --by file,pass
     # The declarations rise by 30%, which excuses 60%.
     for case in build-rewrite-system:1.55:0 build-rewrite-system:1.65:1 IRGen:1.55:1; do
         IFS=: read -r name seconds status_ <<<"$case"
@@ -378,7 +404,7 @@ indexed() {
 
 @test "by module, a race excuses only the module whose declarations it moved" {
     local race=index producer=swift
-    indexed 9000 12000 Sema.NumConstraintScopes 1000 1200
+    indexed 9000 12000 Sema.NumConstraintScopes 1000 1100
     sed -i '2,$ { p; s/,m,/,z,/; s/,12000,/,9000,/; }' old.csv new.csv
     verdict 1 regression --by module,pass
     json_is '[(r["module"], r["pass"]) for r in d["rows"] if r["verdict"] == "regressed"]' "[('z', 'Sema.NumConstraintScopes')]"

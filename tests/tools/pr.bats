@@ -47,13 +47,13 @@ left_nothing() { [ -z "$(ls -A "$TMPDIR")" ]; }
     left_nothing
 }
 
-@test "Swift's jobs are spared the work that they race for, unless --cold asks for it" {
+@test "--steady spares Swift's jobs the work that they race for" {
     begin
     program "$HOME/bin/swift-frontend" 'for last; do :; done' '[ "$1" = -version ] || echo "x$last" >>"$LOG"'
     job=(--collect-option=--jobs-only --gate cpu -- "$HOME/bin/swift-frontend" -frontend -c a.swift -index-system-modules)
-    expect 0 once "${job[@]}"
+    expect 0 once --steady "${job[@]}"
     built x-resolve-imports xa.swift x-resolve-imports xa.swift
-    expect 0 once --cold "${job[@]}"
+    expect 0 once "${job[@]}"
     built x-index-system-modules x-index-system-modules
 }
 

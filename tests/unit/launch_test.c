@@ -42,9 +42,19 @@ static void splits_as_a_response_file(void **state)
     arena_release(&arena);
 }
 
+TEST(quotes_for_a_response_file)
+{
+    Buffer text = {0};
+    word_add_quoted(&text, "a \"b\\c");
+    word_add_quoted(&text, "");
+    assert_string_equal(text.bytes, "\"a \\\"b\\\\c\"\n\"\"\n");
+    buffer_release(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(counts_the_child_and_not_us),
-                                       cmocka_unit_test(splits_as_a_response_file)};
+                                       cmocka_unit_test(splits_as_a_response_file),
+                                       cmocka_unit_test(quotes_for_a_response_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
