@@ -31,8 +31,8 @@ static const struct {
 /* Indexing also spends time in these, by up to so many times the telltale's percentage. */
 #define INDEXING_TIMERS "swift.build-rewrite-system swift.import-clang-decl"
 #define TIMER_GAIN 2
-/* The job that indexes has the peak of memory, which is 9 MiB higher if it filled the cache too. */
-#define PEAK_REACH (16.0 * 1024 * 1024)
+/* A job that indexes has the peak of memory, which was seen to vary by 50 MiB with its share. */
+#define PEAK_REACH (64.0 * 1024 * 1024)
 
 /* Rows may be by module or file, and each then has its own telltale. */
 static const Finding **telltale_at(Map *telltales, const Finding *row)

@@ -383,8 +383,8 @@ indexed() {
 
 @test "a race excuses a little peak memory, and time in the passes that indexing runs" {
     local race=index
-    # 16 MiB is 16.8 MB.
-    for case in 116:0:inconclusive 117:1:regression; do
+    # 64 MiB is 67.1 MB.
+    for case in 167:0:inconclusive 168:1:regression; do
         IFS=: read -r peak status_ name <<<"$case"
         indexed '9000 9000 9000' '9000 9000 9000'
         producer=swift file=a both job,rss,B "$(echo 100000{0,1,2}00)" "$(echo "$peak"000{0,1,2}00)"
