@@ -185,7 +185,7 @@ same_under_ninja() {
     expect 0 stats-collect -o ../warm -- "${build[@]}" -Xswiftc -index-ignore-system-modules
     [ "$objects" = "$(cksum .build/debug/Shapes.build/*.swift.o)" ]
     # Filling the cache allocates, and indexing deserializes.
-    counts=(stats-merge --by file,pass --select-stat 'Deserialized|NumASTBytes')
+    counts=(stats-merge --by 'file,pass' --select-stat 'Deserialized|NumASTBytes')
     expect 0 "${counts[@]}" ../steady
     printed NumASTBytesAllocated
     diff <(echo "$output") <("${counts[@]}" ../warm)

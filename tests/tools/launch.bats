@@ -361,8 +361,8 @@ fake_swift() {
     job="$frontend $outputs -index-system-modules"
     expect 0 stats-collect -o out --steady --jobs-only -- sh -c "$job & $job; wait; ${job/a.swift/c.swift}"
     [ -z "$output$stderr" ]
-    frontend=${frontend#* }
-    calls=("${frontend/ -c/} -resolve-imports" "$frontend $outputs")
+    arguments=${frontend#* }
+    calls=("${arguments/ -c/} -resolve-imports" "$arguments $outputs")
     diff log <(printf '%s\n' "${calls[@]}" "${calls[1]}" "${calls[@]/a.swift/c.swift}")
     jobs_of out 'm["race"]'
     output_is steady steady steady
