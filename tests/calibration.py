@@ -95,7 +95,7 @@ def middle_passes(builds, least, most):
     for build in builds:
         for key, value in build.values.items():
             if is_time(key):
-                totals[key._replace(module="", file="", variant="")] += value
+                totals[key._replace(module="", file="", variant="", race="")] += value
     clocks = collections.Counter()
     for key, value in totals.items():
         clocks[key.metric] += 0 if key.pass_ in ROOTS else value
