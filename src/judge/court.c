@@ -147,8 +147,7 @@ static void share_luck(const Court *court, Estimate *row)
     const size_t *runs = court->trial->design->runs;
     if (!own || !all)
         return;
-    double variance = all->weights[BY_SIZE].variances / all->weights[BY_SIZE].total *
-                      luck_concentration(own, BY_SIZE);
+    double variance = luck_mean_variance(all) * luck_concentration(own, BY_SIZE);
     double weight = 1 / (double)runs[OLD] + 1 / (double)runs[NEW];
     row->raw.error = fmax(row->raw.error, sqrt(variance * weight));
 }

@@ -85,7 +85,7 @@ static Interval read_control(const Repetitions sides[SIDE_COUNT])
         return (Interval){0};
     Contrast control = contrast_pairs(&rounds);
     double margin = rounds.count < 2 ? 0
-                                     : student_critical(0.025, control.spread.freedom) *
+                                     : student_critical(TAIL, control.spread.freedom) *
                                            sqrt(control.spread.value * control.weight);
     return (Interval){control.change, control.change - margin, control.change + margin, true};
 }

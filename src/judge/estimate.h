@@ -4,9 +4,6 @@
 
 #include "judge/design.h"
 
-/* The chance at each end of an interval. */
-#define TAIL 0.025
-
 /* A change in the logarithm of a value, with its standard error. */
 typedef struct {
     double change, error, freedom;

@@ -236,7 +236,7 @@ static void settle_clock(const Survey *survey, Clock *clock)
     if (clock->witnesses)
         witnesses_settle(clock->witnesses);
     double total = luck->weights[BY_SIZE].total;
-    luck->factor_variance = luck->compiles ? luck->weights[BY_SIZE].variances / total : 0;
+    luck->factor_variance = luck->compiles ? luck_mean_variance(luck) : 0;
     if (luck->compiles < 2)
         return;
     for (size_t run = 0; run < survey->width; run++)
@@ -376,6 +376,11 @@ bool luck_measure(const Repetitions sides[SIDE_COUNT], const Query *query, Findi
         row->luck = row->luck && row->luck->compiles ? row->luck : NULL;
     survey_release(&survey);
     return ok;
+}
+
+double luck_mean_variance(const Luck *luck)
+{
+    return luck->weights[BY_SIZE].variances / luck->weights[BY_SIZE].total;
 }
 
 double luck_concentration(const Luck *luck, Weighting weighting)

@@ -48,5 +48,7 @@ bool luck_measure(const Repetitions sides[SIDE_COUNT], const Query *query, Findi
 Variance luck_variance(const Luck *luck, Weighting weighting, double freedom);
 /* That as a part of one compile's, if all varied alike: 1 for a row that is all in one compile. */
 double luck_concentration(const Luck *luck, Weighting weighting);
+/* One compile's variance, as the mean by size. There is at least one compile. */
+double luck_mean_variance(const Luck *luck);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/* The chance at each end of an interval. */
+#define TAIL 0.025
+
 /* The chance that Student's t exceeds `t`. Infinite freedom gives the normal distribution. */
 double student_tail(double t, double freedom);
 /* The t whose tail is `chance`, which is under a half. */

@@ -197,7 +197,11 @@ void compile_append(Compile *compile, const char *const *arguments)
 
 void compile_drop(Compile *compile, const char *alone, const char *with_value)
 {
-    Words *arguments = &compile->arguments;
+    arguments_drop(&compile->arguments, alone, with_value);
+}
+
+void arguments_drop(Words *arguments, const char *alone, const char *with_value)
+{
     for (size_t i = 1; i < arguments->count;) {
         size_t left = arguments->count - i;
         size_t width = left > 1 && word_matches(arguments->items[i], "-X*[a-z0-9] -mllvm") ? 2 : 1;

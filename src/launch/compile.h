@@ -164,6 +164,8 @@ void compile_append(Compile *compile, const char *const *arguments);
 /* Removes the arguments that match `alone`, and those that match `with_value` with the next.
  * One that is handed on, as by -Xclang, takes that word with it. */
 void compile_drop(Compile *compile, const char *alone, const char *with_value);
+/* The same for any command line. */
+void arguments_drop(Words *arguments, const char *alone, const char *with_value);
 /* Fills `words`. A response file has an argument on each line, or else is quoted. */
 void compile_expand(Compile *compile, bool has_lines);
 /* Whether a build system is trying the compiler out, by where it does so. */

@@ -110,6 +110,21 @@ static void instrument(Compile *compile)
     compile_append(compile, (const char *[]){STATS_OPTION, compile->place, NULL});
 }
 
+/* Leaves the arguments as they are if the file cannot be written. */
+static void move_to_response_file(Compile *compile, Words *arguments)
+{
+    const char *path = compile_shared_path(
+        compile, arena_format(&compile->arena, "arguments-%s", path_base_name(compile->place)));
+    Buffer text = {0};
+    for (size_t i = 1; i < arguments->count; i++)
+        word_add_quoted(&text, arguments->items[i]);
+    if (file_write(path, buffer_text(&text))) {
+        arguments->count = 1;
+        VECTOR_PUSH(*arguments, arena_format(&compile->arena, "@%s", path));
+    }
+    buffer_release(&text);
+}
+
 /* The command less some options, as for compile_drop. Those may lie in a response file, which the
  * driver makes for a command that is too long. Then the rest goes into one of ours. */
 static Words arguments_without(Compile *compile, const char *alone, const char *with_value)
@@ -117,21 +132,13 @@ static Words arguments_without(Compile *compile, const char *alone, const char *
     bool has_file = false;
     for (size_t i = 0; i < compile->arguments.count; i++)
         has_file |= *compile->arguments.items[i] == '@';
-    Compile copy = {0};
-    words_add_all(&copy.arguments, (const char *const *)words_terminated(
-                                       has_file ? &compile->words : &compile->arguments));
-    compile_drop(&copy, alone, with_value);
-    const char *path = compile_shared_path(
-        compile, arena_format(&compile->arena, "arguments-%s", path_base_name(compile->place)));
-    Buffer text = {0};
-    for (size_t i = 1; has_file && i < copy.arguments.count; i++)
-        word_add_quoted(&text, copy.arguments.items[i]);
-    if (has_file && file_write(path, buffer_text(&text))) {
-        copy.arguments.count = 1;
-        VECTOR_PUSH(copy.arguments, arena_format(&compile->arena, "@%s", path));
-    }
-    buffer_release(&text);
-    return copy.arguments;
+    Words arguments = {0};
+    words_add_all(&arguments, (const char *const *)words_terminated(
+                                  has_file ? &compile->words : &compile->arguments));
+    arguments_drop(&arguments, alone, with_value);
+    if (has_file)
+        move_to_response_file(compile, &arguments);
+    return arguments;
 }
 
 /* It says nothing, since the compile that follows meets the same errors. */
