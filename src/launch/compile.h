@@ -45,6 +45,8 @@ typedef struct {
 
     /* The compile's own directory, and clang's granularity in microseconds or NULL. */
     const char *place, *granularity;
+    /* Its outputs are thrown away, so they may show that a report was asked for. */
+    bool is_replay;
     /* The user has said that this OCaml is OxCaml. */
     bool is_oxcaml;
     /* As a manifest has them. */

@@ -22,6 +22,7 @@ static void prepare(Compile *compile, const Rerun *how)
     compile_parse(compile);
     compile->place = how->place;
     compile->granularity = "0";
+    compile->is_replay = true;
     set(compile, "TMPDIR", how->scratch);
     /* These say where the caches of imported modules are. */
     set(compile, "HOME", getenv("HOME"));
