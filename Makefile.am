@@ -103,18 +103,16 @@ uninstall-local:
 # programs, they need no libtool.
 
 if HAVE_PRELOAD
-pkglibexec_PROGRAMS = stats-catch.so stats-gcc.so stats-guest.so
+pkglibexec_PROGRAMS = stats-catch.so stats-guest.so
 endif
-PRELOAD_CFLAGS = -std=gnu11 -fPIC $(WARNING_CFLAGS)
+# musl's programs load them too, and musl lacks the fortified calls. -Wp comes after any -D.
+PRELOAD_CFLAGS = -std=gnu11 -fPIC -Wp,-U_FORTIFY_SOURCE $(WARNING_CFLAGS)
 stats_catch_so_SOURCES = src/launch/catch.c
 stats_catch_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_catch_so_LDFLAGS = -shared
 stats_catch_so_LDADD =
-stats_gcc_so_SOURCES = src/launch/fine_clock.c src/launch/fine_clock.h
-stats_gcc_so_CFLAGS = $(PRELOAD_CFLAGS)
-stats_gcc_so_LDFLAGS = -shared
-stats_gcc_so_LDADD =
-stats_guest_so_SOURCES = src/replay/guest.c src/replay/guest.h
+stats_guest_so_SOURCES = src/guest/clock.c src/guest/divert.c src/guest/guest.h src/guest/maps.c \
+	src/guest/variable.c
 stats_guest_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_guest_so_LDFLAGS = -shared
 stats_guest_so_LDADD =

@@ -68,6 +68,15 @@ AS_IF([test $stats_archive = yes],
     [AC_MSG_ERROR([libarchive is missing: install libarchive-dev and zlib1g-dev])],
     [STATS_LEAVE_OUT([without libarchive: reading archives and compressed files])])
 
+AC_ARG_WITH([libelf], [AS_HELP_STRING([--without-libelf], [leave out measuring code size])])
+stats_elf=no
+AS_IF([test "$with_libelf" != no],
+    [AC_CHECK_HEADER([gelf.h], [AC_SEARCH_LIBS([gelf_getshdr], [elf], [stats_elf=yes])])])
+AS_IF([test $stats_elf = yes],
+    [AC_DEFINE([HAVE_LIBELF], [1], [Define if libelf is there.])],
+    [test "$with_libelf" = yes], [AC_MSG_ERROR([libelf is missing: install libelf-dev])],
+    [STATS_LEAVE_OUT([without libelf: measuring code size])])
+
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi],
     [AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if C++ names can be demangled.])],
     [STATS_LEAVE_OUT([without a C++ runtime library: demangling C++ names])])

@@ -28,6 +28,14 @@ const char *file_read(const char *path, Arena *arena)
     return bytes;
 }
 
+void file_read_opening(const char *path, char *bytes, size_t size)
+{
+    FILE *file = file_is_regular(path) ? fopen(path, "re") : NULL;
+    bytes[file ? fread(bytes, 1, size - 1, file) : 0] = '\0';
+    if (file)
+        fclose(file);
+}
+
 bool descriptor_write(int descriptor, Text text)
 {
     while (text.length) {
@@ -162,6 +170,18 @@ bool directory_list(const char *directory, const char *patterns, Words *paths, A
     return ok;
 }
 
+bool directories_make(const char *path)
+{
+    char *partial = memory_check(strdup(path));
+    for (char *slash = partial; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    free(partial);
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
 int tree_walk(const char *path, int (*visit)(const char *, const struct stat *, int, struct FTW *))
 {
     return nftw(path, visit, MOST_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
@@ -181,9 +201,8 @@ bool tree_remove(const char *path)
 const char *path_absolute(const char *directory, const char *path, Arena *arena)
 {
     Buffer normal = {0};
-    path_relative(&normal,
-                  text_of(*path == '/' ? path : arena_format(arena, "%s/%s", directory, path)),
-                  NULL);
+    path_normalise(&normal,
+                   text_of(*path == '/' ? path : arena_format(arena, "%s/%s", directory, path)));
     const char *copy = arena_copy(arena, normal.bytes, normal.length);
     buffer_release(&normal);
     return copy;

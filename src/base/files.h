@@ -10,6 +10,8 @@
 
 /* A file's bytes, terminated; NULL if it cannot be read. */
 const char *file_read(const char *path, Arena *arena);
+/* As many of its first bytes as fit, terminated; none if it cannot be read. */
+void file_read_opening(const char *path, char *bytes, size_t size);
 bool file_write(const char *path, Text text);
 bool file_copy(const char *from, const char *to);
 bool file_is_regular(const char *path);
@@ -38,6 +40,8 @@ void listing_release(Listing *listing);
 /* Adds the paths of the entries that match, as for word_matches, in order of name. */
 bool directory_list(const char *directory, const char *patterns, Words *paths, Arena *arena);
 
+/* Makes a directory and those above it. It may be there already. */
+bool directories_make(const char *path);
 /* As nftw: children first, and never through a link or into another file system. */
 int tree_walk(const char *path, int (*visit)(const char *, const struct stat *, int, struct FTW *));
 /* Deletes a file or a whole tree, never through a link. It need not exist. */

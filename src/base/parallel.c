@@ -1,7 +1,7 @@
 #include "base/parallel.h"
 
-#include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -28,4 +28,15 @@ void parallel_run(unsigned threads, void *(*work)(void *), void *context)
     while (started)
         pthread_join(helpers[--started], NULL);
     free(helpers);
+}
+
+bool parallel_start_deaf(pthread_t *thread, void *(*work)(void *), void *context)
+{
+    sigset_t all;
+    sigset_t saved;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &saved);
+    bool has_started = pthread_create(thread, NULL, work, context) == 0;
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    return has_started;
 }

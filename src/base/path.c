@@ -29,11 +29,6 @@ void path_append(Buffer *path, const char *component)
     buffer_add_string(path, component);
 }
 
-static bool is_separator(char byte)
-{
-    return byte == '/' || byte == '\\';
-}
-
 static void add_component(Buffer *path, Text component)
 {
     const char *last = path_base_name(buffer_string(path));
@@ -48,16 +43,29 @@ static void add_component(Buffer *path, Text component)
     buffer_add(path, component);
 }
 
-void path_relative(Buffer *out, Text path, const char *root)
+static void normalise(Buffer *out, Text path, char other_separator)
 {
     buffer_truncate(out, 0);
-    buffer_add_string(out, path.length && is_separator(path.bytes[0]) ? "/" : "");
+    buffer_add_string(out, "");
     for (size_t start = 0, end = 0; end <= path.length; end++) {
-        if (end == path.length || is_separator(path.bytes[end])) {
-            add_component(out, (Text){path.bytes + start, end - start});
-            start = end + 1;
-        }
+        if (end < path.length && path.bytes[end] != '/' && path.bytes[end] != other_separator)
+            continue;
+        if (!end && path.length)
+            buffer_add_char(out, '/');
+        add_component(out, (Text){path.bytes + start, end - start});
+        start = end + 1;
     }
+}
+
+void path_normalise(Buffer *out, Text path)
+{
+    normalise(out, path, '/');
+}
+
+void path_relative(Buffer *out, Text path, const char *root)
+{
+    /* A path from Windows does not begin with a slash. */
+    normalise(out, path, text_starts_with(path, "/") ? '/' : '\\');
     const char *rest = root ? path_below(out->bytes, root) : NULL;
     if (rest && *rest) {
         out->length = strlen(rest);

@@ -11,6 +11,8 @@ Text path_directory(const char *path);
 const char *path_below(const char *path, const char *directory);
 /* Appends a component, after a slash if one is needed. */
 void path_append(Buffer *path, const char *component);
+/* Sets `out` to a path of this system without "." or "dir/..". */
+void path_normalise(Buffer *out, Text path);
 /* Sets `out` to a path that a compiler reported, in the one spelling that every checkout shares:
  * forward slashes, no "." or "dir/..", and relative to `root` (which may be NULL) if below it. */
 void path_relative(Buffer *out, Text path, const char *root);

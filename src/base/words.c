@@ -10,6 +10,14 @@ void words_add_all(Words *words, const char *const *list)
         VECTOR_PUSH(*words, *list);
 }
 
+Words words_copy(const Words *words)
+{
+    Words copy = {0};
+    for (size_t i = 0; i < words->count; i++)
+        VECTOR_PUSH(copy, words->items[i]);
+    return copy;
+}
+
 void words_insert(Words *words, size_t position, const char *word)
 {
     VECTOR_PUSH(*words, word);

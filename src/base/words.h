@@ -8,6 +8,8 @@ typedef VECTOR(const char *) Words;
 
 /* Adds the strings of a list that ends in NULL. */
 void words_add_all(Words *words, const char *const *list);
+/* A list of its own with the same strings. */
+Words words_copy(const Words *words);
 void words_insert(Words *words, size_t position, const char *word);
 void words_remove(Words *words, size_t position, size_t count);
 /* The words as exec takes them, valid until they next change. */

@@ -9,7 +9,8 @@ static void keep_swift_jobs(Jobs *jobs)
 {
     size_t kept = 0;
     for (size_t i = 0; i < jobs->count; i++)
-        if (!job_is_compile(&jobs->items[i]) || string_is(jobs->items[i].producer, PRODUCER_SWIFT))
+        if (job_is_compile(&jobs->items[i]) ? string_is(jobs->items[i].producer, PRODUCER_SWIFT)
+                                            : jobs->items[i].status != JOB_RUN_COMMAND)
             jobs->items[kept++] = jobs->items[i];
     jobs->count = kept;
 }

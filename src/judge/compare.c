@@ -6,6 +6,7 @@
 #include "judge/cause.h"
 #include "judge/overall.h"
 #include "judge/races.h"
+#include "judge/unseen.h"
 #include "judge/verdict.h"
 
 static bool side_has_key(const Build *build, Key key)
@@ -75,10 +76,16 @@ static void mark_namesakes(Findings *findings)
         count++;
     for (Finding *row = findings->items; row < findings->items + count; row++) {
         const char *words = row->measure->traits.headline;
-        for (size_t i = 0; words && i < count; i++)
-            row->has_namesake |=
-                string_order(catalogue_metric_label(findings->items[i].measure->metric), words) ==
-                0;
+        for (const Finding *other = findings->items; words && other < findings->items + count;
+             other++) {
+            if (string_order(catalogue_metric_label(other->measure->metric), words) != 0)
+                continue;
+            row->has_namesake = true;
+            /* A compiler counts its files' bytes, which a longer path in them changes too. */
+            if (string_is(other->measure->metric, CODE_METRIC) && other->verdict == ROW_UNCHANGED &&
+                finding_has_moved(row))
+                row->verdict = ROW_CHANGED;
+        }
     }
 }
 
@@ -161,6 +168,7 @@ static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const Compa
     compare_settings(sides, comparison);
     allow_for_races(sides, comparison);
     comparison_sort_caveats(comparison);
+    ok = ok && judge_unseen(sides, &options->thresholds, comparison, error);
     comparison->verdict = verdict_of(comparison, false);
     comparison->gated_verdict = verdict_of(comparison, true);
     ok = ok && explain_changes(&judging, options->has_details, comparison, error);

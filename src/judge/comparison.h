@@ -2,6 +2,7 @@
 #ifndef JUDGE_COMPARISON_H
 #define JUDGE_COMPARISON_H
 
+#include "model/account.h"
 #include "model/key.h"
 #include "model/policy.h"
 
@@ -179,6 +180,18 @@ typedef struct {
     double target;
 } Resolution;
 
+/* The CPU time that lies in no job. */
+typedef struct {
+    /* Of the mean build. The CPU time is 0 where a side has none. */
+    Account accounts[SIDE_COUNT];
+    /* It is large enough to hide a change. */
+    bool matters;
+    /* Beyond doubt, which is a regression; and whether that may decide the exit status. */
+    bool has_risen, gates;
+    /* The program that has most of that rise, or NULL. */
+    const char *cause;
+} Unseen;
+
 typedef struct {
     const char *label; /* or NULL */
     Keys keys;
@@ -195,6 +208,7 @@ typedef struct {
     bool is_summary[SIDE_COUNT];
     const char *compilers[SIDE_COUNT]; /* NULL where unknown */
     Resolution resolution;
+    Unseen unseen;
     /* A replay's old side against itself. With one round, the interval is a point. */
     Interval control;
     /* Of modules or files, as `unit_noun` says. */

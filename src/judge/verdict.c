@@ -61,7 +61,9 @@ Verdict verdict_of(const Comparison *comparison, bool only_gated)
 {
     Tally matched = tally_of(&comparison->findings, only_gated);
     Tally overall = tally_of(&comparison->overall, only_gated);
-    if (comparison->has_new_failure || matched.has[ROW_REGRESSED] || overall.has[ROW_REGRESSED])
+    bool hides_rise = comparison->unseen.has_risen && (!only_gated || comparison->unseen.gates);
+    if (comparison->has_new_failure || hides_rise || matched.has[ROW_REGRESSED] ||
+        overall.has[ROW_REGRESSED])
         return VERDICT_REGRESSION;
     bool is_in_doubt = comparison->is_partial || is_unsure(&matched) || is_unsure(&overall);
     for (size_t i = 0; i < comparison->warnings.count; i++)

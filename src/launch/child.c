@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -47,6 +46,13 @@ pid_t child_fork(void)
 #endif
     signals_reset_in_child();
     return 0;
+}
+
+void children_adopt_orphans(void)
+{
+#ifdef __linux__
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
 }
 
 bool child_has_ended(pid_t pid)
@@ -103,6 +109,11 @@ static Amount seconds_of(struct timeval time)
     return time.tv_sec * AMOUNT_ONE + (Amount)time.tv_usec * 1000;
 }
 
+Amount usage_cpu(const struct rusage *usage)
+{
+    return seconds_of(usage->ru_utime) + seconds_of(usage->ru_stime);
+}
+
 void child_wait(Child *child)
 {
     int status = 0;
@@ -113,9 +124,8 @@ void child_wait(Child *child)
     child->status = child->signal ? 128 + child->signal : WEXITSTATUS(status);
     Amount *metrics = child->metrics;
     metrics[JOB_METRIC_WALL] = clock_now() - child->began;
-    /* The sum is exact. Its split into user and system time is only sampled. */
-    metrics[JOB_METRIC_CPU] = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    metrics[JOB_METRIC_CPU] = usage_cpu(&usage);
     metrics[JOB_METRIC_RSS] = usage.ru_maxrss * AMOUNT_ONE * PEAK_MEMORY_UNIT;
-    metrics[JOB_METRIC_SIZE] = AMOUNT_ABSENT;
+    metrics[JOB_METRIC_SIZE] = metrics[JOB_METRIC_CODE] = AMOUNT_ABSENT;
     metrics[JOB_METRIC_INSTRUCTIONS] = counter_close(child->counter);
 }

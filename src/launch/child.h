@@ -2,6 +2,7 @@
 #ifndef LAUNCH_CHILD_H
 #define LAUNCH_CHILD_H
 
+#include <sys/resource.h>
 #include <sys/types.h>
 #include <unistd.h>
 
@@ -38,12 +39,16 @@ void child_wait(Child *child);
 
 /* As fork. The new process does not outlive us, and does not hold the signals that we do. */
 pid_t child_fork(void);
+/* Makes this process the one to reap its children's orphans, on Linux. */
+void children_adopt_orphans(void);
 /* Neither waits for it nor reaps it. */
 bool child_has_ended(pid_t pid);
 
 /* Replaces this process. If it cannot, says so, and gives the status that a shell would. */
 int program_become(const char *program, char *const *arguments, char *const *environment);
 
+/* User and system time. Their sum is exact, and the split only sampled. */
+Amount usage_cpu(const struct rusage *usage);
 /* Seconds on a clock that never jumps. */
 Amount clock_now(void);
 int64_t microseconds_since_1970(void);

@@ -1,7 +1,9 @@
 #include "launch/choices.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/path.h"
 #include "launch/protocol.h"
@@ -17,8 +19,7 @@ static Words values_of(Compile *compile, const char *variable)
 /* Tells the collector, which warns of a choice that no compile used. */
 static void leave_mark(Compile *compile, const char *name, const char *detail)
 {
-    file_write(arena_format(&compile->arena, "%s/" BANNERS_DIRECTORY "/%s%s", getenv(VARIABLE_JOBS),
-                            name, detail),
+    file_write(arena_format(&compile->arena, "%s/%s%s", compile->shared, name, detail),
                text_of(""));
 }
 
@@ -46,7 +47,9 @@ bool choices_name_program(Compile *compile, const char *variable)
     bool is_named = false;
     for (size_t i = 0; i < paths.count; i++) {
         compiler_language_of(&paths.items[i]);
-        if (is_same_program(paths.items[i], compile->program)) {
+        if (is_same_program(paths.items[i], compile->program) ||
+            (compile->interpreter.count &&
+             is_same_program(paths.items[i], compile->interpreter.items[0]))) {
             mark_used(compile, variable, i);
             is_named = true;
         }
@@ -83,6 +86,22 @@ static const char *replacement(Compile *compile, const char *choice, CompilerNam
     return choice;
 }
 
+/* Bytecode that is not installed yet names an interpreter that is not there, or none. */
+static bool runs_by_itself(Compile *compile, const char *path)
+{
+    if (!program_find(path, NULL, &compile->arena))
+        return false;
+    if (!compile->interpreter.count)
+        return true;
+    char opening[PATH_MAX];
+    file_read_opening(path, opening, sizeof opening);
+    if (!string_starts_with(opening, "#!"))
+        return string_starts_with(opening, "\177ELF");
+    char *interpreter = opening + strspn(opening, "#! ");
+    interpreter[strcspn(interpreter, " \n")] = '\0';
+    return access(interpreter, X_OK) == 0;
+}
+
 bool choices_swap_compiler(Compile *compile, CompilerName name)
 {
     Words choices = values_of(compile, VARIABLE_COMPILER);
@@ -91,8 +110,11 @@ bool choices_swap_compiler(Compile *compile, CompilerName name)
     while (!chosen && index--)
         chosen = replacement(compile, choices.items[index], name);
     free(choices.items);
-    if (chosen && !program_find(chosen, NULL, &compile->arena))
+    bool runs_alone = chosen && runs_by_itself(compile, chosen);
+    if (chosen && !runs_alone && !(compile->interpreter.count && file_is_regular(chosen)))
         return false;
+    if (runs_alone)
+        compile->interpreter.count = 0;
     if (chosen) {
         compile->program = compile->arguments.items[0] = chosen;
         mark_used(compile, VARIABLE_COMPILER, index);

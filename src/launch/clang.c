@@ -1,64 +1,58 @@
 /* clang writes a trace of its passes. Before version 16 it cannot be told where. */
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/path.h"
+#include "guest/guest.h"
 #include "launch/cc_line.h"
 #include "launch/compilers.h"
-#include "launch/protocol.h"
+#include "run/installed.h"
 
-enum { FIRST_WITH_TRACE = 9, FIRST_WITH_TRACE_PATH = 16, LONGEST_LOCK_NAME = 200 };
+enum { FIRST_WITH_TRACE = 9, FIRST_WITH_TRACE_PATH = 16 };
 #define TRACE_OPENING "{\"traceEvents\""
 
 static bool is_trace(const char *path)
 {
-    char opening[sizeof TRACE_OPENING] = "";
-    FILE *file = file_is_regular(path) ? fopen(path, "re") : NULL;
-    bool is_read = file && fread(opening, sizeof opening - 1, 1, file) == 1;
-    if (file)
-        fclose(file);
-    return is_read && string_is(opening, TRACE_OPENING);
+    char opening[sizeof TRACE_OPENING];
+    file_read_opening(path, opening, sizeof opening);
+    return string_is(opening, TRACE_OPENING);
 }
 
-/* Takes the path where clang will write. Two outputs can share it, as u.o and u.lo do, so the
- * second waits. False if a file of the user's is there, such as config.json beside config.o. */
-static bool reserve(Compile *compile, const char *path)
+/* A static clang, for one, would not load the library that sends its trace elsewhere. */
+static bool can_divert(Compile *compile)
 {
-    size_t length = strlen(path);
-    char *name = arena_format(&compile->arena, "%s",
-                              path + (length > LONGEST_LOCK_NAME ? length - LONGEST_LOCK_NAME : 0));
-    for (char *slash = name; (slash = strchr(slash, '/'));)
-        *slash = '_';
-    int lock = compile_lock(compile, name);
-    if (lock >= 0)
-        VECTOR_PUSH(compile->locks, lock);
-    struct stat status;
-    if (lstat(path, &status) == 0 && !is_trace(path))
-        return false;
-    VECTOR_PUSH(compile->strays, path);
-    compile->owns_strays = true;
-    return true;
+    const char *to_answer = arena_format(&compile->arena, "probe.json%c/dev/stdout%c",
+                                         DIVERT_SEPARATOR, DIVERT_SEPARATOR);
+    return compile->is_replay ||
+           strstr(compile_ask(compile, &(Question){"-ftime-trace -S -xc /dev/null -o probe.s",
+                                                   GUEST_DIVERT, to_answer, true}),
+                  TRACE_OPENING);
 }
 
-static bool trace_beside_outputs(Compile *compile)
+/* The trace is named after the output, and the build may have a file of that name, such as
+ * config.json beside config.o. So it never gets there. */
+static bool divert_traces(Compile *compile)
 {
     if (compile->links_too) {
         /* Its outputs are then temporary objects. */
         words_set_variable(&compile->environment, "TMPDIR", compile->place, &compile->arena);
         return true;
     }
-    compile->note = "clang could put its trace only beside an output, and there is none";
-    for (size_t i = 0; i < compile->outputs.count; i++) {
-        const char *path = compile_with_extension(compile, compile->outputs.items[i], ".json");
-        if (!words_have(&compile->strays, path) && !reserve(compile, path)) {
-            compile->note = arena_format(&compile->arena, "clang would write its trace over %s",
-                                         path_base_name(path));
-            return false;
-        }
+    if (!compile->outputs.count || !can_divert(compile)) {
+        compile->note = compile->outputs.count
+                            ? "this clang would write its trace into the build tree"
+                            : "clang could put its trace only beside an output, and there is none";
+        return false;
     }
-    if (compile->outputs.count)
-        compile->note = NULL;
-    return compile->outputs.count;
+    Buffer pairs = {0};
+    for (size_t i = 0; i < compile->outputs.count; i++)
+        buffer_format(
+            &pairs, "%s%c%s/trace-%zu.json%c",
+            compile_with_extension(compile, path_base_name(compile->outputs.items[i]), ".json"),
+            DIVERT_SEPARATOR, compile->place, i + 1, DIVERT_SEPARATOR);
+    bool is_asked =
+        environment_ask_guest(&compile->environment, GUEST_DIVERT, pairs.bytes, &compile->arena);
+    buffer_release(&pairs);
+    return is_asked;
 }
 
 static void expect_own_trace(Compile *compile)
@@ -86,7 +80,7 @@ static void ask_for_trace(Compile *compile)
     /* A path of ours must not get into an object that records its command line. */
     if (compile->major < FIRST_WITH_TRACE_PATH ||
         (cc_records_command(compile) && !compile->links_too)) {
-        if (!trace_beside_outputs(compile))
+        if (!divert_traces(compile))
             return;
         compile_prepend(compile, (const char *[]){"-ftime-trace", NULL});
     } else if (compile_find(compile, "-fsyntax-only")) {
@@ -135,12 +129,8 @@ static void gather(Compile *compile)
         const char *stray = compile->strays.items[i];
         const char *kept =
             arena_format(&compile->arena, "%s/trace-%zu.json", compile->place, i + 1);
-        if (!is_trace(stray) || !compile_wrote(compile, stray))
-            continue;
-        if (!compile->owns_strays || rename(stray, kept) != 0)
+        if (is_trace(stray) && compile_wrote(compile, stray))
             file_copy(stray, kept);
-        if (compile->owns_strays)
-            unlink(stray);
     }
 }
 

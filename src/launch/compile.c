@@ -7,28 +7,21 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "launch/child.h"
 #include "launch/compilers.h"
-#include "launch/protocol.h"
 
 /* As many as gcc takes. */
 enum { MOST_RESPONSE_FILES = 2000 };
 
 void compile_release(Compile *compile)
 {
-    Words *lists[] = {&compile->arguments,
-                      &compile->environment,
-                      &compile->words,
-                      &compile->sources,
-                      &compile->outputs,
-                      &compile->objects,
-                      &compile->interface_directories,
-                      &compile->strays,
-                      &compile->inputs};
+    Words *lists[] = {&compile->arguments,   &compile->environment,
+                      &compile->interpreter, &compile->words,
+                      &compile->sources,     &compile->outputs,
+                      &compile->objects,     &compile->interface_directories,
+                      &compile->strays,      &compile->inputs};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]->items);
-    for (size_t i = 0; i < compile->locks.count; i++)
-        close(compile->locks.items[i]);
-    free(compile->locks.items);
     map_release(&compile->earlier);
     map_release(&compile->known_inputs);
     arena_release(&compile->arena);
@@ -44,20 +37,42 @@ void compile_parse(Compile *compile)
     compile->compiler->parse(compile);
 }
 
-void compile_from_manifest(Compile *compile, const Manifest *manifest)
+void compile_from_manifest(Compile *compile, const Manifest *manifest, const char *place,
+                           Secrets *secrets)
 {
     *compile = (Compile){.compiler = compiler_of_producer(manifest->producer),
                          .program = manifest->program ? manifest->program : "",
                          .directory = manifest->directory ? manifest->directory : "",
                          .banner = "",
+                         .arguments = words_copy(&manifest->arguments),
+                         .environment = words_copy(&manifest->environment),
+                         .interpreter = words_copy(&manifest->interpreter),
+                         .place = place,
+                         .secrets = secrets,
                          .is_oxcaml = string_is(manifest->producer, PRODUCER_OXCAML)};
     compile_set_version(compile, manifest->settings[SETTING_COMPILER]);
-    for (size_t i = 0; i < manifest->arguments.count; i++)
-        VECTOR_PUSH(compile->arguments, manifest->arguments.items[i]);
-    for (size_t i = 0; i < manifest->environment.count; i++)
-        VECTOR_PUSH(compile->environment, manifest->environment.items[i]);
     if (compile->arguments.count)
         compile_parse(compile);
+}
+
+const char *compile_command(const Compile *compile, const char *program, const Words *arguments,
+                            Words *command)
+{
+    const Words *lists[] = {&compile->interpreter, arguments};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            VECTOR_PUSH(*command, lists[list]->items[i]);
+    return compile->interpreter.count ? compile->interpreter.items[0] : program;
+}
+
+unsigned compile_count_inputs(const Compile *compile)
+{
+    const Words *lists[] = {&compile->sources, &compile->objects};
+    unsigned count = 0;
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            count += file_is_regular(lists[list]->items[i]);
+    return count;
 }
 
 static intmax_t nanoseconds_of(struct timespec time)
@@ -78,6 +93,13 @@ FileStamp file_stamp(const char *path)
 #endif
     return (FileStamp){(intmax_t)status.st_dev, (intmax_t)status.st_ino, status.st_size,
                        nanoseconds_of(times[0]), nanoseconds_of(times[1])};
+}
+
+/* A time still to come is a wrong clock's. */
+bool file_is_written_since(const char *path, int64_t start)
+{
+    int64_t written = file_stamp(path).written / 1000;
+    return written > start && written <= microseconds_since_1970();
 }
 
 void compile_note_files(Compile *compile)
@@ -114,7 +136,7 @@ const char *compile_in_place(Compile *compile, const char *name)
 
 const char *compile_shared_path(Compile *compile, const char *name)
 {
-    return arena_format(&compile->arena, "%s/../" BANNERS_DIRECTORY "/%s", compile->place, name);
+    return arena_format(&compile->arena, "%s/%s", compile->shared, name);
 }
 
 int compile_lock(Compile *compile, const char *name)

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/map.h"
-#include "model/manifest.h"
+#include "launch/secrets.h"
 #include "model/stored.h"
 
 /* A list of what the compiler read, as a makefile's rule, beside the manifest. */
@@ -29,6 +29,9 @@ typedef struct {
 
     const char *program, *directory;
     Words arguments, environment;
+    /* As a manifest has it. */
+    Words interpreter;
+    Secrets *secrets;
     /* The arguments, with the contents of response files in their place. */
     Words words;
 
@@ -40,11 +43,15 @@ typedef struct {
     /* As a manifest has them. */
     const char *module, *file, *variant;
     bool links_too;
+    /* What it writes runs during the build, and is not delivered. */
+    bool makes_tool;
     /* An unknown compiler has a source in no language of C's family. */
     bool is_foreign;
 
     /* The compile's own directory, and clang's granularity in microseconds or NULL. */
     const char *place, *granularity;
+    /* The directory of VARIABLE_SHARED; NULL in a replay. */
+    const char *shared;
     /* Its outputs are thrown away, so they may show that a report was asked for. */
     bool is_replay;
     /* The user has said that this OCaml is OxCaml. */
@@ -55,10 +62,8 @@ typedef struct {
     /* If set, the lines that `take_line` takes from the output go into this file of the place. */
     const char *report_name;
     bool reports_on_standard_output, shows_report;
-    /* Files that the compiler writes elsewhere, and locks on them. */
+    /* Reports that the build has the compiler write elsewhere. */
     Words strays;
-    bool owns_strays;
-    VECTOR(int) locks;
     /* How the outputs and strays were before it ran, by path. */
     Map earlier;
 
@@ -124,8 +129,15 @@ struct Compiler {
 void compile_release(Compile *compile);
 /* Parses the arguments, afresh if they have changed. */
 void compile_parse(Compile *compile);
-/* Begins a compile that is the same as a recorded one, parsed. The manifest must outlive it. */
-void compile_from_manifest(Compile *compile, const Manifest *manifest);
+/* Begins a compile that is the same as a recorded one, parsed. The manifest has had its secrets put
+ * back. Both must outlive the compile. */
+void compile_from_manifest(Compile *compile, const Manifest *manifest, const char *place,
+                           Secrets *secrets);
+/* Gives the file to execute, and adds its arguments, for running the compiler with `arguments`. */
+const char *compile_command(const Compile *compile, const char *program, const Words *arguments,
+                            Words *command);
+/* How many of its sources and objects are there. */
+unsigned compile_count_inputs(const Compile *compile);
 
 /* The compiler's `redirect`, or the reason that it has none. */
 const char *compile_redirect(Compile *compile, const char *scratch);
@@ -138,6 +150,8 @@ typedef struct {
 } FileStamp;
 
 FileStamp file_stamp(const char *path);
+/* `start` is as a manifest has it. */
+bool file_is_written_since(const char *path, int64_t start);
 /* Notes how the outputs and strays are now, so that one that is left over is not taken for new. */
 void compile_note_files(Compile *compile);
 bool compile_wrote(const Compile *compile, const char *path);

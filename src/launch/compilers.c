@@ -1,14 +1,13 @@
 #include "launch/compilers.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
 #include "base/pattern.h"
 #include "launch/child.h"
 #include "launch/protocol.h"
+#include "run/installed.h"
 
 /* Among those that share a language, the first whose version is recognised is the one. */
 static const Compiler *const compilers[] = {
@@ -74,49 +73,56 @@ const char *compiler_language_of(const char **value)
 }
 
 /* An unknown program may take the query for a file to compile, so it runs out of harm's way. */
-static void ask(Compile *compile, const char *banners, int answer)
+static void ask(Compile *compile, const Question *question, int answer)
 {
-    Words environment = {0};
-    words_add_all(&environment, (const char *const *)words_terminated(&compile->environment));
-    words_set_variable(&environment, VARIABLE_STATS_DIR, banners, &compile->arena);
+    Words environment = words_copy(&compile->environment);
+    words_set_variable(&environment, VARIABLE_STATS_DIR, compile->shared, &compile->arena);
+    words_set_variable(&environment, VARIABLE_NAMES, NULL, &compile->arena);
     words_set_variable(&environment, "LC_ALL", "C", &compile->arena);
     words_set_variable(&environment, "OCAMLPARAM", NULL, &compile->arena);
-    const char *const *queries = compile->compiler->queries;
-    for (size_t i = 0; i < COUNT_OF(compile->compiler->queries) && queries[i]; i++) {
-        const char *arguments[] = {compile->arguments.items[0], queries[i], NULL};
-        Child child = {.program = compile_path(compile, compile->program),
-                       .arguments = (char *const *)arguments,
-                       .environment = words_terminated(&environment),
-                       .directory = compiler_by_name(compile->program).at ? NULL : banners,
-                       .has_no_input = true,
-                       .output = answer,
-                       .errors = answer};
-        if (child_start(&child))
-            child_wait(&child);
-    }
+    if (question->guest_variable)
+        environment_ask_guest(&environment, question->guest_variable, question->guest_value,
+                              &compile->arena);
+    const char *program = compile_path(compile, compile->program);
+    Words arguments = {0};
+    Words command = {0};
+    VECTOR_PUSH(arguments, compile->interpreter.count ? program : compile->arguments.items[0]);
+    words_split_at(&arguments, question->arguments, ' ', &compile->arena);
+    Child child = {.program = compile_command(compile, program, &arguments, &command),
+                   .environment = words_terminated(&environment),
+                   .directory =
+                       compiler_by_name(program).at && !question->writes ? NULL : compile->shared,
+                   .has_no_input = true,
+                   .output = answer,
+                   .errors = answer};
+    child.arguments = words_terminated(&command);
+    if (child_start(&child))
+        child_wait(&child);
+    free(arguments.items);
+    free(command.items);
     free(environment.items);
 }
 
-static const char *banner_of(Compile *compile, const char *banners)
+const char *compile_ask(Compile *compile, const Question *question)
 {
-    struct stat status = {0};
-    stat(compile->program, &status);
-    const char *path =
-        arena_format(&compile->arena, "%s/%jx-%jx-%jx-%jx-%.100s", banners,
-                     (uintmax_t)status.st_dev, (uintmax_t)status.st_ino, (uintmax_t)status.st_size,
-                     (uintmax_t)status.st_ctime, path_base_name(compile->arguments.items[0]));
-    const char *banner = file_read(path, &compile->arena);
-    if (banner)
-        return banner;
+    FileStamp stamp = file_stamp(compile->program);
+    const char *path = compile_shared_path(
+        compile, arena_format(&compile->arena, "%jx-%jx-%jx-%jx-%x-%.100s", (uintmax_t)stamp.device,
+                              (uintmax_t)stamp.inode, (uintmax_t)stamp.size,
+                              (uintmax_t)stamp.changed, map_hash(text_of(question->arguments)),
+                              path_base_name(compile->arguments.items[0])));
+    const char *known = file_read(path, &compile->arena);
+    if (known)
+        return known;
     char *draft = arena_format(&compile->arena, "%s.XXXXXX", path);
     int answer = mkstemp(draft);
     if (answer < 0)
         return "";
-    ask(compile, banners, answer);
+    ask(compile, question, answer);
     close(answer);
     rename(draft, path);
-    banner = file_read(path, &compile->arena);
-    return banner ? banner : "";
+    known = file_read(path, &compile->arena);
+    return known ? known : "";
 }
 
 void compile_set_version(Compile *compile, const char *version)
@@ -143,10 +149,14 @@ static bool recognise(Compile *compile, const Compiler *compiler)
     return true;
 }
 
-void compile_identify(Compile *compile, const char *banners)
+void compile_identify(Compile *compile)
 {
     const Compiler *named = compile->compiler;
-    compile->banner = banner_of(compile, banners);
+    compile->banner = "";
+    for (size_t i = 0; i < COUNT_OF(named->queries) && named->queries[i]; i++)
+        compile->banner =
+            arena_format(&compile->arena, "%s%s", compile->banner,
+                         compile_ask(compile, &(Question){.arguments = named->queries[i]}));
     for (size_t row = 0; row < COUNT_OF(compilers); row++)
         if (string_is(compilers[row]->languages[0], named->languages[0]) &&
             recognise(compile, compilers[row]))

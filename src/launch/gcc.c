@@ -1,9 +1,9 @@
 /* gcc prints its time report among its diagnostics, and writes its counters to a file. */
 #include <stdlib.h>
 
+#include "guest/guest.h"
 #include "launch/cc_line.h"
 #include "launch/compilers.h"
-#include "launch/fine_clock.h"
 #include "run/installed.h"
 
 enum { OUTSIDE, IN_REPORT, AFTER_REPORT };
@@ -11,10 +11,9 @@ enum { OUTSIDE, IN_REPORT, AFTER_REPORT };
 /* The build's own report, and one in SARIF, would be left with the false times. */
 static void refine_clock(Compile *compile)
 {
-    const char *library = installed_library(FINE_CLOCK_LIBRARY, &compile->arena);
-    if (library && !compile->shows_report &&
+    if (!compile->shows_report &&
         !compile_find(compile, "-fdiagnostics-format=[js]* -fdiagnostics-*-output=* -fplugin=*"))
-        environment_preload(&compile->environment, library, &compile->arena);
+        environment_ask_guest(&compile->environment, GUEST_FINE_CLOCK, "1", &compile->arena);
 }
 
 static void instrument(Compile *compile)

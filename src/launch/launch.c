@@ -10,7 +10,12 @@
 #include "launch/choices.h"
 #include "launch/measure.h"
 #include "launch/protocol.h"
+#include "launch/seal.h"
+#include "run/ocamlparam.h"
 #include "run/signals.h"
+
+/* A process keeps its CPU time when it becomes another program, as a shell's does. */
+static Amount cpu_at_start;
 
 static void unset(Compile *compile, const char *name)
 {
@@ -37,14 +42,34 @@ static void stop_catching(Compile *compile)
 
 static int become(Compile *compile)
 {
-    words_set_variable(&compile->environment, VARIABLE_PASSED, compile->program, &compile->arena);
-    return program_become(compile->program, words_terminated(&compile->arguments),
-                          words_terminated(&compile->environment));
+    Words command = {0};
+    const char *program = compile_command(compile, compile->program, &compile->arguments, &command);
+    words_set_variable(&compile->environment, VARIABLE_PASSED,
+                       compile->interpreter.count ? compile->arguments.items[0] : program,
+                       &compile->arena);
+    int status = program_become(program, words_terminated(&command),
+                                words_terminated(&compile->environment));
+    free(command.items);
+    return status;
+}
+
+/* Stock OCaml warns of the settings that --oxcaml adds, and a warning can fail a build. */
+static void tell_oxcaml_apart(Compile *compile)
+{
+    if (compile->compiler != &ocaml_compiler || !getenv(VARIABLE_OXCAML))
+        return;
+    compile_identify(compile);
+    compile->is_oxcaml = ocaml_is_oxcaml(compile);
+    if (!compile->is_oxcaml)
+        words_set_variable(&compile->environment, "OCAMLPARAM",
+                           ocamlparam_retract(getenv("OCAMLPARAM"), &compile->arena),
+                           &compile->arena);
 }
 
 static int leave_alone(Compile *compile)
 {
     stop_catching(compile);
+    tell_oxcaml_apart(compile);
     return become(compile);
 }
 
@@ -57,13 +82,9 @@ static bool is_front(Compile *compile, CompilerName name, bool is_chosen)
         return true;
     if (is_chosen || !name.at || name.at == path_base_name(program))
         return false;
-    char opening[2] = "";
-    FILE *file = fopen(program, "re");
-    bool is_script =
-        file && fread(opening, 1, sizeof opening, file) == sizeof opening && *opening == '#';
-    if (file)
-        fclose(file);
-    return is_script;
+    char opening[2];
+    file_read_opening(program, opening, sizeof opening);
+    return *opening == '#';
 }
 
 static int end_as(const Child *child)
@@ -77,17 +98,16 @@ static int end_as(const Child *child)
     return child->status;
 }
 
-static bool make_place(Compile *compile, const char *jobs, Error *error)
+static bool make_place(Compile *compile, const char *jobs)
 {
     /* A process id can come again in a long build, and in another container at once. */
     for (unsigned attempt = 0;; attempt++) {
-        compile->place =
+        const char *place =
             arena_format(&compile->arena, "%s/%jd-%u", jobs, (intmax_t)getpid(), attempt);
-        if (mkdir(compile->place, 0777) == 0)
-            return true;
-        if (errno != EEXIST)
-            return FAIL(error, "%s: cannot make the directory: %s", compile->place,
-                        strerror(errno));
+        if (mkdir(place, 0777) == 0)
+            compile->place = place;
+        if (compile->place || errno != EEXIST)
+            return compile->place;
     }
 }
 
@@ -95,7 +115,6 @@ static void instrument(Compile *compile)
 {
     const Compiler *compiler = compile->compiler;
     compile->granularity = getenv(VARIABLE_GRANULARITY);
-    compile->is_oxcaml = compiler == &ocaml_compiler && getenv(VARIABLE_OXCAML);
     if (compiler->steady && getenv(VARIABLE_STEADY))
         compiler->steady(compile);
     if (compiler->lists_headers)
@@ -104,36 +123,71 @@ static void instrument(Compile *compile)
         compiler->instrument(compile);
 }
 
-static int measure(Compile *compile, const char *jobs)
+/* Of this process and of all that it has waited for. */
+static Amount cpu_so_far(void)
+{
+    struct rusage own;
+    struct rusage children;
+    getrusage(RUSAGE_SELF, &own);
+    getrusage(RUSAGE_CHILDREN, &children);
+    return usage_cpu(&own) + usage_cpu(&children);
+}
+
+/* If this fails, the first manifest stays, which says that the job is missing. */
+static void keep_results(Compile *compile, Manifest *manifest)
+{
+    Error ignored;
+    if (compile->compiler->lists_headers)
+        cc_gather_headers(compile);
+    secrets_mask_files(compile->secrets, compile->place, true);
+    manifest->overhead = cpu_so_far() - cpu_at_start - manifest->metrics[JOB_METRIC_CPU];
+    secrets_write_manifest(compile->secrets, compile->place, manifest, &ignored);
+    seal_secrets(compile->secrets, compile->place, getenv(VARIABLE_PAD));
+}
+
+/* False if the compiler has not been run. */
+static bool run_measured(Compile *compile, Child *child, const char *jobs)
 {
     Manifest manifest;
-    Child child = {0};
-    Error error;
+    Error ignored;
     measure_describe(compile, &manifest);
+    secrets_add_variables(compile->secrets, (const char *const *)environ);
+    secrets_add_arguments(compile->secrets, &manifest.arguments, compile->directory);
+    secrets_add_arguments(compile->secrets, &manifest.environment, compile->directory);
     /* Written first too, so that a compile that is killed with us is known to be missing. */
-    bool ok =
-        make_place(compile, jobs, &error) && manifest_write(compile->place, &manifest, &error);
-    if (ok) {
+    if (make_place(compile, jobs) &&
+        secrets_write_manifest(compile->secrets, compile->place, &manifest, &ignored)) {
         instrument(compile);
         signals_hold(NULL);
-        ok = measure_run(compile, &child, &manifest, &error);
-        if (compile->compiler->lists_headers)
-            cc_gather_headers(compile);
+        if (measure_run(compile, child, &manifest, &ignored))
+            keep_results(compile, &manifest);
         signals_restore();
-        ok = ok && manifest_write(compile->place, &manifest, &error);
     }
     manifest_release(&manifest);
-    if (ok)
+    return child->pid > 0;
+}
+
+/* What cannot be measured, as in a sandbox that may not write our directory, runs as it is. */
+static int measure(Compile *compile, const char *jobs)
+{
+    Words plain[] = {words_copy(&compile->arguments), words_copy(&compile->environment)};
+    Child child = {0};
+    bool has_run = run_measured(compile, &child, jobs);
+    free(compile->arguments.items);
+    free(compile->environment.items);
+    compile->arguments = plain[0];
+    compile->environment = plain[1];
+    if (has_run)
         return end_as(&child);
-    message_print("%s", error.text);
-    return STATUS_TROUBLE;
+    if (compile->place)
+        tree_remove(compile->place);
+    return become(compile);
 }
 
 static int handle(Compile *compile, CompilerName name, const char *jobs, bool is_chosen)
 {
     const char *language = name.compiler->languages[name.index];
     const char *program = compile->program;
-    compile->compiler = name.compiler;
     compile_parse(compile);
     bool is_untouched = compile->role == ROLE_UNTOUCHED;
     bool may_swap = !is_chosen && (!is_untouched || name.compiler->swaps_queries);
@@ -150,10 +204,11 @@ static int handle(Compile *compile, CompilerName name, const char *jobs, bool is
     if (compile->is_foreign)
         compile_set_version(compile, path_base_name(compile->program));
     else
-        compile_identify(compile, arena_format(&compile->arena, "%s/" BANNERS_DIRECTORY, jobs));
+        compile_identify(compile);
     /* So far it was read by its name alone, and as the build gave it. */
     if (compile->compiler->parse != name.compiler->parse || compile->program != program)
         compile_parse(compile);
+    tell_oxcaml_apart(compile);
     choices_add_flags(compile, language);
     return compile->role == ROLE_UNTOUCHED ? become(compile) : measure(compile, jobs);
 }
@@ -171,27 +226,56 @@ static void step_past_cache(Compile *compile)
     }
 }
 
+/* A compiler that an interpreter runs is that compiler. */
+static void step_past_interpreter(Compile *compile)
+{
+    Words *arguments = &compile->arguments;
+    const char *interpreter = compile->program;
+    size_t index =
+        program_interpreted(interpreter, (const char *const *)words_terminated(arguments));
+    if (!index)
+        return;
+    bool is_bytecode = program_has_name(interpreter, OCAML_RUNTIMES);
+    const char *name = arguments->items[index];
+    const char *found = is_bytecode ? program_find(name, getenv("PATH"), &compile->arena) : NULL;
+    found = found ? found : name;
+    if (!file_is_regular(found) ||
+        (!is_bytecode && !program_has_name(found, getenv(VARIABLE_NAMES))))
+        return;
+    VECTOR_PUSH(compile->interpreter, compile_path(compile, interpreter));
+    for (size_t i = 1; i < index; i++)
+        VECTOR_PUSH(compile->interpreter, arguments->items[i]);
+    words_remove(arguments, 0, index);
+    compile->program = strchr(found, '/') ? found : arena_format(&compile->arena, "./%s", found);
+}
+
 static int route(Compile *compile, bool was_caught)
 {
     const char *jobs = getenv(VARIABLE_JOBS);
+    compile->shared = getenv(VARIABLE_SHARED);
     /* A server that the build started can outlive the collection. */
-    if (!jobs || !compile->directory ||
-        access(arena_format(&compile->arena, "%s/" BANNERS_DIRECTORY, jobs), F_OK) != 0)
+    if (!jobs || !compile->directory || !compile->shared || access(compile->shared, F_OK) != 0)
         return leave_alone(compile);
     step_past_cache(compile);
+    step_past_interpreter(compile);
     CompilerName name = compiler_by_name(compile->program);
+    compile->compiler = name.compiler;
     bool is_measured = choices_name_program(compile, VARIABLE_MEASURE);
     bool is_chosen = is_measured || choices_name_program(compile, VARIABLE_COMPILER);
     if ((getenv(VARIABLE_MEASURE) && !is_measured) || (was_caught && !name.at && !is_chosen) ||
-        is_front(compile, name, is_chosen))
+        is_front(compile, name, is_chosen)) {
+        tell_oxcaml_apart(compile);
         return become(compile);
+    }
     return handle(compile, name, jobs, is_chosen);
 }
 
 int launch(const char *program, char *const *arguments, bool was_caught)
 {
     char *directory = realpath(".", NULL);
-    Compile compile = {.directory = directory};
+    Secrets secrets = {0};
+    Compile compile = {.directory = directory, .secrets = &secrets};
+    cpu_at_start = cpu_so_far();
     const char *found =
         was_caught ? program : program_find(program, getenv("PATH"), &compile.arena);
     compile.program = !found               ? program
@@ -201,6 +285,7 @@ int launch(const char *program, char *const *arguments, bool was_caught)
     words_add_all(&compile.environment, (const char *const *)environ);
     int status = found ? route(&compile, was_caught) : leave_alone(&compile);
     compile_release(&compile);
+    secrets_release(&secrets);
     free(directory);
     return status;
 }

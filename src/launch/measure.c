@@ -4,13 +4,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/code_file.h"
 #include "launch/relay.h"
 #include "run/signals.h"
 
 #define COMMON_VARIABLES \
     "PATH LD_LIBRARY_PATH LANG LC_ALL LC_CTYPE TZ SOURCE_DATE_EPOCH SDKROOT *_DEPLOYMENT_TARGET"
-/* In case a pattern above or a compiler's should ever cover one. */
-#define SECRETS "*TOKEN* *SECRET* *PASSW* *CREDENTIAL* *KEY*"
 
 void measure_describe(Compile *compile, Manifest *manifest)
 {
@@ -24,27 +23,35 @@ void measure_describe(Compile *compile, Manifest *manifest)
     manifest->program = compile->program;
     manifest->directory = compile->directory;
     manifest->start = microseconds_since_1970();
-    words_add_all(&manifest->arguments, (const char *const *)words_terminated(&compile->words));
+    manifest->arguments = words_copy(&compile->words);
+    manifest->interpreter = words_copy(&compile->interpreter);
+    manifest->inputs_found = compile_count_inputs(compile);
     const char *own = compile->compiler->variables;
     for (size_t i = 0; i < compile->environment.count; i++) {
         const char *variable = compile->environment.items[i];
         const char *name = arena_copy(&compile->arena, variable, strcspn(variable, "="));
         if ((word_matches(name, COMMON_VARIABLES) || word_matches(name, own ? own : "")) &&
-            !word_matches(name, SECRETS))
+            !secret_is_name(name))
             VECTOR_PUSH(manifest->environment, variable);
     }
 }
 
-static Amount size_of_outputs(const Compile *compile)
+/* Now, since the build may go on to move, strip or delete them. */
+static void note_products(const Compile *compile, Manifest *manifest)
 {
-    Amount size = AMOUNT_ABSENT;
+    Amount *size = &manifest->metrics[JOB_METRIC_SIZE];
     for (size_t i = 0; i < compile->outputs.count; i++) {
-        struct stat status;
-        if (compile_wrote(compile, compile->outputs.items[i]) &&
-            stat(compile->outputs.items[i], &status) == 0)
-            size = merge_values(MERGE_SUM, size, status.st_size * AMOUNT_ONE);
+        const char *path = compile->outputs.items[i];
+        if (!compile_wrote(compile, path))
+            continue;
+        FileStamp stamp = file_stamp(path);
+        *size = merge_values(MERGE_SUM, *size, stamp.size * AMOUNT_ONE);
+        if (compile->is_replay)
+            continue;
+        intmax_t loaded = code_file_loaded_bytes(path);
+        VECTOR_PUSH(manifest->products, (Product){path, stamp.inode, stamp.size, stamp.written,
+                                                  compile->makes_tool && loaded > 0 ? 0 : loaded});
     }
-    return size;
 }
 
 static bool run(Compile *compile, Child *child, Buffer *report)
@@ -57,12 +64,15 @@ static bool run(Compile *compile, Child *child, Buffer *report)
             return false;
         *streams[i] = relays[i].inlet;
     }
-    child->program = compile->program;
-    child->arguments = words_terminated(&compile->arguments);
+    Words command = {0};
+    child->program = compile_command(compile, compile->program, &compile->arguments, &command);
+    child->arguments = words_terminated(&command);
     child->environment = words_terminated(&compile->environment);
     child->counts_instructions = true;
     compile_note_files(compile);
-    if (!child_start(child))
+    bool has_started = child_start(child);
+    free(command.items);
+    if (!has_started)
         return false;
     signals_pass_to(child->pid);
     relays_run(relays, count, child->pid, compile, report);
@@ -93,9 +103,12 @@ static void complete(Compile *compile, const Child *child, Manifest *manifest)
     manifest->start = child->start;
     manifest->has_ended = !signal_asks_to_stop(child->signal);
     manifest->exit_status = child->status;
-    memcpy(manifest->metrics, child->metrics, sizeof manifest->metrics);
+    /* The code size is settled once for the whole build, and a replay keeps it. */
+    for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++)
+        if (metric != JOB_METRIC_CODE)
+            manifest->metrics[metric] = child->metrics[metric];
     if (!child->status)
-        manifest->metrics[JOB_METRIC_SIZE] = size_of_outputs(compile);
+        note_products(compile, manifest);
     manifest->settings[SETTING_INSTRUMENTATION] = compile->instrumentation;
     manifest->settings[SETTING_CLOCK] = compile->clock;
     manifest->settings[SETTING_RACE] = compile->race;

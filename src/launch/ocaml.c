@@ -1,4 +1,5 @@
 /* OCaml prints its profile among its other output. OxCaml can write it as CSV. */
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/path.h"
@@ -11,6 +12,7 @@
 /* Only those whose value could pass for a source or an object. */
 #define WITH_VALUE \
     "-o -I -H -cclib -ccopt -dllib -pp -ppx -intf-suffix -cmi-file -dump-dir -use-runtime"
+#define LINE_DIRECTIVE "# 1 \""
 #define PROFILE_OPTIONS "-dprofile -dtimings -dcounters"
 #define CELL "(?:-+|-?[\\d.]+[kMG]?B)"
 #define PROFILE_LINE "^ *(?:-+|-?[\\d.]+s)((?: +" CELL "){3})? \\S"
@@ -82,6 +84,24 @@ static const char *as_the_user_knows(Compile *compile, const char *path)
     return rest ? rest : path;
 }
 
+/* copy_files# gathers sources into one directory, and says in each copy where it came from. */
+static const char *original_of(Compile *compile, const char *source)
+{
+    char opening[PATH_MAX];
+    const char *name = as_the_user_knows(compile, source);
+    if (name == source)
+        return name;
+    file_read_opening(source, opening, sizeof opening);
+    if (!string_starts_with(opening, LINE_DIRECTIVE))
+        return name;
+    const char *original = opening + strlen(LINE_DIRECTIVE);
+    original = arena_copy(&compile->arena, original, strcspn(original, "\"\n"));
+    /* A generated lexer or parser names its grammar in the same way. */
+    return *original != '/' && string_is(path_base_name(original), path_base_name(source))
+               ? original
+               : name;
+}
+
 static void parse(Compile *compile)
 {
     expand(compile);
@@ -105,7 +125,7 @@ static void parse(Compile *compile)
     compile->variant = as_the_user_knows(compile, compile->outputs.items[0]);
     compile->file = compile->links_too && sources->count != 1
                         ? compile->variant
-                        : as_the_user_knows(compile, sources->items[0]);
+                        : original_of(compile, sources->items[0]);
 }
 
 static void ask_for_csv(Compile *compile)
@@ -122,6 +142,11 @@ static void ask_for_csv(Compile *compile)
     buffer_release(&settings);
 }
 
+bool ocaml_is_oxcaml(const Compile *compile)
+{
+    return strstr(compile->banner, "-dump-into-csv");
+}
+
 static void instrument(Compile *compile)
 {
     const char *settings = words_variable(&compile->environment, "OCAMLPARAM");
@@ -130,7 +155,14 @@ static void instrument(Compile *compile)
     compile->owes_stats =
         compile->role == ROLE_COMPILE && !word_matches(compile->sources.items[0], "*.c");
 
-    if (compile->is_oxcaml || (!has_own && strstr(compile->banner, "-dump-into-csv"))) {
+    /* Making a library has no passes, and would all be reported as start-up. */
+    if (compile->role == ROLE_LINK && compile_find(compile, "-a")) {
+        compile->is_oxcaml |= ocaml_is_oxcaml(compile);
+        words_set_variable(&compile->environment, "OCAMLPARAM",
+                           ocamlparam_retract(settings, &compile->arena), &compile->arena);
+        return;
+    }
+    if (compile->is_oxcaml || (!has_own && ocaml_is_oxcaml(compile))) {
         ask_for_csv(compile);
         return;
     }

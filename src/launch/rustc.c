@@ -2,8 +2,11 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "guest/guest.h"
 #include "launch/compilers.h"
+#include "run/installed.h"
 
+#define BOOTSTRAP "RUSTC_BOOTSTRAP"
 #define QUERIES \
     "- -V -vV -Vv --version -h --help --print --print=* --explain --explain=* -Zunpretty=*"
 #define WITH_VALUE                                                                        \
@@ -102,6 +105,8 @@ static void parse(Compile *compile)
            : type                                                             ? type
                                                                               : "bin";
     compile->role = ROLE_COMPILE;
+    compile->makes_tool =
+        string_is(type, "proc-macro") || string_starts_with(crate_of(compile), "build_script_");
     add_outputs(compile, crate_of(compile), type);
     name_job(compile, crate_of(compile), type);
 }
@@ -110,7 +115,7 @@ static void parse(Compile *compile)
 static bool takes_unstable_options(Compile *compile)
 {
     Words allowed = {0};
-    const char *own = variable(compile, "RUSTC_BOOTSTRAP");
+    const char *own = variable(compile, BOOTSTRAP);
     words_split_at(&allowed, own ? own : "", ',', &compile->arena);
     bool takes =
         words_have(&allowed, "1") || words_have(&allowed, crate_of(compile)) ||
@@ -119,27 +124,50 @@ static bool takes_unstable_options(Compile *compile)
     return takes;
 }
 
+/* rustc looks for the variable first to check its options, and again to decide what code may do.
+ * That only the first look sees it is tried out, since a stable rustc lists fewer settings. */
+static bool can_unlock_options_alone(Compile *compile)
+{
+    const char *plain = compile_ask(compile, &(Question){.arguments = "--print cfg"});
+    return strstr(plain, "target_os=") &&
+           string_is(plain, compile_ask(compile, &(Question){"--print cfg -Ztime-passes=no",
+                                                             GUEST_SET_ONCE, BOOTSTRAP, false}));
+}
+
+/* Lets a stable compiler take our -Z. */
+static bool unlock_options(Compile *compile)
+{
+    if (compile->is_replay) {
+        compile_append(compile, (const char *[]){"-Zallow-features=", NULL});
+        words_set_variable(&compile->environment, BOOTSTRAP, "1", &compile->arena);
+        return true;
+    }
+    if (can_unlock_options_alone(compile))
+        return environment_ask_guest(&compile->environment, GUEST_SET_ONCE, BOOTSTRAP,
+                                     &compile->arena);
+    compile->note =
+        "this rustc cannot report without building something else; a replay has its passes";
+    return false;
+}
+
 static void instrument(Compile *compile)
 {
     enum { FIRST_MINOR_WITH_JSON = 70 };
     const char *minor = strchr(compile->version, '.');
     compile->owes_stats = true;
+    compile->shows_report = compile_find(compile, "-Ztime-passes time-passes");
+    /* One with a -Z of its own must be refused as it would have been. */
+    if (!compile->shows_report && !takes_unstable_options(compile) &&
+        (compile_find(compile, "-Z*") || !unlock_options(compile)))
+        return;
     compile->instrumentation = "-Ztime-passes";
     compile->clock = "wall";
     compile->report_name = "time-passes.txt";
-    compile->shows_report = compile_find(compile, "-Ztime-passes time-passes");
-    bool is_unstable = takes_unstable_options(compile);
-    /* One with a -Z of its own must be refused as it would have been. */
-    if (compile->shows_report || (!is_unstable && compile_find(compile, "-Z*")))
-        return;
     bool has_json = !minor || strtoul(minor + 1, NULL, 10) >= FIRST_MINOR_WITH_JSON;
-    compile_append(compile, (const char *[]){"-Ztime-passes",
-                                             has_json ? "-Ztime-passes-format=json" : NULL, NULL});
-    if (is_unstable)
-        return;
-    /* The variable lets a stable compiler take -Z, and must not let it take #![feature] too. */
-    compile_append(compile, (const char *[]){"-Zallow-features=", NULL});
-    words_set_variable(&compile->environment, "RUSTC_BOOTSTRAP", "1", &compile->arena);
+    if (!compile->shows_report)
+        compile_append(
+            compile,
+            (const char *[]){"-Ztime-passes", has_json ? "-Ztime-passes-format=json" : NULL, NULL});
 }
 
 static LineKind take_line(const Compile *compile, const char *line, int *state)

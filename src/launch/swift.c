@@ -1,5 +1,6 @@
 /* swiftc is a driver. Each frontend that it starts is a job, and writes one stats file. */
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/path.h"
@@ -103,9 +104,23 @@ static void parse(Compile *compile)
         compile->role = ROLE_DRIVER;
 }
 
+/* The name of its stats file holds the module, the source and the target, among other things. */
+static bool has_name_too_long(const Compile *compile)
+{
+    enum { LONGEST_TARGET = 40, REST_OF_NAME = 76 };
+    const char *target = compile_value(compile, "-target");
+    return strlen(compile->module) + strlen(path_base_name(compile->file)) +
+               (target ? strlen(target) : LONGEST_TARGET) + REST_OF_NAME >
+           NAME_MAX;
+}
+
 static void instrument(Compile *compile)
 {
     compile->owes_stats = true;
+    if (has_name_too_long(compile)) {
+        compile->note = "the name of its stats file would be too long";
+        return;
+    }
     compile->instrumentation = STATS_OPTION;
     compile_append(compile, (const char *[]){STATS_OPTION, compile->place, NULL});
 }
@@ -148,8 +163,10 @@ static void resolve_imports(Compile *compile)
                                         OUTPUT_OPTIONS " " BY_PRODUCT_OPTIONS " -output-filelist");
     VECTOR_PUSH(arguments, "-resolve-imports");
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    Child child = {.program = compile->program,
-                   .arguments = words_terminated(&arguments),
+    Words command = {0};
+    const char *program = compile_command(compile, compile->program, &arguments, &command);
+    Child child = {.program = program,
+                   .arguments = words_terminated(&command),
                    .environment = words_terminated(&compile->environment),
                    .has_no_input = true,
                    .output = nowhere,
@@ -157,6 +174,7 @@ static void resolve_imports(Compile *compile)
     if (nowhere >= 0 && child_start(&child))
         child_wait(&child);
     close(nowhere);
+    free(command.items);
     free(arguments.items);
 }
 

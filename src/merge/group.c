@@ -177,7 +177,8 @@ static bool settle_samples(const Grouping *grouping, const Sum *sum)
     bool is_sum = sum->merge == MERGE_SUM;
     /* Compilers leave out what is too small to print. A size in plain records is just not known. */
     bool omits_zero = measure->traits.flags & TRAIT_OMITS_ZERO ||
-                      (is_sum && (*measure->producer || measure->unit != UNIT_BYTES));
+                      (is_sum && (*measure->producer || measure->unit != UNIT_BYTES) &&
+                       !string_is(measure->metric, CODE_METRIC));
     for (Amount *sample = sum->samples; sample < sum->samples + grouping->table->sample_count;
          sample++) {
         if (*sample == AMOUNT_LIMIT)

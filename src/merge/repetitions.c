@@ -93,7 +93,8 @@ static size_t settle_runs(Repetitions *repetitions, const Repetitions *twin)
         run->is_known = true;
         run->number = job->run;
         run->has_jobs |= has_run(job) || job->status == JOB_RUN_UNSELECTED;
-        if (!job_is_compile(job) && (!run->notice || job->status < run->notice->status))
+        if (!job_is_compile(job) && job->status != JOB_RUN_COMMAND &&
+            (!run->notice || job->status < run->notice->status))
             run->notice = job;
     }
     VECTOR_SORT(runs, run_order);

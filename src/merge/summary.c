@@ -81,9 +81,9 @@ const Cell *summary_cell(const SummaryRow *row, const SummaryColumn *column)
 static const SummaryColumn *find_column(const Summary *summary, const char *heading, Error *error)
 {
     for (size_t i = 0; i < summary->columns.count; i++)
-        if (!heading || string_is(heading, summary->columns.items[i].heading))
+        if (string_is(heading, summary->columns.items[i].heading))
             return &summary->columns.items[i];
-    error_format(error, "cannot sort by '%s'; the metrics are", heading ? heading : "");
+    error_format(error, "cannot sort by '%s'; the metrics are", heading);
     for (size_t i = 0; i < summary->columns.count; i++)
         error_format(error, "%s%s %s", error->text, i ? "," : "",
                      summary->columns.items[i].heading);
@@ -98,6 +98,18 @@ static int row_order(const void *left, const void *right)
                                           : ORDER(b->sort_value, a->sort_value);
 }
 
+/* Compilers call their times by different names, so those rank together, and before all else. */
+static int first_metric_order(const void *left, const void *right)
+{
+    const Measure *a = ((const SummaryRow *)left)->cells->measure;
+    const Measure *b = ((const SummaryRow *)right)->cells->measure;
+    int order = ORDER(b->unit == UNIT_SECONDS, a->unit == UNIT_SECONDS);
+    if (!order && a->unit != UNIT_SECONDS)
+        order = column_order(&(SummaryColumn){.metric = a->metric, .unit = a->unit},
+                             &(SummaryColumn){.metric = b->metric, .unit = b->unit});
+    return order ? order : row_order(left, right);
+}
+
 static bool counts_gaps(const SummaryRow *row)
 {
     for (const Cell *cell = row->cells; cell < row->cells + row->count; cell++)
@@ -108,15 +120,15 @@ static bool counts_gaps(const SummaryRow *row)
 
 bool summary_sort(Summary *summary, const char *heading, size_t top, Error *error)
 {
-    const SummaryColumn *column = find_column(summary, heading, error);
-    if (!column)
+    const SummaryColumn *column = heading ? find_column(summary, heading, error) : NULL;
+    if (heading && !column)
         return false;
     SummaryRow *rows = summary->rows.items;
     for (size_t i = 0; i < summary->rows.count; i++) {
-        const Cell *cell = summary_cell(&rows[i], column);
+        const Cell *cell = column ? summary_cell(&rows[i], column) : rows[i].cells;
         rows[i].sort_value = cell ? cell->mean : AMOUNT_ABSENT;
     }
-    VECTOR_SORT(summary->rows, row_order);
+    VECTOR_SORT(summary->rows, column ? row_order : first_metric_order);
     size_t kept = 0;
     for (size_t i = 0; i < summary->rows.count; i++)
         if (!top || i < top || counts_gaps(&rows[i]))

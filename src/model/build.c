@@ -61,7 +61,8 @@ static bool any_job(const Build *builds, size_t count, const char *module)
     for (const Build *build = builds; build < builds + count; build++) {
         for (size_t i = 0; i < build->jobs.count; i++) {
             const Job *job = &build->jobs.items[i];
-            bool has_news = job->measurements.length || job->status == JOB_RUN_FAILED;
+            bool has_news =
+                job_is_compile(job) ? job->measurements.length != 0 : job->status == JOB_RUN_FAILED;
             if (module ? string_is(job->module, module) : has_news)
                 return true;
         }

@@ -38,6 +38,8 @@ typedef struct {
 
 static const Entry entries[] = {
     {NULL, NULL, JOB_PASS, {.root_rank = 9}},
+    /* Files hold paths and debug information, and the same code again after each link. */
+    {NULL, "size", JOB_PASS, {.direction = DIRECTION_NEUTRAL}},
     {NULL, "rss", NULL, {.merge = MERGE_MAX}},
     {NULL, "instructions", NULL, {.flags = TRAIT_ZERO_IS_ABSENT}},
 
@@ -98,7 +100,9 @@ static const Entry entries[] = {
     {PRODUCER_GCC,
      "count",
      GCC_STATISTICS_PASS "/*/*",
-     {.merge = MERGE_SUM, .direction = DIRECTION_NEUTRAL, .flags = TRAIT_OMITS_ZERO}},
+     {.merge = MERGE_SUM,
+      .direction = DIRECTION_NEUTRAL,
+      .flags = TRAIT_OMITS_ZERO | TRAIT_ON_REQUEST}},
 
     {PRODUCER_RUSTC, "time", ROOT_PASS, {.root_rank = 1}},
     {PRODUCER_RUSTC, "rss", ROOT_PASS, {.root_rank = 1}},
@@ -214,7 +218,8 @@ static const struct {
     {"ggc", "GC allocation", UNIT_BYTES},
     {"rss", "peak memory", UNIT_BYTES},
     {"mem", "memory growth", UNIT_BYTES},
-    {"size", "code size", UNIT_BYTES},
+    {CODE_METRIC, "code size", UNIT_BYTES},
+    {"size", "output size", UNIT_BYTES},
     {"bytes", "bytes", UNIT_BYTES},
     {"count", "count", UNIT_COUNT},
     {"rate", "rate", UNIT_RATE},
@@ -237,6 +242,11 @@ int catalogue_metric_order(const char *a, const char *b)
     return first == second ? strcmp(a, b) : ORDER(first, second);
 }
 
+bool catalogue_is_common_metric(const char *metric)
+{
+    return metric_index(metric) < COUNT_OF(known_metrics) && !string_is(metric, CODE_METRIC);
+}
+
 const char *catalogue_metric_label(const char *metric)
 {
     size_t i = metric_index(metric);
@@ -245,8 +255,8 @@ const char *catalogue_metric_label(const char *metric)
 
 Unit catalogue_metric_unit(const char *metric)
 {
-    size_t i = metric_index(metric);
-    return i < COUNT_OF(known_metrics) ? known_metrics[i].unit : UNIT_COUNT;
+    return catalogue_is_common_metric(metric) ? known_metrics[metric_index(metric)].unit
+                                              : UNIT_COUNT;
 }
 
 bool catalogue_matches_by_module(const char *producer)

@@ -15,6 +15,8 @@
 
 /* The pass of what the wrapper measures of a whole process. */
 #define JOB_PASS "job"
+/* Its metric for the loaded bytes of what the job adds to the products of the build. */
+#define CODE_METRIC "code"
 /* The whole compile, as OCaml, rustc and generic files call it, and as gcc does. */
 #define ROOT_PASS "total"
 #define GCC_ROOT_PASS "TOTAL"
@@ -63,6 +65,8 @@ enum {
     /* From a timer that is read in coarse steps, and whose small rows are left out. It means
      * something only when added over many jobs, and its absence is no evidence. */
     TRAIT_COARSE = 1 << 7,
+    /* One of thousands of counters, which a summary has only when metrics are selected. */
+    TRAIT_ON_REQUEST = 1 << 8,
 };
 
 #define SAMPLES_SUFFIX "-samples"
@@ -93,7 +97,9 @@ CounterKind catalogue_counter_kind(const char *key);
 int catalogue_metric_order(const char *a, const char *b);
 /* What a report calls a well-known metric; NULL for any other. */
 const char *catalogue_metric_label(const char *metric);
-/* The unit of a well-known metric; UNIT_COUNT for any other. */
+/* Whether a name means a well-known metric in any compiler's file, as "time" does. */
+bool catalogue_is_common_metric(const char *metric);
+/* The unit of such a metric; UNIT_COUNT for any other. */
 Unit catalogue_metric_unit(const char *metric);
 /* Whether a producer's jobs cover changing sets of files, so that only modules can be matched. */
 bool catalogue_matches_by_module(const char *producer);

@@ -12,6 +12,7 @@ const char *const job_status_names[JOB_STATUS_COUNT] = {
     [JOB_RUN_UNFINISHED] = "run-unfinished",
     [JOB_RUN_EMPTY] = "run-empty",
     [JOB_RUN_UNSELECTED] = "run-unselected",
+    [JOB_RUN_COMMAND] = "run-command",
 };
 
 const char *const setting_names[SETTING_COUNT] = {

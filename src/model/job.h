@@ -20,6 +20,8 @@ typedef enum {
     JOB_RUN_EMPTY,
     /* It has jobs, but none in the selected modules. */
     JOB_RUN_UNSELECTED,
+    /* It holds a part of the account of the whole command. */
+    JOB_RUN_COMMAND,
     JOB_STATUS_COUNT
 } JobStatus;
 

@@ -10,6 +10,7 @@ const JobMetricInfo job_metrics[JOB_METRIC_COUNT] = {
     [JOB_METRIC_CPU] = {"cpu", UNIT_SECONDS, "cpu_ns", 1},
     [JOB_METRIC_WALL] = {"wall", UNIT_SECONDS, "wall_ns", 1},
     [JOB_METRIC_RSS] = {"rss", UNIT_BYTES, "rss_bytes", AMOUNT_ONE},
+    [JOB_METRIC_CODE] = {CODE_METRIC, UNIT_BYTES, "code_bytes", AMOUNT_ONE},
     [JOB_METRIC_SIZE] = {"size", UNIT_BYTES, "size_bytes", AMOUNT_ONE},
     [JOB_METRIC_INSTRUCTIONS] = {"instructions", UNIT_COUNT, "instructions", AMOUNT_ONE},
 };
@@ -31,11 +32,41 @@ void manifest_init(Manifest *manifest)
         manifest->metrics[metric] = AMOUNT_ABSENT;
 }
 
+void manifest_copy(Manifest *copy, const Manifest *manifest)
+{
+    *copy = *manifest;
+    copy->arguments = words_copy(&manifest->arguments);
+    copy->environment = words_copy(&manifest->environment);
+    copy->interpreter = words_copy(&manifest->interpreter);
+    memset(&copy->products, 0, sizeof copy->products);
+    for (size_t i = 0; i < manifest->products.count; i++)
+        VECTOR_PUSH(copy->products, manifest->products.items[i]);
+}
+
 void manifest_release(Manifest *manifest)
 {
     free(manifest->arguments.items);
     free(manifest->environment.items);
+    free(manifest->interpreter.items);
+    free(manifest->products.items);
     manifest_init(manifest);
+}
+
+void manifest_change_strings(Manifest *manifest, const char *(*change)(void *, const char *),
+                             void *context)
+{
+    const char **alone[] = {&manifest->module,   &manifest->file,
+                            &manifest->variant,  &manifest->directory,
+                            &manifest->note,     &manifest->program,
+                            &manifest->left_out, &manifest->settings[SETTING_COMPILER]};
+    Words *lists[] = {&manifest->arguments, &manifest->environment, &manifest->interpreter};
+    for (size_t i = 0; i < COUNT_OF(alone); i++)
+        *alone[i] = *alone[i] ? change(context, *alone[i]) : NULL;
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            lists[list]->items[i] = change(context, lists[list]->items[i]);
+    for (size_t i = 0; i < manifest->products.count; i++)
+        manifest->products.items[i].path = change(context, manifest->products.items[i].path);
 }
 
 static void pack_text(json_t *object, const char *key, const char *text)
@@ -71,6 +102,22 @@ static json_t *pack_strings(const Words *strings)
     return array;
 }
 
+#define PRODUCT_MEMBERS "s:I, s:I, s:I, s:I"
+
+static json_t *pack_products(const Manifest *manifest)
+{
+    json_t *array = memory_check(json_array());
+    for (size_t i = 0; i < manifest->products.count; i++) {
+        const Product *product = &manifest->products.items[i];
+        json_array_append_new(
+            array,
+            json_pack("{s:o, " PRODUCT_MEMBERS "}", "path", json_text(product->path), "inode",
+                      (json_int_t)product->inode, "size", (json_int_t)product->size, "written",
+                      (json_int_t)product->written, "loaded", (json_int_t)product->loaded));
+    }
+    return array;
+}
+
 bool manifest_write(const char *directory, const Manifest *manifest, Error *error)
 {
     json_t *document = memory_check(
@@ -89,6 +136,16 @@ bool manifest_write(const char *directory, const Manifest *manifest, Error *erro
                 json_integer((json_int_t)(manifest->metrics[metric] / job_metrics[metric].step)));
     json_object_set_new(document, "arguments", pack_strings(&manifest->arguments));
     json_object_set_new(document, "environment", pack_strings(&manifest->environment));
+    if (manifest->interpreter.count)
+        json_object_set_new(document, "interpreter", pack_strings(&manifest->interpreter));
+    if (manifest->products.count)
+        json_object_set_new(document, "outputs", pack_products(manifest));
+    if (manifest->overhead)
+        json_object_set_new(document, "overhead_ns", json_integer((json_int_t)manifest->overhead));
+    if (manifest->inputs_found)
+        json_object_set_new(document, "inputs_found", json_integer(manifest->inputs_found));
+    if (manifest->is_temporary)
+        json_object_set_new(document, "temporary", json_true());
     Buffer path = {0};
     path_append(&path, directory);
     path_append(&path, JOB_MANIFEST);
@@ -105,6 +162,37 @@ static bool unpack_strings(const json_t *array, Words *strings, Arena *arena)
             return false;
     }
     return json_is_array(array);
+}
+
+static bool unpack_products(const json_t *array, const char *path, Manifest *manifest, Arena *arena,
+                            Error *error)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *name;
+        json_int_t numbers[4];
+        json_error_t problem;
+        if (json_unpack_ex(json_array_get(array, i), &problem, 0, "{s:s, " PRODUCT_MEMBERS "}",
+                           "path", &name, "inode", &numbers[0], "size", &numbers[1], "written",
+                           &numbers[2], "loaded", &numbers[3]) != 0)
+            return FAIL(error, "%s: \"outputs\": %s", path, problem.text);
+        VECTOR_PUSH(manifest->products, (Product){arena_copy(arena, name, strlen(name)), numbers[0],
+                                                  numbers[1], numbers[2], numbers[3]});
+    }
+    return true;
+}
+
+static bool unpack_command(const json_t *document, const char *path, Manifest *manifest,
+                           Arena *arena, Error *error)
+{
+    const json_t *interpreter = json_object_get(document, "interpreter");
+    return (unpack_strings(json_object_get(document, "arguments"), &manifest->arguments, arena) &&
+            unpack_strings(json_object_get(document, "environment"), &manifest->environment,
+                           arena) &&
+            (!interpreter || unpack_strings(interpreter, &manifest->interpreter, arena))) ||
+           FAIL(error,
+                "%s: \"arguments\" and \"environment\" must be lists of strings, as must any "
+                "\"interpreter\"",
+                path);
 }
 
 static bool unpack_metrics(const json_t *document, const char *path, Manifest *manifest,
@@ -164,6 +252,10 @@ static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena
     manifest->start = start;
     manifest->has_ended = json_object_get(document, "exit_status");
     manifest->owes_stats = owes_stats;
+    manifest->inputs_found =
+        (unsigned)json_integer_value(json_object_get(document, "inputs_found"));
+    manifest->is_temporary = json_is_true(json_object_get(document, "temporary"));
+    manifest->overhead = json_integer_value(json_object_get(document, "overhead_ns"));
 
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         if (!check_text(document, texts[i].key, path, error))
@@ -173,10 +265,8 @@ static bool unpack(json_t *document, const char *path, Manifest *manifest, Arena
     }
     settings_unpack(document, manifest->settings, arena);
     return unpack_metrics(document, path, manifest, error) &&
-           ((unpack_strings(json_object_get(document, "arguments"), &manifest->arguments, arena) &&
-             unpack_strings(json_object_get(document, "environment"), &manifest->environment,
-                            arena)) ||
-            FAIL(error, "%s: \"arguments\" and \"environment\" must be lists of strings", path));
+           unpack_command(document, path, manifest, arena, error) &&
+           unpack_products(json_object_get(document, "outputs"), path, manifest, arena, error);
 }
 
 static bool take(json_t *document, const char *path, Manifest *manifest, Arena *arena, Error *error)

@@ -10,6 +10,7 @@ typedef enum {
     JOB_METRIC_CPU,
     JOB_METRIC_WALL,
     JOB_METRIC_RSS,
+    JOB_METRIC_CODE,
     JOB_METRIC_SIZE,
     JOB_METRIC_INSTRUCTIONS,
     JOB_METRIC_COUNT
@@ -25,6 +26,15 @@ typedef struct {
 
 extern const JobMetricInfo job_metrics[JOB_METRIC_COUNT];
 
+/* A file that a job wrote, as it was when the job ended. */
+typedef struct {
+    const char *path;
+    /* These find it again if the build renames it. `written` is in nanoseconds since 1970. */
+    intmax_t inode, size, written;
+    /* How many of its bytes a program would load; negative if it is not a file of code. */
+    intmax_t loaded;
+} Product;
+
 /* Strings are NULL where there is none. */
 typedef struct {
     const char *producer;
@@ -37,11 +47,21 @@ typedef struct {
     /* The command, with the user's --flags but not our instrumentation, and its NAME=VALUEs. */
     const char *program, *directory;
     Words arguments, environment;
+    /* What runs the program, with its own options. Empty if the program runs by itself. */
+    Words interpreter;
+
+    VECTOR(Product) products;
+    /* How many of the sources and objects that it names were there when it started. */
+    unsigned inputs_found;
+    /* The build went on to delete one of those. */
+    bool is_temporary;
 
     int64_t start; /* microseconds since 1970 */
     bool has_ended;
     int exit_status;
     Amount metrics[JOB_METRIC_COUNT];
+    /* The CPU time that the wrapper itself spent on it. */
+    Amount overhead;
     /* The compiler should have left stats beside the manifest. */
     bool owes_stats;
 
@@ -52,11 +72,17 @@ typedef struct {
 } Manifest;
 
 void manifest_init(Manifest *manifest);
+/* The copy has lists of its own, and borrows the strings. */
+void manifest_copy(Manifest *copy, const Manifest *manifest);
 void manifest_release(Manifest *manifest);
 bool manifest_write(const char *directory, const Manifest *manifest, Error *error);
 /* These initialise the manifest, and copy its strings into the arena. */
 bool manifest_read(const char *directory, Manifest *manifest, Arena *arena, Error *error);
 bool manifest_read_source(Source *source, Manifest *manifest, Arena *arena, Error *error);
+
+/* Replaces each string that can hold text of the user's with what `change` gives for it. */
+void manifest_change_strings(Manifest *manifest, const char *(*change)(void *, const char *),
+                             void *context);
 
 /* Sets `out` to a manifest's file or variant as reports name it: relative to `root`, with ".."
  * if they have a directory in common, so that the build directories of two checkouts match. */

@@ -22,9 +22,10 @@ bool run_number(Text name, unsigned *number)
 bool run_marker_write(const char *directory, const RunMarker *marker, Error *error)
 {
     json_t *document =
-        json_pack("{s:i, s:s, s:o, s:o*}", "format", COLLECTION_VERSION, "state",
+        json_pack("{s:i, s:s, s:o, s:o*, s:o*}", "format", COLLECTION_VERSION, "state",
                   state_names[marker->state], "root", json_text(marker->root), "exit_status",
-                  marker->state == RUN_FAILED ? json_integer(marker->exit_status) : NULL);
+                  marker->state == RUN_FAILED ? json_integer(marker->exit_status) : NULL, "command",
+                  account_pack(&marker->account));
     settings_pack(document, marker->settings);
     Buffer path = {0};
     path_append(&path, directory);
@@ -53,7 +54,8 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     marker->state = (RunState)index;
     settings_unpack(document, marker->settings, arena);
     marker->root = arena_copy(arena, root, strlen(root));
-    return true;
+    json_t *command = json_object_get(document, "command");
+    return !command || account_unpack(command, path, &marker->account, arena, error);
 }
 
 static bool take(json_t *document, const char *path, RunMarker *marker, Arena *arena, Error *error)

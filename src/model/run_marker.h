@@ -3,6 +3,7 @@
 #define MODEL_RUN_MARKER_H
 
 #include "base/source.h"
+#include "model/account.h"
 #include "model/job.h"
 
 /* A repetition is unfinished until its marker is rewritten, so a kill needs no handler. */
@@ -14,6 +15,7 @@ typedef struct {
     const char *root; /* where the build ran */
     /* Those that hold for all its jobs; otherwise NULL. */
     const char *settings[SETTING_COUNT];
+    Account account;
 } RunMarker;
 
 /* Reads N from a name "run-N". */

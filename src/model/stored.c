@@ -26,6 +26,7 @@ const char *const gap_metric_names[JOB_STATUS_COUNT] = {
     [JOB_RUN_UNFINISHED] = "",
     [JOB_RUN_EMPTY] = "",
     [JOB_RUN_UNSELECTED] = "",
+    [JOB_RUN_COMMAND] = "",
 };
 
 JobStatus gap_metric_status(const char *metric)

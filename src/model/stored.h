@@ -60,6 +60,8 @@ extern const char *const spread_names[SPREAD_COUNT];
 #define JOB_MANIFEST "stats-job.json"
 /* Files there that are kept for a replay, and are not stats. */
 #define KEPT_INPUT_SUFFIX ".input"
+/* The secrets of its command, sealed. */
+#define JOB_SECRETS "secrets" KEPT_INPUT_SUFFIX
 /* Records there that stand for a trace that was too long to keep. */
 #define JOB_DIGEST "digest.csv"
 enum { COLLECTION_VERSION = 1, MOST_RUNS = 1000000 };

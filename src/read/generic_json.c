@@ -74,7 +74,7 @@ static void add_value(Document *document, Amount value, StatedUnit unit)
         of_key = generic_split_name(reader, &key);
     generic_lower(&document->metric, key);
     const char *metric = document->metric.bytes;
-    bool is_metric = catalogue_metric_label(metric);
+    bool is_metric = catalogue_is_common_metric(metric);
     if (unit.is_known && of_key.is_known && unit.scale.base != of_key.scale.base) {
         scanner_fail(&document->scanner, "the value of \"%.80s\" has another kind of unit",
                      document->key.bytes);

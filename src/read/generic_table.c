@@ -70,7 +70,7 @@ static bool is_other_table(const Table *table, const CsvRow *first_row)
     Reader *reader = table->reader;
     const Column *first = table->columns.items;
     if (reader->file->is_named || table->value_rows || !first->metric || first->unit.is_known ||
-        catalogue_metric_label(first->metric))
+        catalogue_is_common_metric(first->metric))
         return false;
     if (cached_match(reader->state, NOT_A_PASS,
                      text_of(csv_text(first_row, table->keys[KEY_PASS]))))

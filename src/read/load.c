@@ -9,6 +9,7 @@
 #include "read/feed.h"
 #include "read/formats.h"
 #include "read/meter.h"
+#include "read/notices.h"
 #include "read/problems.h"
 
 /* A tar file in a zip is common. An archive can also be made to hold itself. */
@@ -303,41 +304,29 @@ static void skip_strays(Load *load)
     }
 }
 
-/* What is wrong with a whole repetition travels as a job, so that it survives a pipe. */
-static void add_notice(Load *load, unsigned run, JobStatus status, const char *note)
-{
-    Registry *registry = load->build->registry;
-    const char *none = registry_name(registry, text_of(""));
-    VECTOR_PUSH(load->build->jobs, (Job){.producer = none,
-                                         .module = none,
-                                         .file = none,
-                                         .variant = none,
-                                         .note = registry_name(registry, text_of(note)),
-                                         .run = run,
-                                         .status = status});
-}
-
 static void add_run_notices(Load *load)
 {
     for (size_t i = 0; i < load->walk.runs.count; i++) {
         const InputRun *run = load->walk.runs.items[i];
+        if (run->is_marked && map_find(&load->runs_with_stats, MAP_KEY(run)))
+            notice_add_account(load->build, run->number, &run->marker.account);
         if (run->is_marked && run->marker.state == RUN_FAILED) {
             char note[32];
             snprintf(note, sizeof note, "exit status %d", run->marker.exit_status);
-            add_notice(load, run->number, JOB_RUN_FAILED, note);
+            notice_add(load->build, run->number, JOB_RUN_FAILED, note);
             load->known[run->input].has_stats = true;
         } else if (run->is_marked && run->marker.state == RUN_UNFINISHED) {
-            add_notice(load, run->number, JOB_RUN_UNFINISHED, "");
+            notice_add(load->build, run->number, JOB_RUN_UNFINISHED, "");
         } else if (run->is_directory && load->known[run->input].has_runs &&
                    !map_find(&load->runs_with_stats, MAP_KEY(run))) {
-            add_notice(load, run->number, JOB_RUN_EMPTY, "");
+            notice_add(load->build, run->number, JOB_RUN_EMPTY, "");
         }
     }
     for (size_t i = 0; i < load->run_numbers.count; i++) {
         const bool *is_selected =
             map_get(&load->selected_runs, MAP_KEY(load->run_numbers.items[i]), sizeof *is_selected);
         if (!*is_selected)
-            add_notice(load, load->run_numbers.items[i], JOB_RUN_UNSELECTED, "");
+            notice_add(load->build, load->run_numbers.items[i], JOB_RUN_UNSELECTED, "");
     }
 }
 

@@ -45,7 +45,8 @@ Job *reader_begin_file_job(Reader *reader, const char *producer, const char *fil
 bool reader_wants(const Reader *reader, const Job *job)
 {
     /* Missing work of unknown origin may belong to any module. */
-    bool is_general = !job_is_compile(job) || (job->status != JOB_OK && !*job->module);
+    bool is_general = job->status != JOB_RUN_COMMAND &&
+                      (!job_is_compile(job) || (job->status != JOB_OK && !*job->module));
     return is_general ||
            policy_selects_module(registry_policy(reader->build->registry), job->module);
 }

@@ -79,7 +79,7 @@ static const char *metric_named(Summary *summary, const char *heading)
         unit_parse(arena_copy(&summary->arena, bracket + 1, strlen(bracket) - 2), &unit))
         *bracket = '\0';
     const char *lower = lowered(summary, text_of(metric)).bytes;
-    return summary->is_recased || catalogue_metric_label(lower) ? lower : metric;
+    return summary->is_recased || catalogue_is_common_metric(lower) ? lower : metric;
 }
 
 static bool read_header(Summary *summary, const CsvRow *row)

@@ -115,6 +115,8 @@ static bool keep_only(Plan *plan, const Pattern *only, Error *error)
 
 void plan_leave_out(Plan *plan, Pair *pair, Side side, const char *reason)
 {
+    for (size_t i = 0; i < pair->twins[side].count; i++)
+        reason = secrets_mask(pair->twins[side].first[i].secrets, reason);
     if (!pair->left_out)
         pair->left_out = arena_format(&plan->arena, "not replayed: on the %s side, %s",
                                       side_names[side], reason);
@@ -142,6 +144,9 @@ static const char *find_obstacle(const Recorded *recorded, Compile *compile, con
         return "it never ended when it was collected";
     if (recorded->manifest.exit_status)
         return "it failed when it was collected";
+    if (recorded->lacks_secrets)
+        return "its command has a secret, which only the user and machine that collected it can "
+               "put back";
     if (access(compile->directory, X_OK) != 0)
         return describe_change(compile, compile->directory, NULL);
     const char *changed = fingerprints_find_change(fingerprints, compile);
@@ -162,13 +167,48 @@ void plan_check(Plan *plan)
                 recorded_compile(&pair->twins[side].first[i], &compile);
                 const char *obstacle =
                     find_obstacle(&pair->twins[side].first[i], &compile,
-                                  plan->recordings[side].root, &plan->fingerprints);
+                                  secrets_unmask(compile.secrets, plan->recordings[side].root),
+                                  &plan->fingerprints);
                 if (obstacle)
                     plan_leave_out(plan, pair, side, obstacle);
                 compile_release(&compile);
             }
         }
     }
+}
+
+static bool is_temporary(const Pair *pair)
+{
+    bool is_any = false;
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < pair->twins[side].count; i++) {
+            const Manifest *manifest = &pair->twins[side].first[i].manifest;
+            if (!manifest->has_ended || manifest->exit_status)
+                return false;
+            is_any |= manifest->is_temporary;
+        }
+    }
+    return is_any;
+}
+
+/* A compile whose inputs the build itself deleted could never be replayed, so it must not leave
+ * every comparison in doubt. If those are most of the build, though, a replay is the wrong tool. */
+static void set_temporary_pairs_aside(Plan *plan)
+{
+    Amount balance = 0;
+    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
+        balance += is_temporary(pair) ? -pair->cost : pair->cost;
+    if (balance <= 0)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->pairs.count; i++) {
+        Pair pair = plan->pairs.items[i];
+        if (is_temporary(&pair))
+            VECTOR_PUSH(plan->temporary, pair);
+        else
+            plan->pairs.items[kept++] = pair;
+    }
+    plan->pairs.count = kept;
 }
 
 static int pair_order(const void *left, const void *right)
@@ -189,6 +229,7 @@ bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Patt
     pair_all(plan);
     if (only && !keep_only(plan, only, error))
         return false;
+    set_temporary_pairs_aside(plan);
     plan_check(plan);
     VECTOR_SORT(plan->pairs, pair_order);
     return true;
@@ -209,6 +250,7 @@ void plan_release(Plan *plan)
     for (Side side = OLD; side < SIDE_COUNT; side++)
         recording_release(&plan->recordings[side]);
     free(plan->pairs.items);
+    free(plan->temporary.items);
     fingerprints_release(&plan->fingerprints);
     arena_release(&plan->arena);
 }

@@ -29,6 +29,8 @@ typedef struct {
 typedef struct {
     Recording recordings[SIDE_COUNT];
     VECTOR(Pair) pairs; /* the longest first */
+    /* These are not run. Their time counts as unseen. */
+    VECTOR(Pair) temporary;
     Fingerprints fingerprints;
     Arena arena;
 } Plan;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "launch/seal.h"
 #include "model/run_marker.h"
 #include "run/census.h"
 
@@ -19,14 +20,15 @@ static bool find_last_run(Recording *recording, const char *directory, const cha
         const char *path = arena_format(arena, "%s/" RUN_MARKER, runs.items[i]);
         RunMarker marker;
         unsigned number;
-        if (!run_number(text_of(path_base_name(runs.items[i])), &number) || number < highest ||
-            !file_is_regular(path))
+        if (!run_number(text_of(path_base_name(runs.items[i])), &number) || !file_is_regular(path))
             continue;
         ok = run_marker_read(path, &marker, arena, error) &&
              (!marker.settings[SETTING_PAIRING] ||
               FAIL(error, "%s is a replay already; name the directories that it was made from",
                    directory));
-        if (ok && marker.state == RUN_COMPLETE) {
+        if (ok && marker.account.start)
+            VECTOR_PUSH(recording->accounts, marker.account);
+        if (ok && marker.state == RUN_COMPLETE && number >= highest) {
             highest = number;
             *last = runs.items[i];
             recording->root = marker.root;
@@ -47,7 +49,9 @@ static const char *relative(Recording *recording, const char *path)
 
 static bool add_compile(Recording *recording, const char *place, Error *error)
 {
-    VECTOR_PUSH(recording->compiles, (Recorded){.place = place});
+    VECTOR_PUSH(
+        recording->compiles,
+        (Recorded){.place = place, .secrets = arena_alloc(&recording->arena, sizeof(Secrets))});
     Recorded *recorded = &recording->compiles.items[recording->compiles.count - 1];
     const Manifest *manifest = &recorded->manifest;
     if (!manifest_read(place, &recorded->manifest, &recording->arena, error))
@@ -56,6 +60,8 @@ static bool add_compile(Recording *recording, const char *place, Error *error)
     recorded->variant = relative(recording, manifest->variant);
     Text module = manifest_module(manifest, recorded->file);
     recorded->module = arena_copy(&recording->arena, module.bytes, module.length);
+    recorded->lacks_secrets = !seal_open(recorded->secrets, place);
+    secrets_unmask_manifest(recorded->secrets, &recorded->manifest);
     return true;
 }
 
@@ -87,14 +93,16 @@ bool recording_read(Recording *recording, const char *directory, Error *error)
 
 void recording_release(Recording *recording)
 {
-    for (size_t i = 0; i < recording->compiles.count; i++)
+    for (size_t i = 0; i < recording->compiles.count; i++) {
         manifest_release(&recording->compiles.items[i].manifest);
+        secrets_release(recording->compiles.items[i].secrets);
+    }
+    free(recording->accounts.items);
     free(recording->compiles.items);
     arena_release(&recording->arena);
 }
 
 void recorded_compile(const Recorded *recorded, Compile *compile)
 {
-    compile_from_manifest(compile, &recorded->manifest);
-    compile->place = recorded->place;
+    compile_from_manifest(compile, &recorded->manifest, recorded->place, recorded->secrets);
 }

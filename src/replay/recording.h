@@ -3,9 +3,13 @@
 #define REPLAY_RECORDING_H
 
 #include "launch/compile.h"
+#include "model/account.h"
 
 typedef struct {
+    /* With its secrets put back, if they can be. */
     Manifest manifest;
+    Secrets *secrets;
+    bool lacks_secrets;
     const char *place;
     /* As reports give them. */
     const char *module, *file, *variant;
@@ -14,6 +18,8 @@ typedef struct {
 typedef struct {
     const char *root;
     VECTOR(Recorded) compiles;
+    /* Of all its complete repetitions. */
+    VECTOR(Account) accounts;
     Arena arena;
 } Recording;
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "guest/guest.h"
 #include "launch/child.h"
 #include "replay/round.h"
 #include "replay/settled.h"
@@ -194,9 +195,9 @@ static bool begin(Replay *state, Error *error)
     if (!round->cores.count)
         message_print("warning: processes cannot be kept to a core here, so the sides take turns, "
                       "and the rounds are not paired");
-    round->guest = installed_library("stats-guest.so", &state->arena);
-    if (round->cores.count && !round->guest)
-        message_print("warning: stats-guest.so is not installed, so passes are timed by the wall "
+    if (round->cores.count && !installed_file(GUEST_LIBRARY, &state->arena))
+        message_print("warning: " GUEST_LIBRARY
+                      " is not installed, so passes are timed by the wall "
                       "clock, and the compilers' libraries are not levelled in the page cache");
     const char *work =
         arena_format(&state->arena, "%jx-%s", (uintmax_t)plan_signature(&state->plan),
@@ -205,10 +206,9 @@ static bool begin(Replay *state, Error *error)
                       error))
         return false;
     round->scratch = state->results.scratch;
-    system_adopt_orphans();
+    children_adopt_orphans();
     signal(SIGCHLD, SIG_DFL);
-    toolchains_survey(&state->toolchains, &state->plan, round->guest, round->scratch,
-                      round->deadline);
+    toolchains_survey(&state->toolchains, &state->plan, round->scratch, round->deadline);
     return check_any_left(&state->plan, error);
 }
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "guest/guest.h"
 #include "launch/compilers.h"
 #include "launch/measure.h"
-#include "replay/guest.h"
 #include "replay/system.h"
 #include "run/installed.h"
 
@@ -34,10 +34,10 @@ static void prepare(Compile *compile, const Rerun *how)
         how->hosts_guest && compile->instrumentation && compile->compiler->takes_cpu_clock;
     if (reads_cpu)
         compile->clock = "cpu";
-    set(compile, VARIABLE_CPU_CLOCK, reads_cpu ? "1" : NULL);
-    set(compile, VARIABLE_MAPS, how->maps);
-    if (how->guest && (reads_cpu || how->maps))
-        environment_preload(&compile->environment, how->guest, &compile->arena);
+    if (reads_cpu)
+        environment_ask_guest(&compile->environment, GUEST_CPU_CLOCK, "1", &compile->arena);
+    if (how->maps)
+        environment_ask_guest(&compile->environment, GUEST_MAPS, how->maps, &compile->arena);
 }
 
 /* A compiler locks and touches the imported modules in its cache, which stays valid. */
@@ -68,7 +68,7 @@ static void confine(const void *paths)
 static bool explain_failure(Compile *compile, int status, const char *log, Error *error)
 {
     const char *said = file_read(log, &compile->arena);
-    said = said ? said : "";
+    said = said ? secrets_mask(compile->secrets, said) : "";
     const char *line = strcasestr(said, "error");
     line = line ? line : said;
     while (line > said && line[-1] != '\n')
@@ -113,7 +113,9 @@ bool rerun(const Recorded *recorded, const Rerun *how, Amount *cpu, Error *error
     if (how->is_paired)
         manifest.metrics[JOB_METRIC_WALL] = AMOUNT_ABSENT;
     *cpu = manifest.metrics[JOB_METRIC_CPU];
-    ok = ok && manifest_write(how->place, &manifest, error);
+    if (!how->maps)
+        secrets_mask_files(recorded->secrets, how->place, true);
+    ok = ok && secrets_write_manifest(recorded->secrets, how->place, &manifest, error);
     compile_release(&compile);
     return ok;
 }

@@ -7,8 +7,8 @@
 typedef struct {
     /* Where its stats go, and its outputs. Both are made. */
     const char *place, *scratch;
-    /* The guest library, or NULL; and for it, where to list the compiler's files, or NULL. */
-    const char *guest, *maps;
+    /* Where the guest library is to list the compiler's files, or NULL. */
+    const char *maps;
     bool is_jobs_only;
     /* It shares its core, so the wall clock says nothing of it. */
     bool is_paired;

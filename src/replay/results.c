@@ -79,6 +79,26 @@ static const char *last_run(const Results *results, Side side)
     return results->runs[side].items[results->runs[side].count - 1];
 }
 
+/* Each of the collected builds' accounts goes with one round. */
+static Account account_of(const Results *results, const Plan *plan, Side side)
+{
+    const Recording *recording = &plan->recordings[side];
+    size_t round = results->sides[side].next_run - 2;
+    if (round >= recording->accounts.count)
+        return (Account){0};
+    Account account = recording->accounts.items[round];
+    for (size_t i = 0; i < plan->temporary.count; i++) {
+        Twin twin = plan->temporary.items[i].twins[side];
+        for (const Recorded *job = twin.first; job < twin.first + twin.count; job++) {
+            Amount cpu = merge_values(MERGE_MIN, account.cpu - account.unseen,
+                                      job->manifest.metrics[JOB_METRIC_CPU]);
+            account.unseen += cpu;
+            account_add_program(&account, "(compiles of temporary files)", cpu);
+        }
+    }
+    return account;
+}
+
 static bool mark(const Results *results, const Plan *plan, Side side, RunState state,
                  const char *control, Error *error)
 {
@@ -86,7 +106,9 @@ static bool mark(const Results *results, const Plan *plan, Side side, RunState s
                         .root = plan->recordings[side].root,
                         .settings = {[SETTING_MACHINE] = results->machine,
                                      [SETTING_PAIRING] = results->pairing,
-                                     [SETTING_CONTROL] = control}};
+                                     [SETTING_CONTROL] = control},
+                        .account =
+                            state == RUN_COMPLETE ? account_of(results, plan, side) : (Account){0}};
     return run_marker_write(last_run(results, side), &marker, error);
 }
 
@@ -114,7 +136,36 @@ static bool write_left_out(const Recorded *recorded, const char *reason, const c
     for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++)
         manifest.metrics[metric] = AMOUNT_ABSENT;
     manifest.settings[SETTING_CLOCK] = manifest.settings[SETTING_INSTRUMENTATION] = NULL;
-    return directory_make_afresh(place, error) && manifest_write(place, &manifest, error);
+    return directory_make_afresh(place, error) &&
+           secrets_write_manifest(recorded->secrets, place, &manifest, error);
+}
+
+/* The code size of a job that is not run is known all the same. */
+static bool write_code_size(const Recorded *recorded, const char *place, Error *error)
+{
+    Manifest manifest = recorded->manifest;
+    for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++)
+        if (metric != JOB_METRIC_CODE)
+            manifest.metrics[metric] = AMOUNT_ABSENT;
+    manifest.settings[SETTING_CLOCK] = manifest.settings[SETTING_INSTRUMENTATION] = NULL;
+    manifest.owes_stats = false;
+    return manifest.metrics[JOB_METRIC_CODE] <= 0 ||
+           (directory_make_afresh(place, error) &&
+            secrets_write_manifest(recorded->secrets, place, &manifest, error));
+}
+
+static bool record_temporary(Results *results, const Plan *plan, Side side, Error *error)
+{
+    bool ok = true;
+    for (size_t pair = 0; pair < plan->temporary.count; pair++) {
+        Twin twin = plan->temporary.items[pair].twins[side];
+        for (size_t i = 0; ok && i < twin.count; i++)
+            ok = write_code_size(&twin.first[i],
+                                 arena_format(&results->arena, "%s/" JOBS_DIRECTORY "/0-%zu-%zu",
+                                              last_run(results, side), pair, i),
+                                 error);
+    }
+    return ok;
 }
 
 static bool record_left_out(const Results *results, const Plan *plan, const Pair *pair, Side side,
@@ -149,6 +200,8 @@ static bool record_all_left_out(Results *results, const Plan *plan, Error *error
 bool results_end_round(Results *results, const Plan *plan, const char *control, Error *error)
 {
     return record_all_left_out(results, plan, error) &&
+           record_temporary(results, plan, OLD, error) &&
+           record_temporary(results, plan, NEW, error) &&
            mark(results, plan, OLD, RUN_COMPLETE, control, error) &&
            mark(results, plan, NEW, RUN_COMPLETE, control, error);
 }

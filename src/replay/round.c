@@ -52,7 +52,6 @@ static Rerun rerun_of(const Round *round, const Lane *lane, Side side, size_t in
                      ? arena_format(arena, "%s-stats", scratch)
                      : round_place(round->plan, lane->pair, round->directories[side], index, arena),
         .scratch = scratch,
-        .guest = round->guest,
         .is_jobs_only = round->is_jobs_only,
         .is_paired = round->cores.count,
         .hosts_guest = toolchains_host_guest(round->toolchains, &twin_of(lane, side).first[index]),

@@ -12,7 +12,7 @@ typedef struct {
     const Toolchains *toolchains;
     /* Without any, nothing is pinned, and the twins run one after the other. */
     Cores cores;
-    const char *guest, *scratch;
+    const char *scratch;
     bool is_jobs_only, has_control;
     /* On the clock of clock_now; 0 for none. */
     Amount deadline;

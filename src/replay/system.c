@@ -76,11 +76,6 @@ void system_shorten_turns(void)
     attributes.runtime = TURN_NANOSECONDS;
     syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
-
-void system_adopt_orphans(void)
-{
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-}
 #else
 void system_list_cores(Cores *cores)
 {
@@ -94,10 +89,6 @@ bool system_pin(int core)
 }
 
 void system_shorten_turns(void)
-{
-}
-
-void system_adopt_orphans(void)
 {
 }
 #endif

@@ -18,8 +18,6 @@ void system_shorten_turns(void);
 /* Lets this process, and all that it starts, write only below these paths, if the kernel has
  * Landlock. A compile with an output that we know nothing of then fails, and harms nothing. */
 void system_confine_writes(const Words *paths);
-/* Makes this process the one to reap its children's orphans, so that it can wait for them. */
-void system_adopt_orphans(void);
 /* Waits for all the children that `which` means to waitpid. */
 void system_reap(pid_t which);
 /* As child_fork, into a group of its own, so that it can be ended with all that it starts. */

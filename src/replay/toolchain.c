@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "guest/guest.h"
 #include "launch/child.h"
 #include "replay/rerun.h"
 #include "replay/system.h"
@@ -28,7 +29,7 @@ typedef struct {
 
 typedef struct {
     Toolchains *toolchains;
-    const char *guest, *scratch;
+    const char *scratch;
     Amount deadline;
     Map usages; /* by path */
     Words paths;
@@ -52,7 +53,7 @@ static void note_mapping(Survey *survey, Program *program, Side side, const char
         VECTOR_PUSH(survey->paths, path);
     usage->is_used[side] = true;
     int64_t changed = (int64_t)status.st_mtime * 1000000;
-    if (strstr(line, " r-xp ") && !string_ends_with(path, "/stats-guest.so") &&
+    if (strstr(line, " r-xp ") && !string_ends_with(path, "/" GUEST_LIBRARY) &&
         changed > program->changed) {
         program->changed = changed;
         program->newest = path;
@@ -81,14 +82,17 @@ static void survey_program(Survey *survey, Program *program, const Recorded *rec
     Arena *arena = &survey->toolchains->arena;
     Rerun how = {.place = arena_format(arena, "%s/survey-stats", survey->scratch),
                  .scratch = arena_format(arena, "%s/survey", survey->scratch),
-                 .guest = survey->guest,
                  .is_jobs_only = true};
     how.maps = arena_format(arena, "%s/maps", how.place);
     try_out(survey, recorded, &how);
     const char *maps = file_read(how.maps, arena);
     Words lines = {0};
     words_split_at(&lines, maps ? maps : "", '\n', arena);
-    char *resolved = realpath(recorded->manifest.program, NULL);
+    const Manifest *manifest = &recorded->manifest;
+    char *resolved = realpath(manifest->interpreter.count
+                                  ? manifest->interpreter.items[0]
+                                  : path_absolute(manifest->directory, manifest->program, arena),
+                              NULL);
     /* A static compiler may start a dynamic assembler. A script is never mapped itself. */
     const char *text =
         resolved && maps && !strstr(maps, resolved) ? file_read(resolved, arena) : NULL;
@@ -123,11 +127,9 @@ static void survey_twin(Survey *survey, Plan *plan, Pair *pair, Side side)
     }
 }
 
-void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *guest, const char *scratch,
-                       Amount deadline)
+void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *scratch, Amount deadline)
 {
-    Survey survey = {
-        .toolchains = toolchains, .guest = guest, .scratch = scratch, .deadline = deadline};
+    Survey survey = {.toolchains = toolchains, .scratch = scratch, .deadline = deadline};
     for (size_t i = plan->pairs.count; i--;)
         for (Side side = OLD; side < SIDE_COUNT; side++)
             survey_twin(&survey, plan, &plan->pairs.items[i], side);

@@ -16,9 +16,8 @@ typedef struct {
 } Toolchains;
 
 /* Runs the shortest compile of each program once, to see which files it maps. Leaves out the pairs
- * whose compiler has changed since they were collected. `guest` may be NULL. */
-void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *guest, const char *scratch,
-                       Amount deadline);
+ * whose compiler has changed since they were collected. */
+void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *scratch, Amount deadline);
 /* Whether the guest library gets loaded into a compile's program, as it cannot into a static one.
  */
 bool toolchains_host_guest(const Toolchains *toolchains, const Recorded *recorded);

@@ -3,21 +3,38 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/parallel.h"
+#include "launch/child.h"
 #include "launch/measure.h"
-#include "launch/protocol.h"
-#include "read/load.h"
+#include "launch/seal.h"
+#include "run/code_size.h"
 #include "run/collection.h"
 #include "run/fingerprints.h"
+#include "run/own_stats.h"
 
 enum { MOST_WARNINGS = 10 };
 
+/* A job that is kept. Its manifest has its secrets put back. */
 typedef struct {
-    const char *root;
-    /* The compilers whose stats the build put into the directory itself. */
-    Words own_producers;
+    const char *place;
+    Manifest manifest;
+    Secrets secrets;
+    /* How many of those were sealed when it ran, and whether they could be opened. */
+    size_t sealed;
+    bool is_open;
+} Entry;
+
+typedef struct {
+    const EndedRun *run;
+    Tally *tally;
+    VECTOR(Entry) entries;
+    /* Those in our own environment. The build may have hidden them from a compile. */
+    Secrets secrets;
+    OwnStats own_stats;
+    Temporaries temporaries;
     Fingerprints fingerprints;
-    size_t count, lacking, dropped;
+    CodeSize sizes;
+    size_t lacking, dropped;
+    Arena arena;
 } Census;
 
 void run_list_jobs(const char *directory, Words *places, Arena *arena)
@@ -25,98 +42,147 @@ void run_list_jobs(const char *directory, Words *places, Arena *arena)
     directory_list(arena_format(arena, "%s/" JOBS_DIRECTORY, directory), "[0-9]*", places, arena);
 }
 
-static void warn(Census *census, const Manifest *manifest, const char *problem)
+static void warn(Census *census, Entry *entry, const char *problem)
 {
-    Buffer name = {0};
-    manifest_relative(&name, manifest->file, census->root);
+    const char *note = entry->manifest.note;
+    Buffer text = {0};
+    manifest_relative(&text, entry->manifest.file, census->run->root);
+    buffer_format(&text, ": %s%s%s", problem, note ? ": " : "", note ? note : "");
     if (census->lacking++ < MOST_WARNINGS)
-        message_print("warning: %s: %s%s%s", name.bytes, problem, manifest->note ? ": " : "",
-                      manifest->note ? manifest->note : "");
-    buffer_release(&name);
+        message_print("warning: %s", secrets_mask(&entry->secrets, text.bytes));
+    buffer_release(&text);
 }
 
-/* Those files would count the same compiles again. OxCaml's and other compilers' cannot, since a
- * compile that we catch writes into its own directory. Gives whether any holds stats. */
-static bool find_own_producers(Census *census, const char *directory, Arena *arena)
+static bool open_entry(Census *census, Entry *entry, Error *error)
 {
-    Policy policy = {0};
-    Registry *registry = registry_new(&policy);
-    Build build;
-    Error error;
-    bool has_stats = false;
-    build_init(&build, registry);
-    build_load(&build, &(Inputs){.paths = &directory, .count = 1},
-               &(LoadOptions){.threads = parallel_cores(), .keeps_going = true}, &error);
-    for (const Job *job = build.jobs.items; job < build.jobs.items + build.jobs.count; job++) {
-        const char *producer =
-            string_is(job->producer, PRODUCER_LLVM) ? PRODUCER_CLANG : job->producer;
-        has_stats |= job_is_compile(job);
-        if (!job->settings[SETTING_COMPILER] &&
-            !word_matches(producer, PRODUCER_OXCAML " " PRODUCER_GENERIC) &&
-            !words_have(&census->own_producers, producer))
-            VECTOR_PUSH(census->own_producers, arena_format(arena, "%s", producer));
-    }
-    build_release(&build);
-    registry_free(registry);
-    return has_stats;
+    if (!manifest_read(entry->place, &entry->manifest, &census->arena, error))
+        return false;
+    entry->is_open = seal_open(&entry->secrets, entry->place);
+    entry->sealed = entry->secrets.list.count;
+    secrets_unmask_manifest(&entry->secrets, &entry->manifest);
+    secrets_add_all(&entry->secrets, &census->secrets);
+    return true;
 }
 
-static bool count_job(Census *census, const char *place, const Manifest *manifest, Error *error)
+static bool examine(Census *census, Entry *entry, Compile *compile, Error *error)
 {
-    if (words_have(&census->own_producers, manifest->producer)) {
-        tree_remove(place);
-        census->dropped++;
-        return true;
-    }
-    census->count++;
+    Manifest *manifest = &entry->manifest;
+    temporaries_name_job(&census->temporaries, compile, manifest);
     if (!manifest->has_ended)
-        warn(census, manifest, "it was stopped, or is still running");
+        warn(census, entry, "it was stopped, or is still running");
     if (!manifest->has_ended || manifest->exit_status)
         return true;
-    if (manifest->owes_stats && !place_has_stats(place))
-        warn(census, manifest, "the compiler gave no stats");
+    if (manifest->owes_stats && !place_has_stats(entry->place))
+        warn(census, entry, "the compiler gave no stats");
+    bool ok = fingerprints_record(&census->fingerprints, compile, manifest->start, error);
+    code_size_add(&census->sizes, &census->temporaries, compile, manifest);
+    return ok;
+}
+
+/* Takes the place away if the job is not kept. */
+static bool count_job(Census *census, Entry *entry, Error *error)
+{
+    const Manifest *manifest = &entry->manifest;
     Compile compile;
-    compile_from_manifest(&compile, manifest);
-    compile.place = place;
-    bool ok = fingerprints_record(&census->fingerprints, &compile, manifest->start, error);
+    compile_from_manifest(&compile, manifest, entry->place, &entry->secrets);
+    bool is_replaced = own_stats_replace(&census->own_stats, manifest->producer);
+    bool is_probe = census->run->has_succeeded && manifest->has_ended && manifest->exit_status &&
+                    entry->is_open && temporaries_is_probe(&compile, manifest);
+    census->tally->overhead += manifest->overhead;
+    if (!is_probe)
+        census->tally->jobs_cpu =
+            merge_values(MERGE_SUM, census->tally->jobs_cpu, manifest->metrics[JOB_METRIC_CPU]);
+    census->dropped += is_replaced;
+    census->tally->count += !is_replaced && !is_probe;
+    if (is_replaced || is_probe) {
+        tree_remove(entry->place);
+        entry->place = NULL;
+    }
+    bool ok = !entry->place || examine(census, entry, &compile, error);
     compile_release(&compile);
     return ok;
 }
 
-bool census_take(const char *directory, const char *root, size_t *count, Error *error)
+/* The launcher of one that has not ended may still write its own manifest. */
+static bool close_entry(Census *census, Entry *entry, Error *error)
 {
-    Arena arena = {0};
+    Manifest *manifest = &entry->manifest;
+    if (!entry->place || !manifest->has_ended)
+        return true;
+    manifest->metrics[JOB_METRIC_CODE] =
+        code_size_of(&census->sizes, &census->temporaries, manifest);
+    if (!secrets_write_manifest(&entry->secrets, entry->place, manifest, error))
+        return false;
+    bool has_new_secret = false;
+    for (size_t i = entry->sealed; i < entry->secrets.list.count; i++)
+        has_new_secret |= entry->secrets.list.items[i].is_used;
+    if (has_new_secret)
+        secrets_mask_files(&entry->secrets, entry->place, true);
+    if (has_new_secret && entry->is_open)
+        seal_secrets(&entry->secrets, entry->place, census->run->pad);
+    return true;
+}
+
+static bool count_jobs(Census *census, Error *error)
+{
     Words places = {0};
-    Census census = {.root = root};
-    /* Without it, a straggler is no longer measured. */
-    tree_remove(arena_format(&arena, "%s/" JOBS_DIRECTORY "/" BANNERS_DIRECTORY, directory));
-    if (run_directory_has_files(directory) && !find_own_producers(&census, directory, &arena))
-        message_print("warning: nothing that the build wrote into $STATS_DIR is stats; name a file "
-                      "to stats-merge to see why");
-    run_list_jobs(directory, &places, &arena);
+    run_list_jobs(census->run->directory, &places, &census->arena);
     bool ok = true;
     for (size_t i = 0; ok && i < places.count; i++) {
-        Manifest manifest;
-        Arena strings = {0};
         /* One that is empty was killed before its compiler started. */
         if (rmdir(places.items[i]) == 0)
             continue;
-        ok = manifest_read(places.items[i], &manifest, &strings, error) &&
-             count_job(&census, places.items[i], &manifest, error);
-        manifest_release(&manifest);
-        arena_release(&strings);
+        VECTOR_PUSH(census->entries, (Entry){.place = places.items[i]});
+        Entry *entry = &census->entries.items[census->entries.count - 1];
+        ok = open_entry(census, entry, error) && count_job(census, entry, error);
     }
+    for (size_t i = 0; ok && i < census->entries.count; i++)
+        ok = close_entry(census, &census->entries.items[i], error);
+    free(places.items);
+    return ok;
+}
+
+static void read_own_stats(Census *census)
+{
+    const char *directory = census->run->directory;
+    if (!run_directory_has_files(directory))
+        return;
+    secrets_mask_files(&census->secrets, directory, true);
+    if (!own_stats_read(&census->own_stats, directory))
+        message_print("warning: nothing that the build wrote into $STATS_DIR is stats; name a file "
+                      "to stats-merge to see why");
+}
+
+static void census_release(Census *census)
+{
+    for (size_t i = 0; i < census->entries.count; i++) {
+        manifest_release(&census->entries.items[i].manifest);
+        secrets_release(&census->entries.items[i].secrets);
+    }
+    free(census->entries.items);
+    secrets_release(&census->secrets);
+    own_stats_release(&census->own_stats);
+    temporaries_release(&census->temporaries);
+    fingerprints_release(&census->fingerprints);
+    code_size_release(&census->sizes);
+    arena_release(&census->arena);
+}
+
+bool census_take(const EndedRun *run, Tally *tally, Error *error)
+{
+    Census census = {.run = run, .tally = tally, .temporaries = {.root = run->root}};
+    *tally = (Tally){0};
+    secrets_add_variables(&census.secrets, (const char *const *)environ);
+    read_own_stats(&census);
+    bool ok = count_jobs(&census, error);
+    tally->reported_time = own_stats_uncaught_time(&census.own_stats);
     if (census.lacking > MOST_WARNINGS)
         message_print("warning: and %zu more like these", census.lacking - MOST_WARNINGS);
     if (census.dropped)
         message_print("the build put its compiler's stats into $STATS_DIR itself, so only those "
                       "count, and not our %zu job%s",
                       census.dropped, text_plural(census.dropped));
-    rmdir(arena_format(&arena, "%s/" JOBS_DIRECTORY, directory));
-    *count = census.count;
-    fingerprints_release(&census.fingerprints);
-    free(places.items);
-    free(census.own_producers.items);
-    arena_release(&arena);
+    rmdir(arena_format(&census.arena, "%s/" JOBS_DIRECTORY, run->directory));
+    census_release(&census);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -43,19 +44,6 @@ bool run_directory_has_files(const char *directory)
 bool directory_make_afresh(const char *path, Error *error)
 {
     return (tree_remove(path) && mkdir(path, 0777) == 0) ||
-           FAIL(error, "%s: cannot make the directory: %s", path, strerror(errno));
-}
-
-static bool make_directories(const char *path, Error *error)
-{
-    char *partial = memory_check(strdup(path));
-    for (char *slash = partial; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(partial, 0777);
-        *slash = '/';
-    }
-    free(partial);
-    return mkdir(path, 0777) == 0 || errno == EEXIST ||
            FAIL(error, "%s: cannot make the directory: %s", path, strerror(errno));
 }
 
@@ -151,16 +139,28 @@ static bool take_over(Collection *collection, const char *path, CollectMode mode
     return check_marker(marker, error) && (mode == COLLECT_APPEND || remove_runs(contents, error));
 }
 
+/* The build of a collection that was just killed takes a moment to end. */
+static bool take_lock(int directory)
+{
+    enum { TRIES = 50, PAUSE_MILLISECONDS = 10 };
+    for (int tries = 0; tries < TRIES; tries++) {
+        if (flock(directory, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            return true;
+        poll(NULL, 0, PAUSE_MILLISECONDS);
+    }
+    return false;
+}
+
 bool collection_open(Collection *collection, const char *path, CollectMode mode, Error *error)
 {
     *collection = (Collection){.lock = -1};
-    if (!make_directories(path, error))
-        return false;
+    if (!directories_make(path))
+        return FAIL(error, "%s: cannot make the directory: %s", path, strerror(errno));
     collection->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     collection->path = collection->lock < 0 ? NULL : realpath(path, NULL);
     if (!collection->path)
         return FAIL(error, "%s: cannot open as a directory: %s", path, strerror(errno));
-    if (flock(collection->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (!take_lock(collection->lock))
         return FAIL(error, "%s: another stats-collect is writing there", path);
 
     Contents contents = {0};

@@ -102,17 +102,10 @@ static void add_dependencies(Compile *compile, const char *rule)
     buffer_release(&word);
 }
 
-/* A time still to come is a wrong clock's. */
-static bool is_written_since(const char *path, int64_t start)
-{
-    int64_t written = file_stamp(path).written / 1000;
-    return written > start && written <= microseconds_since_1970();
-}
-
 /* One that is younger than the compile is more likely its output than its input. */
 static void add_if_older(Compile *compile, const char *path, int64_t start)
 {
-    if (!is_written_since(compile_path(compile, path), start))
+    if (!file_is_written_since(compile_path(compile, path), start))
         compile_add_file(compile, path);
 }
 
@@ -164,6 +157,8 @@ static void list_inputs(Compile *compile, const char *rule, int64_t start)
     for (size_t i = 0; i < compile->objects.count; i++)
         compile_add_input(compile, compile->objects.items[i]);
     compile_add_input(compile, compile_path(compile, compile->program));
+    if (compile->interpreter.count)
+        compile_add_input(compile, compile->interpreter.items[0]);
     for (size_t i = 0; i < compile->interface_directories.count; i++)
         compile_add_input(
             compile, arena_format(&compile->arena, "%s/", compile->interface_directories.items[i]));
@@ -176,7 +171,8 @@ static void list_inputs(Compile *compile, const char *rule, int64_t start)
 bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t start, Error *error)
 {
     const char *dependencies = compile_in_place(compile, DEPENDENCIES_FILE);
-    list_inputs(compile, file_read(dependencies, &compile->arena), start);
+    const char *rule = file_read(dependencies, &compile->arena);
+    list_inputs(compile, rule ? secrets_unmask(compile->secrets, rule) : NULL, start);
     Buffer list = {0};
     for (size_t i = 0; i < compile->inputs.count; i++) {
         const char *input = compile->inputs.items[i];
@@ -186,10 +182,10 @@ bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t s
         uint64_t digest = digest_of(fingerprints, compile, input);
         /* If the build went on to rewrite it, what the compile read is lost, and nothing matches.
          */
-        bool is_lost =
-            is_written_since(input, start) && string_order(input, compile->input_for_replay) != 0;
+        bool is_lost = file_is_written_since(input, start) &&
+                       string_order(input, compile->input_for_replay) != 0;
         buffer_format(&list, "%0*" PRIx64 " %s\n", DIGEST_DIGITS, is_lost ? ~digest : digest,
-                      input);
+                      secrets_mask(compile->secrets, input));
     }
     const char *path = compile_in_place(compile, LIST_FILE);
     bool ok = file_write(path, buffer_text(&list)) ||
@@ -203,7 +199,8 @@ void fingerprints_list(Compile *compile, Words *paths)
 {
     Words lines = {0};
     const char *list = file_read(compile_in_place(compile, LIST_FILE), &compile->arena);
-    words_split_at(&lines, list ? list : "", '\n', &compile->arena);
+    words_split_at(&lines, list ? secrets_unmask(compile->secrets, list) : "", '\n',
+                   &compile->arena);
     for (size_t i = 0; i < lines.count; i++)
         if (strlen(lines.items[i]) > DIGEST_DIGITS + 1)
             VECTOR_PUSH(*paths, lines.items[i] + DIGEST_DIGITS + 1);

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "guest/guest.h"
+#include "launch/protocol.h"
 
 const char *installed_file(const char *name, Arena *arena)
 {
@@ -43,6 +45,18 @@ static void add_to_list(Words *environment, const char *name, const char *item, 
 void environment_preload(Words *environment, const char *library, Arena *arena)
 {
     add_to_list(environment, "LD_PRELOAD", library, arena);
-    /* Otherwise a program built with AddressSanitizer refuses to start after any other library. */
-    add_to_list(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", arena);
+    add_to_list(environment, SANITIZER_VARIABLE, SANITIZER_OPTION, arena);
+}
+
+bool environment_ask_guest(Words *environment, const char *variable, const char *value,
+                           Arena *arena)
+{
+    const char *guest = installed_library(GUEST_LIBRARY, arena);
+    const char *preloaded = words_variable(environment, "LD_PRELOAD");
+    if (!guest)
+        return false;
+    if (!preloaded || !strstr(preloaded, guest))
+        environment_preload(environment, guest, arena);
+    words_set_variable(environment, variable, value, arena);
+    return true;
 }

@@ -10,5 +10,8 @@ const char *installed_file(const char *name, Arena *arena);
 const char *installed_library(const char *name, Arena *arena);
 /* Adds a library to an environment's LD_PRELOAD. */
 void environment_preload(Words *environment, const char *library, Arena *arena);
+/* Preloads the guest library, and sets one of its variables. False if it is not installed. */
+bool environment_ask_guest(Words *environment, const char *variable, const char *value,
+                           Arena *arena);
 
 #endif

@@ -1,12 +1,15 @@
 #include "run/interception.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/path.h"
 #include "launch/child.h"
 #include "launch/compilers.h"
 #include "launch/protocol.h"
+#include "launch/seal.h"
 #include "run/collection.h"
 #include "run/installed.h"
 
@@ -158,7 +161,10 @@ bool interception_init(Interception *interception, const CompileOptions *options
     bool ok = pass_flags(interception, &options->flags, error) &&
               pass_programs(interception, VARIABLE_COMPILER, &options->compilers, &names, error) &&
               pass_programs(interception, VARIABLE_MEASURE, &options->measured, &names, error);
-    catch_compilers(interception, names.bytes);
+    if (options->catches_nothing)
+        set(interception, VARIABLE_NAMES, NULL);
+    else
+        catch_compilers(interception, names.bytes);
     buffer_release(&names);
     return ok;
 }
@@ -166,10 +172,20 @@ bool interception_init(Interception *interception, const CompileOptions *options
 bool interception_begin_run(Interception *interception, const char *directory, Error *error)
 {
     const char *jobs = arena_format(&interception->arena, "%s/" JOBS_DIRECTORY, directory);
-    const char *banners = arena_format(&interception->arena, "%s/" BANNERS_DIRECTORY, jobs);
+    char *shared = arena_format(&interception->arena, "%s/shared-XXXXXX", jobs);
+    struct stat status;
+    if (!directory_make_afresh(jobs, error))
+        return false;
+    /* Its mode is that of the others, for a build that compiles as another user. */
+    if (!mkdtemp(shared) || stat(jobs, &status) != 0 || chmod(shared, status.st_mode) != 0)
+        return FAIL(error, "%s: cannot make the directory: %s", shared, strerror(errno));
+    interception->shared = shared;
+    interception->pad = seal_choose_pad(&interception->arena);
     set(interception, VARIABLE_STATS_DIR, directory);
     set(interception, VARIABLE_JOBS, jobs);
-    return directory_make_afresh(jobs, error) && directory_make_afresh(banners, error);
+    set(interception, VARIABLE_SHARED, shared);
+    set(interception, VARIABLE_PAD, interception->pad);
+    return true;
 }
 
 static bool check_choices(Interception *interception, const char *option, const char *variable,
@@ -186,7 +202,7 @@ static bool check_choices(Interception *interception, const char *option, const 
         if (!*value || file_is_regular(arena_format(arena, "%s/%s-%zu", marks, variable, i)))
             continue;
         ok =
-            string_is(variable, VARIABLE_FLAGS) || program_find(value, NULL, arena) ||
+            string_is(variable, VARIABLE_FLAGS) || file_is_regular(value) ||
             FAIL(error, "%s: there is no program %s, and the build did not make it", option, value);
         if (ok)
             message_print("warning: no compile used %s %s", option, values.items[i]);
@@ -195,11 +211,10 @@ static bool check_choices(Interception *interception, const char *option, const 
     return ok;
 }
 
-bool interception_end_run(Interception *interception, Error *error)
+bool interception_check_run(Interception *interception, Error *error)
 {
     Arena *arena = &interception->arena;
-    const char *marks = arena_format(arena, "%s/" BANNERS_DIRECTORY,
-                                     words_variable(&interception->environment, VARIABLE_JOBS));
+    const char *marks = interception->shared;
     Words lacking = {0};
     if (access(marks, F_OK) != 0)
         message_print("warning: the build emptied $STATS_DIR, so its compiles were not measured");
@@ -212,6 +227,11 @@ bool interception_end_run(Interception *interception, Error *error)
     return check_choices(interception, "--flags", VARIABLE_FLAGS, marks, error) &&
            check_choices(interception, "--compiler", VARIABLE_COMPILER, marks, error) &&
            check_choices(interception, "--measure", VARIABLE_MEASURE, marks, error);
+}
+
+void interception_end_run(const Interception *interception)
+{
+    tree_remove(interception->shared);
 }
 
 void interception_release(Interception *interception)

@@ -15,6 +15,8 @@ typedef struct {
     /* Keep what is done only for a cold cache out of the compiles. */
     bool is_steady;
     bool reaches_oxcaml;
+    /* Keep only what the build writes itself, or runs through stats-launch. */
+    bool catches_nothing;
 } CompileOptions;
 
 typedef struct {
@@ -23,6 +25,8 @@ typedef struct {
     bool catches;
     /* The first --compiler or --measure, as an absolute path; or NULL. */
     const char *chosen;
+    /* Of the build that is running, as VARIABLE_SHARED and VARIABLE_PAD have them. */
+    const char *shared, *pad;
     Arena arena;
 } Interception;
 
@@ -32,7 +36,9 @@ bool interception_init(Interception *interception, const CompileOptions *options
 /* Sends what follows into a repetition's directory, which must be empty. */
 bool interception_begin_run(Interception *interception, const char *directory, Error *error);
 /* Warns of an option that no compile used. Fails if a compiler that was named never came to be. */
-bool interception_end_run(Interception *interception, Error *error);
+bool interception_check_run(Interception *interception, Error *error);
+/* From now on, a straggler is not measured. */
+void interception_end_run(const Interception *interception);
 void interception_release(Interception *interception);
 
 #endif

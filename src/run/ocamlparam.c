@@ -1,6 +1,6 @@
 #include "run/ocamlparam.h"
 
-#include "base/memory.h"
+#include "base/words.h"
 
 /* A value that begins with one of these uses it between its settings, in place of the comma. */
 #define SEPARATORS ",:|; "
@@ -51,4 +51,14 @@ bool ocamlparam_extend(Buffer *out, const char *existing, const char *directory,
     }
     buffer_add_string(out, directory);
     return true;
+}
+
+const char *ocamlparam_retract(const char *settings, Arena *arena)
+{
+    const char *ours = settings ? strstr(settings, "profile=1") : NULL;
+    for (; ours; ours = strstr(ours + 1, "profile=1"))
+        if (ours > settings &&
+            word_matches(ours, "profile=1?dump-into-csv=1?timings-precision=6?dump-dir=*"))
+            return arena_copy(arena, settings, (size_t)(ours - 1 - settings));
+    return settings;
 }

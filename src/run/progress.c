@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/parallel.h"
 
 enum { FIRST_MILLISECONDS = 500, REDRAW_MILLISECONDS = 250, PLAIN_MILLISECONDS = 10000 };
 
@@ -96,17 +96,10 @@ void progress_show(Progress *progress)
     progress->is_shown = false;
     if (!isatty(STDERR_FILENO) || pipe(progress->wake) != 0)
         return;
-    sigset_t all;
-    sigset_t saved;
     for (size_t i = 0; i < COUNT_OF(progress->wake); i++)
         fcntl(progress->wake[i], F_SETFD, FD_CLOEXEC);
-    /* Signals are for the thread that waits. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &saved);
-    progress->is_shown =
-        pthread_create(&progress->thread, NULL,
-                       progress->is_alone ? keep_drawing_alone : keep_drawing, progress) == 0;
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    progress->is_shown = parallel_start_deaf(
+        &progress->thread, progress->is_alone ? keep_drawing_alone : keep_drawing, progress);
 }
 
 void progress_hide(Progress *progress)

@@ -7,6 +7,7 @@
 #include "launch/child.h"
 #include "launch/counter.h"
 #include "launch/protocol.h"
+#include "launch/secrets.h"
 #include "model/run_marker.h"
 #include "model/stored.h"
 #include "run/census.h"
@@ -15,13 +16,22 @@
 #include "run/perf.h"
 #include "run/process.h"
 #include "run/progress.h"
+#include "run/sampler.h"
+#include "run/watchdog.h"
+#include "write/human.h"
 
 typedef struct {
     const WrapOptions *options;
     const char *root, *machine;
     Interception interception;
     Perf perf;
+    Watchdog watchdog;
+    Sampler sampler;
+    /* Of our own environment. */
+    Secrets secrets;
     Buffer run_directory;
+    /* Of the last build, and the sum of the repetitions'. */
+    Account account, total;
     /* Builds are the warm-ups and then the repetitions. */
     unsigned builds_done;
     Amount began, last_duration;
@@ -36,8 +46,9 @@ static bool mark(Wrap *wrap, RunState state)
 {
     RunMarker marker = {.state = state,
                         .exit_status = wrap->outcome.status,
-                        .root = wrap->root,
-                        .settings = {[SETTING_MACHINE] = wrap->machine}};
+                        .root = secrets_mask(&wrap->secrets, wrap->root),
+                        .settings = {[SETTING_MACHINE] = wrap->machine},
+                        .account = state == RUN_COMPLETE ? wrap->account : (Account){0}};
     return run_marker_write(wrap->run_directory.bytes, &marker, &wrap->error);
 }
 
@@ -76,13 +87,32 @@ static void describe_progress(void *untyped, Buffer *line)
     arena_release(&arena);
 }
 
+/* Leaves the command's times in the account. */
+static bool run_watched(Wrap *wrap, Words *command, Words *environment)
+{
+    pid_t pid;
+    Amount began = clock_now();
+    wrap->account = (Account){.start = microseconds_since_1970()};
+    sampler_release(&wrap->sampler);
+    sampler_init(&wrap->sampler);
+    if (!process_start(words_terminated(command), words_terminated(environment), &pid,
+                       &wrap->outcome, &wrap->error))
+        return false;
+    watchdog_guard(&wrap->watchdog, pid);
+    sampler_start(&wrap->sampler, pid);
+    process_wait(pid, &wrap->outcome);
+    watchdog_guard(&wrap->watchdog, 0);
+    wrap->account.wall = clock_now() - began;
+    wrap->account.cpu = wrap->outcome.cpu + sampler_stop(&wrap->sampler);
+    return true;
+}
+
 static bool run_step(Wrap *wrap, Words *command, Words *environment, const char *name)
 {
-    Outcome *outcome = &wrap->outcome;
+    const Outcome *outcome = &wrap->outcome;
     Progress progress = {.describe = describe_progress, .context = wrap};
     progress_show(&progress);
-    bool has_run = process_run(words_terminated(command), words_terminated(environment), outcome,
-                               &wrap->error);
+    bool has_run = run_watched(wrap, command, environment);
     progress_hide(&progress);
     if (!has_run)
         return false;
@@ -111,7 +141,7 @@ static bool prepare(Wrap *wrap)
     return ok;
 }
 
-/* This reaches a compiler that we do not catch, such as one that runs as bytecode. */
+/* This reaches a compiler that we do not catch. */
 static bool reach_oxcaml(Wrap *wrap)
 {
     Buffer settings = {0};
@@ -122,32 +152,79 @@ static bool reach_oxcaml(Wrap *wrap)
     return ok;
 }
 
+static void add_leading_programs(Buffer *text, const Account *account, const char *opening)
+{
+    for (size_t i = 0; i < account_leading_programs(account); i++)
+        buffer_format(text, "%s%s", i ? " and " : opening, account->programs[i].name);
+}
+
+/* What the command spent its time on says more than a guess at the cause. */
 static bool explain_nothing(Wrap *wrap)
 {
-    const WrapOptions *options = wrap->options;
-    const char *chosen = wrap->interception.chosen;
-    const char *cause =
-        wrap->last_count ? "the build before this one had compiles, so it was up to date; clean "
+    const CompileOptions *compiles = &wrap->options->compiles;
+    Buffer text = {0};
+    human_amount(&text, wrap->account.cpu, UNIT_SECONDS);
+    buffer_add_string(&text, " of CPU time");
+    add_leading_programs(&text, &wrap->account, ", mostly in ");
+    const char *advice =
+        wrap->last_count ? "The build before this one had compiles, so it was up to date; clean "
                            "it with --prepare"
-        : options->compiles.measured.count
-            ? arena_format(
-                  &wrap->arena,
-                  "it never compiled with %s; if it was up to date, clean it with --prepare",
-                  chosen)
-        : options->compiles.reaches_oxcaml ? "if it was up to date, clean it with --prepare; only "
-                                             "OxCaml, not stock OCaml, writes CSV profiles"
+        : compiles->reaches_oxcaml
+            ? "If it was up to date, clean it with --prepare. Only OxCaml, not stock OCaml, writes "
+              "CSV profiles"
         : !wrap->interception.catches
-            ? "compilers cannot be caught here, as stats-catch.so is not installed; put "
-              "stats-launch in front of the compiler, as in CC='stats-launch cc'"
-            : arena_format(&wrap->arena,
-                           "%s. Otherwise: name a compiler that we do not know with --measure "
-                           "PATH; and a build that clears its environment, or compiles in a server "
-                           "or a container, cannot be reached (see stats-collect(1))",
-                           options->prepare
-                               ? "it was probably still up to date after the --prepare command"
-                               : "it was probably up to date; clean it with --prepare");
-    return FAIL(&wrap->error, "the build wrote no stats into %s and compiled nothing: %s",
-                wrap->run_directory.bytes, cause);
+            ? "Compilers are not caught here; put stats-launch in front of the compiler, as in "
+              "CC='stats-launch cc'"
+            : arena_format(
+                  &wrap->arena,
+                  "If it was up to date, clean it with --prepare. %s. A static compiler, or a "
+                  "build "
+                  "that clears its environment or compiles in a server or a container, needs more: "
+                  "see stats-collect(1)",
+                  compiles->measured.count
+                      ? arena_format(&wrap->arena, "No compile by %s was caught",
+                                     wrap->interception.chosen)
+                      : "Name a compiler that we do not know with --measure PATH");
+    error_format(&wrap->error,
+                 "the build wrote no stats into %s, and no compile was caught in its %s. %s",
+                 wrap->run_directory.bytes, text.bytes, advice);
+    buffer_release(&text);
+    return false;
+}
+
+/* The samples cannot tell which programs the build's own stats are of. */
+static void settle_account(Wrap *wrap, const Tally *tally)
+{
+    Account *account = &wrap->account;
+    account->cpu = merge_values(MERGE_MAX, account->cpu - tally->overhead, tally->jobs_cpu);
+    account->unseen =
+        merge_values(MERGE_MAX, 0, account->cpu - tally->jobs_cpu - tally->reported_time);
+    if (!tally->reported_time)
+        sampler_name_programs(&wrap->sampler, wrap->root, account);
+    for (size_t i = 0; i < account->program_count; i++)
+        account->programs[i].name = secrets_mask(
+            &wrap->secrets, arena_format(&wrap->arena, "%s", account->programs[i].name));
+}
+
+static void say_coverage(const Wrap *wrap)
+{
+    const Account *total = &wrap->total;
+    unsigned repeats = wrap->options->repeats;
+    Buffer text = {0};
+    human_amount(&text, (total->cpu - total->unseen) / repeats, UNIT_SECONDS);
+    buffer_add_string(&text, " of ");
+    human_amount(&text, total->cpu / repeats, UNIT_SECONDS);
+    buffer_add_string(&text, repeats > 1 ? " of CPU time a build" : " of CPU time");
+    add_leading_programs(&text, total, "; the rest was mostly ");
+    message_print("measured %s", text.bytes);
+    buffer_release(&text);
+}
+
+static bool take_census(Wrap *wrap, bool has_succeeded, Tally *tally)
+{
+    EndedRun run = {wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded};
+    interception_end_run(&wrap->interception);
+    return census_take(&run, tally, &wrap->error);
 }
 
 static bool check_captured(Wrap *wrap, size_t count)
@@ -168,10 +245,9 @@ static bool check_captured(Wrap *wrap, size_t count)
 static bool settle_failure(Wrap *wrap)
 {
     Error failure = wrap->error;
-    size_t count;
+    Tally tally;
     if (wrap->outcome.status && !wrap->outcome.interruption &&
-        (!mark(wrap, RUN_FAILED) ||
-         !census_take(wrap->run_directory.bytes, wrap->root, &count, &wrap->error)))
+        (!mark(wrap, RUN_FAILED) || !take_census(wrap, false, &tally)))
         message_print("%s", wrap->error.text);
     wrap->error = failure;
     return false;
@@ -205,7 +281,7 @@ static bool build(Wrap *wrap)
     const WrapOptions *options = wrap->options;
     const char *directory = wrap->run_directory.bytes;
     Interception *interception = &wrap->interception;
-    size_t count;
+    Tally tally;
     wrap->began = clock_now();
     /* What a warm-up or the preparation compiled is not part of this build. */
     if ((options->prepare && !prepare(wrap)) || !run_directory_clear(directory, &wrap->error) ||
@@ -214,12 +290,13 @@ static bool build(Wrap *wrap)
         return false;
     if (!run_build(wrap))
         return settle_failure(wrap);
-    if (!interception_end_run(interception, &wrap->error) ||
-        !census_take(directory, wrap->root, &count, &wrap->error) ||
-        (wrap->builds_done >= options->warmups && !check_captured(wrap, count)))
+    if (!interception_check_run(interception, &wrap->error) || !take_census(wrap, true, &tally))
+        return false;
+    settle_account(wrap, &tally);
+    if (wrap->builds_done >= options->warmups && !check_captured(wrap, tally.count))
         return false;
     wrap->builds_done++;
-    wrap->last_count = count;
+    wrap->last_count = tally.count;
     wrap->last_duration = clock_now() - wrap->began;
     return true;
 }
@@ -232,7 +309,10 @@ static bool collect_run(Wrap *wrap, Collection *collection)
     while (wrap->builds_done < wrap->options->warmups)
         if (!build(wrap))
             return false;
-    return build(wrap) && mark(wrap, RUN_COMPLETE);
+    if (!build(wrap))
+        return false;
+    account_add(&wrap->total, &wrap->account);
+    return mark(wrap, RUN_COMPLETE);
 }
 
 int wrap_build(const WrapOptions *options, int *interruption)
@@ -250,11 +330,19 @@ int wrap_build(const WrapOptions *options, int *interruption)
         interception_init(&wrap.interception, &options->compiles, options->command, &wrap.error) &&
         (!options->uses_perf || perf_init(&wrap.perf, &options->perf_flags, &wrap.error)) &&
         collection_open(&collection, options->directory, options->mode, &wrap.error);
+    secrets_add_variables(&wrap.secrets, (const char *const *)environ);
+    if (ok)
+        watchdog_start(&wrap.watchdog);
     for (unsigned index = 0; ok && index < options->repeats; index++)
         ok = collect_run(&wrap, &collection);
-    if (!ok)
-        message_print("%s", wrap.error.text);
+    if (ok)
+        say_coverage(&wrap);
+    else
+        message_print("%s", secrets_mask(&wrap.secrets, wrap.error.text));
 
+    watchdog_stop(&wrap.watchdog);
+    sampler_release(&wrap.sampler);
+    secrets_release(&wrap.secrets);
     counter_close(counter);
     collection_close(&collection);
     perf_release(&wrap.perf);

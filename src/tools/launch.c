@@ -12,7 +12,7 @@ static const char usage[] =
     "  -h, --help               show this help\n"
     "      --version            show the version\n"
     "\n"
-    "Exit status: the compiler's; 2 if its stats cannot be written.\n"
+    "Exit status: the compiler's; 2 for bad usage.\n"
     "See stats-launch(1).\n";
 
 int main(int argc, char **argv)

@@ -68,6 +68,7 @@ typedef struct {
     const SummaryFormat *format;
     Keys keys; /* none unless they were asked for */
     unsigned top, divide_by;
+    const char *sort;          /* NULL for the first metric of each row */
     const char *baseline_path; /* NULL for a summary */
     Baseline baseline;
 } Request;
@@ -105,6 +106,7 @@ static bool read_request(Invocation *invocation, Request *request)
     Error *error = &invocation->error;
     *request = (Request){.format = option_choice(&own[OPTION_FORMAT]),
                          .divide_by = 1,
+                         .sort = option_text(&own[OPTION_SORT]),
                          .baseline_path = option_text(&own[OPTION_UPDATE_BASELINE])};
     if (request->format->keys) {
         if (option_text(&own[OPTION_BY]) || option_text(&own[OPTION_SPREAD]))
@@ -196,7 +198,7 @@ static bool write_summary(Invocation *invocation, const Request *request,
                           const Repetitions *repetitions, const Table *table)
 {
     Error *error = &invocation->error;
-    const char *sort = option_text(&invocation->own[OPTION_SORT]);
+    const char *sort = request->sort;
     Summary summary;
     Output output;
     summary_init(&summary, table);
@@ -216,14 +218,40 @@ static bool is_marked(const Series *series, const void *marks)
     return ((const bool *)marks)[series->id];
 }
 
+/* Marks all but the counters that would swamp the summary. NULL where metrics have been selected,
+ * or there is nothing else. */
+static bool *mark_usual_series(const Build *build)
+{
+    const Registry *registry = build->registry;
+    if (build->is_summary || (build->selection && strstr(build->selection, "select ")) ||
+        registry_policy(registry)->selected.count)
+        return NULL;
+    bool *marks = memory_zeroed(registry_series_count(registry), sizeof *marks);
+    bool has_any = false;
+    for (size_t id = 0; id < registry_series_count(registry); id++) {
+        const Series *series = registry_all_series(registry)[id];
+        marks[id] = !(series->measure->traits.flags & TRAIT_ON_REQUEST);
+        has_any |= marks[id] && series->is_selected;
+    }
+    if (has_any)
+        return marks;
+    free(marks);
+    return NULL;
+}
+
 static bool group(const Request *request, const Repetitions *repetitions, Table *table,
                   Error *error)
 {
     const SummaryFormat *format = request->format;
-    bool *marks = format->mark_series ? format->mark_series(repetitions->build->registry) : NULL;
+    bool is_by_entity = keys_have(&request->keys, KEY_ENTITY);
+    bool *marks = format->mark_series ? format->mark_series(repetitions->build->registry)
+                  : request->baseline_path || is_by_entity ? NULL
+                                                           : mark_usual_series(repetitions->build);
+    /* A shortlist is of each metric, and only entities all have the same one first. */
+    bool has_shortlist = !format->reduce && (request->sort || is_by_entity);
     Query query = {.keys = request->keys,
                    .counts_gaps = !request->baseline_path,
-                   .top = format->reduce ? 0 : request->top,
+                   .top = has_shortlist ? request->top : 0,
                    .accepts = marks ? is_marked : NULL,
                    .context = marks};
     bool ok = group_jobs(repetitions, &query, table, error);

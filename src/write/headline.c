@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+#include "write/coverage.h"
 #include "write/human.h"
+
+#define MEASURED_PART " in the measured part"
 
 static const char *const verdict_words[VERDICT_COUNT] = {
     [VERDICT_NO_CHANGE] = "No change",
@@ -311,15 +314,28 @@ static const char *gate_remark(Verdict verdict, Verdict gated)
     return verdict == VERDICT_REGRESSION && gated != verdict ? " outside the gate" : "";
 }
 
+/* Unless the measured part's time rose by more. */
+static bool is_led_by_unseen(const Comparison *comparison)
+{
+    const Account *accounts = comparison->unseen.accounts;
+    const Finding *lead = leading_row(&comparison->findings, ROW_REGRESSED);
+    return comparison->unseen.has_risen &&
+           (!lead || lead->measure->unit != UNIT_SECONDS ||
+            finding_delta(lead) < accounts[NEW].unseen - accounts[OLD].unseen);
+}
+
 void headline_of_comparison(Page *page, const Comparison *comparison)
 {
     Verdict verdict = comparison->verdict;
 
-    buffer_format(&page->text, "%s%s%s", verdict_words[verdict],
+    buffer_format(&page->text, "%s%s%s%s", verdict_words[verdict],
+                  comparison->unseen.matters && verdict < VERDICT_INCONCLUSIVE ? MEASURED_PART : "",
                   gate_remark(verdict, comparison->gated_verdict),
                   verdict == VERDICT_NO_CHANGE ? "" : ": ");
     if (comparison->has_new_failure)
         add_failure(page, comparison);
+    else if (is_led_by_unseen(comparison))
+        coverage_add_rise(page, &comparison->unseen);
     else if (verdict == VERDICT_NO_CHANGE)
         add_no_change(page, comparison);
     else if (verdict == VERDICT_INCONCLUSIVE)
@@ -332,9 +348,13 @@ void headline_of_report(Page *page, const Report *report)
 {
     Verdict verdict = report_verdict(report);
     size_t count = 0;
-    for (size_t i = 0; i < report->count; i++)
+    bool is_partial = false;
+    for (size_t i = 0; i < report->count; i++) {
         count += report->comparisons[i].verdict == verdict;
-    buffer_format(&page->text, "%s%s in %zu of %zu configurations", verdict_words[verdict],
+        is_partial |= report->comparisons[i].unseen.matters && verdict < VERDICT_INCONCLUSIVE;
+    }
+    buffer_format(&page->text, "%s%s%s in %zu of %zu configurations", verdict_words[verdict],
+                  is_partial ? MEASURED_PART : "",
                   gate_remark(verdict, report_gated_verdict(report)), count, report->count);
 }
 

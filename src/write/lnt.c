@@ -115,6 +115,7 @@ static LntRole role_of(const Cell *cell)
     if (gap_status(cell) != JOB_OK)
         return LNT_STATUS;
     bool is_output = string_is(measure->metric, "size") ||
+                     string_is(measure->metric, CODE_METRIC) ||
                      string_ends_with(measure->pass, "BytesOutput") ||
                      string_ends_with(measure->pass, ".ObjectBytes");
     return measure->unit == UNIT_BYTES && is_output ? LNT_SIZE : by_unit[measure->unit];

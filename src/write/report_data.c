@@ -170,6 +170,25 @@ static void put_warnings(List *list, const Comparison *comparison)
     put_exclusions(list, comparison->label, &comparison->warnings);
 }
 
+static void put_json_account(FILE *out, Side side, const Account *account)
+{
+    fprintf(out, ", \"%s_command\": ", side_names[side]);
+    if (account->cpu <= 0) {
+        fputs("null", out);
+        return;
+    }
+    json_put_amount_member(out, "{", "cpu", account->cpu);
+    json_put_amount_member(out, ", ", "wall", account->wall);
+    json_put_amount_member(out, ", ", "unseen", account->unseen);
+    fputs(", \"programs\": [", out);
+    for (size_t i = 0; i < account->program_count; i++) {
+        json_put_string_member(out, i ? ", {" : "{", "name", account->programs[i].name);
+        json_put_amount_member(out, ", ", "cpu", account->programs[i].cpu);
+        fputc('}', out);
+    }
+    fputs("]}", out);
+}
+
 static void put_comparison(List *list, const Comparison *comparison)
 {
     const Resolution *resolution = &comparison->resolution;
@@ -188,6 +207,10 @@ static void put_comparison(List *list, const Comparison *comparison)
     json_put_amount_member(out, ", ", "runs_would_show_pct",
                            amount_of(resolution->target, resolution->runs_needed));
     put_json_estimate(out, "control_pct", "control_ci_pct", &comparison->control);
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        put_json_account(out, side, &comparison->unseen.accounts[side]);
+    put_json_flag(out, "measured_part_only", comparison->unseen.matters);
+    put_json_flag(out, "unseen_regressed", comparison->unseen.has_risen);
     fputc('}', out);
 }
 
@@ -235,6 +258,21 @@ static void put_tsv_row(CsvWriter *tsv, const char *label, const Finding *findin
     csv_end_row(tsv);
 }
 
+static void put_tsv_unseen(CsvWriter *tsv, const Comparison *comparison)
+{
+    static const Measure measure = {.metric = ACCOUNT_UNSEEN, .unit = UNIT_SECONDS};
+    const Unseen *unseen = &comparison->unseen;
+    Finding row = {.names[KEY_PASS] = ACCOUNT_PASS,
+                   .measure = &measure,
+                   .verdict = unseen->has_risen ? ROW_REGRESSED : ROW_INCONCLUSIVE,
+                   .basis = BASIS_SINGLE_RUN};
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        row.values[side] =
+            unseen->accounts[side].cpu > 0 ? unseen->accounts[side].unseen : AMOUNT_ABSENT;
+    if (unseen->matters)
+        put_tsv_row(tsv, comparison->label, &row, "outside the measured compiles");
+}
+
 bool report_write_tsv(FILE *out, const Report *report)
 {
     static const char *const headings[] = {"label",      "module",      "file",         "pass",
@@ -261,6 +299,7 @@ bool report_write_tsv(FILE *out, const Report *report)
             put_tsv_row(&tsv, comparison->label, &comparison->findings.items[i], NULL);
         for (size_t i = 0; i < comparison->overall.count; i++)
             put_tsv_row(&tsv, comparison->label, &comparison->overall.items[i], OVERALL_REMARK);
+        put_tsv_unseen(&tsv, comparison);
     }
     buffer_release(&reason);
     csv_writer_release(&tsv);

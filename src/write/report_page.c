@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "write/coverage.h"
 #include "write/headline.h"
 #include "write/report.h"
 #include "write/report_sections.h"
@@ -29,6 +30,7 @@ static void put_method(Page *page, const Report *report, const Comparison *compa
     page_paragraph(page);
     if (headline_advice(page, comparison))
         page_paragraph(page);
+    coverage_put(page, &comparison->unseen);
 }
 
 static void put_single(Layout *layout, const Report *report)

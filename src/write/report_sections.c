@@ -93,8 +93,10 @@ static void sort_whole_rows(const Comparison *comparison, const Findings *findin
         bool adds_news = finding_has_moved(row) && row->verdict != told;
         if (row->measure->unit == UNIT_SECONDS && (!row->is_secondary || adds_news))
             told = row->verdict;
-        Rows *rows =
-            open->count < MOST_WHOLE_ROWS_OPEN && (!row->is_secondary || adds_news) ? open : folded;
+        bool leads = (!row->is_secondary || adds_news) &&
+                     row->measure->traits.direction != DIRECTION_NEUTRAL &&
+                     row->verdict != ROW_CHANGED;
+        Rows *rows = open->count < MOST_WHOLE_ROWS_OPEN && leads ? open : folded;
         VECTOR_PUSH(*rows, row);
     }
 }
@@ -102,6 +104,7 @@ static void sort_whole_rows(const Comparison *comparison, const Findings *findin
 static const char *whole_heading(const Comparison *comparison)
 {
     return comparison->is_partial || comparison->matched_units < comparison->units ? "matched work"
+           : comparison->unseen.matters                                            ? "measured part"
                                                                                    : "whole build";
 }
 

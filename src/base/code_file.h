@@ -1,0 +1,22 @@
+/* Objects, archives, libraries and programs, through libelf. */
+#ifndef BASE_CODE_FILE_H
+#define BASE_CODE_FILE_H
+
+#include <stdint.h>
+
+#include "base/map.h"
+#include "base/words.h"
+
+/* The bytes of code and data that would be loaded from a file, or from all the members of an
+ * archive. Negative if it holds no ELF. */
+intmax_t code_file_loaded_bytes(const char *path);
+
+/* Adds the names that a file defines to a set. False if it has been stripped of them. */
+bool code_file_list_symbols(const char *path, Map *symbols);
+
+/* `defined` has the names that it offers to other objects. */
+typedef void MemberVisitor(void *context, const char *name, intmax_t size, const Words *defined);
+/* Visits each object of an archive, thin or not. Any other file has none. */
+void code_file_visit_members(const char *path, MemberVisitor *visit, void *context);
+
+#endif
