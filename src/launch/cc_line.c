@@ -3,125 +3,245 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "launch/compilers.h"
 
-/* Options whose value is the next word. */
-#define WITH_VALUE                                                                                 \
-    "-[oxIDULlTuezBFAG] -M[FTQJ] -X*[a-z0-9] -include -include-pch -imacros -isystem "             \
-    "-isystem-after -iquote "                                                                      \
-    "-idirafter -iprefix -iwithprefix* -isysroot -imultilib -iframework -ivfsoverlay "             \
-    "-cxx-isystem -arch "                                                                          \
-    "-target -mllvm --param --sysroot -specs -wrapper -aux-info -dumpbase -dumpbase-ext -dumpdir " \
-    "-framework -weak_framework -install_name -rpath -undefined -*_version "                       \
-    "-exported_symbols_list "                                                                      \
-    "-bundle_loader -filelist --serialize-diagnostics -index-store-path -index-unit-output-path "  \
-    "-serialize-diagnostics -gen-cdb-fragment-path "                                               \
-    "-gcc-toolchain -resource-dir -working-directory --config --output --language"
+enum { FIRST_CLANG_TO_EXCUSE_OPTIONS = 14 };
+
 /* With any of these nothing is compiled, or the build is only asking. */
-#define QUERIES                                                                                  \
-    "-E -M -MM -### --version --help* --target-help -dumpversion -dumpfullversion -dumpmachine " \
-    "-dumpspecs "                                                                                \
-    "-print-* --print-* -cc1* --preprocess --analyze --driver-mode=cl --driver-mode=cpp -"
-#define STOPS_BEFORE_LINK "-c -S -fsyntax-only --compile --precompile -emit-ast"
-#define HEADERS "*.h *.hh *.hpp *.hxx *.h++ *.H"
-#define SOURCES                                                                                \
-    "*.[cCimM] *.cc *.cp *.cpp *.CPP *.cxx *.c++ *.ii *.mm *.mi *.mii *.cu *.cl *.cppm *.ixx " \
-    "*.ll *.bc *.pcm " HEADERS
+#define QUERIES                                                                          \
+    "-E -M -MM -### --version -help --help* -dumpversion -dumpfullversion -dumpmachine " \
+    "-dumpspecs -print-* --print-* -ccc-print-* --autocomplete=* --completion=* -cc1?* " \
+    "--analyze -fdriver-only -module-file-info -verify-pch --driver-mode=cpp --driver-mode=dxc"
+#define FRONTEND_QUERIES "-Eonly -version -analyze -dump-tokens -dump-raw-tokens"
+#define STOPS_BEFORE_LINK \
+    "-c -S -fsyntax-only --precompile -emit-ast -fmodule-header* -extract-api -rewrite-*objc"
 #define ASSEMBLY "*.[sS] *.sx *.asm"
+
+/* The first row that matches counts: by the language of -x, or else by what follows the dot. */
+static const struct {
+    const char *languages, *suffixes;
+    unsigned kind;
+} source_kinds[] = {
+    {"c c++ objective-c objective-c++ cl clcpp hlsl renderscript",
+     "[cCmM] cc CC cp cpp CPP cxx CXX c++ C++ mm cl clcpp hlsl ixx", 0},
+    {"*-header", "[hH] hh hp hpp HPP hxx h++ tcc", CC_HEADER},
+    {"*-header*-cpp-output", "iih", CC_HEADER | CC_PREPROCESSED},
+    {"c++-*module", "cppm ccm cxxm c++m", CC_MODULE},
+    {"c++-module-cpp-output", "iim", CC_MODULE | CC_PREPROCESSED},
+    {"cuda cu hip", "cu hip", CC_OFFLOADED},
+    {"cuda-cpp-output hip-cpp-output", "cui hipi", CC_OFFLOADED | CC_PREPROCESSED},
+    {"*cpp-output ir cir pcm ast", "i ii mi mii cli clii ll bc cir pcm pch gch ast",
+     CC_PREPROCESSED},
+    {"*",
+     "[fF] for FOR ftn FTN fpp FPP [fF]9[05] [fF]0[38] fi fii ad[sb] d d[di] go r rs mod m2i "
+     "cob COB cbl CBL a68",
+     CC_OTHER_LANGUAGE},
+};
 
 typedef struct {
     const char *language, *output;
     size_t headers, assembly;
+    unsigned kinds;
     bool stops_before_link, has_linker_inputs, is_query;
+    /* To a compiler that we do not know, the suffixes of gcc's other languages mean nothing. */
+    bool is_known;
 } Scan;
 
-static void add_input(Compile *compile, Scan *scan, const char *word)
+const char *cc_find(const Compile *compile, const char *patterns)
 {
-    const char *language =
-        scan->language && !string_is(scan->language, "none") ? scan->language : NULL;
-    if (language ? string_starts_with(language, "assembler") : word_matches(word, ASSEMBLY)) {
-        scan->assembly++;
-    } else if (language || word_matches(word, SOURCES)) {
-        scan->headers +=
-            language ? string_ends_with(language, "-header") : word_matches(word, HEADERS);
-        VECTOR_PUSH(compile->sources, compile_path(compile, word));
+    const CcOption *option = cc_options_find(compile->cc.options, patterns);
+    return option ? option->name : NULL;
+}
+
+const char *cc_value(const Compile *compile, const char *patterns)
+{
+    const CcOption *option = cc_options_find(compile->cc.options, patterns);
+    return option ? option->value : NULL;
+}
+
+bool cc_is_on(const Compile *compile, const char *on, const char *off)
+{
+    const CcOption *enabled = cc_options_find(compile->cc.options, on);
+    const CcOption *disabled = enabled ? cc_options_find(compile->cc.options, off) : NULL;
+    return enabled && (!disabled || disabled < enabled);
+}
+
+CcReader cc_reader(const Compile *compile)
+{
+    return compile->cc.options ? compile->cc.options->reader : CC_DRIVER;
+}
+
+const char *cc_path(Compile *compile, const char *path)
+{
+    return path_absolute(compile->cc.directory, path, &compile->arena);
+}
+
+static const char *working_directory(Compile *compile)
+{
+    const CcOption *option =
+        cc_options_find(compile->cc.options, "-working-directory -working-directory=*");
+    const char *joined = option ? strchr(option->name, '=') : NULL;
+    const char *path = joined ? joined + 1 : option ? option->value : NULL;
+    return path ? compile_path(compile, path) : compile->directory;
+}
+
+/* 0 if it is no source. */
+static unsigned kind_of(const char *path, const char *language)
+{
+    const char *dot = strrchr(path_base_name(path), '.');
+    if (!language && (!dot || string_is(dot, ".o")))
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(source_kinds); i++)
+        if (language ? word_matches(language, source_kinds[i].languages)
+                     : word_matches(dot + 1, source_kinds[i].suffixes))
+            return CC_SOURCE | source_kinds[i].kind;
+    return 0;
+}
+
+static void add_input(Compile *compile, Scan *scan, const char *path, const char *language)
+{
+    /* A response file that is left could not be read, so nothing is known. */
+    scan->is_query |= *path == '@' || string_is(path, "-");
+    language = language && !string_is(language, "none") ? language : NULL;
+    bool is_assembly =
+        language ? string_starts_with(language, "assembler") : word_matches(path, ASSEMBLY);
+    unsigned kind = is_assembly ? 0 : kind_of(path, language);
+    if ((kind & CC_OTHER_LANGUAGE) && !scan->is_known)
+        kind = language ? CC_SOURCE : 0;
+    scan->assembly += is_assembly;
+    scan->headers += (kind & CC_HEADER) != 0;
+    scan->kinds |= kind;
+    Words *list = kind ? &compile->sources : &compile->objects;
+    VECTOR_PUSH(*list, cc_path(compile, path));
+}
+
+static void scan_option(Compile *compile, Scan *scan, const CcOption *option)
+{
+    const char *name = option->name;
+    if (!*name) {
+        bool is_object = cc_reader(compile) == CC_CL && word_matches(option->value, "*.obj *.lib");
+        add_input(compile, scan, option->value, is_object ? NULL : scan->language);
+    } else if (option->value && word_matches(name, "/Tc /Tp")) {
+        add_input(compile, scan, option->value, "c");
+    } else if (string_is(name, "-o")) {
+        scan->output = option->value;
+    } else if (string_is(name, "-x")) {
+        scan->language = option->value;
+    } else if (option->value) {
+        scan->has_linker_inputs |= string_is(name, "-l");
+        scan->is_query |= string_is(name, "--help");
+    } else {
+        scan->is_query |= word_matches(name, QUERIES);
+        scan->stops_before_link |= word_matches(name, STOPS_BEFORE_LINK);
+        scan->has_linker_inputs |= word_matches(name, "-Wl,*.[ao] -Wl,*.[ao],*");
+    }
+}
+
+static void scan_options(Compile *compile, Scan *scan)
+{
+    const CcOptions *options = compile->cc.options;
+    if (options->reader == CC_CL && cc_find(compile, "/TC /TP"))
+        scan->language = "c";
+    for (size_t i = 0; i < options->count; i++)
+        if (!options->items[i].is_handed_on)
+            scan_option(compile, scan, &options->items[i]);
+    if (options->reader != CC_FRONTEND)
         return;
-    }
-    VECTOR_PUSH(compile->objects, compile_path(compile, word));
+    scan->stops_before_link = true;
+    scan->is_query |= cc_find(compile, FRONTEND_QUERIES) != NULL;
+    /* It links nothing, so an input of any name is a source. */
+    if (!compile->sources.count && compile->objects.count == 1 && !scan->assembly)
+        add_input(compile, scan, compile->objects.items[--compile->objects.count],
+                  scan->language ? scan->language : "c");
 }
 
-static const char *joined_value(const char *word, const char *short_name, const char *long_name)
+/* NULL if nothing is written. */
+static const char *default_extension(const Compile *compile)
 {
-    if (string_starts_with(word, long_name))
-        return word + strlen(long_name);
-    return string_starts_with(word, short_name) && !word_matches(word, "-obj* -openmp*")
-               ? word + strlen(short_name)
-               : NULL;
-}
-
-static void scan_words(Compile *compile, Scan *scan)
-{
-    const Words *words = &compile->words;
-    bool are_inputs = false;
-    for (size_t i = 1; i < words->count; i++) {
-        const char *word = words->items[i];
-        /* A response file that is left could not be read, so nothing is known. */
-        scan->is_query |= *word == '@';
-        if (are_inputs || *word != '-') {
-            add_input(compile, scan, word);
-        } else if (word_matches(word, WITH_VALUE) && i + 1 < words->count) {
-            const char *value = words->items[++i];
-            scan->output = word_matches(word, "-o --output") ? value : scan->output;
-            scan->language = word_matches(word, "-x --language") ? value : scan->language;
-        } else {
-            scan->is_query |= word_matches(word, QUERIES);
-            scan->stops_before_link |= word_matches(word, STOPS_BEFORE_LINK);
-            scan->has_linker_inputs |= word_matches(word, "-l?* -Wl,*.[ao] -Wl,*.[ao],*");
-            const char *output = joined_value(word, "-o", "--output=");
-            const char *language = joined_value(word, "-x", "--language=");
-            scan->output = output ? output : scan->output;
-            scan->language = language ? language : scan->language;
-            are_inputs = string_is(word, "--");
-        }
-    }
+    if (cc_find(compile, "-fsyntax-only"))
+        return NULL;
+    if (cc_reader(compile) == CC_FRONTEND)
+        return cc_find(compile, "-emit-obj")       ? ".o"
+               : cc_find(compile, "-emit-llvm-bc") ? ".bc"
+               : cc_find(compile, "-emit-llvm")    ? ".ll"
+               : cc_find(compile, "-S")            ? ".s"
+                                                   : NULL;
+    if (cc_find(compile, "--precompile -fmodule-header*"))
+        return ".pcm";
+    if (cc_find(compile, "-emit-ast"))
+        return ".ast";
+    if (cc_find(compile, "-S"))
+        return cc_find(compile, "-emit-llvm") ? ".ll" : ".s";
+    return cc_find(compile, "-emit-llvm") ? ".bc" : ".o";
 }
 
 static void add_default_outputs(Compile *compile, const Scan *scan)
 {
-    const char *extension = !compile_find(compile, "-S")
-                                ? compile_find(compile, "-emit-llvm") ? ".bc" : ".o"
-                            : compile_find(compile, "-emit-llvm") ? ".ll"
-                                                                  : ".s";
+    const char *extension = default_extension(compile);
     if (compile->links_too)
-        VECTOR_PUSH(compile->outputs, compile_path(compile, "a.out"));
-    for (size_t i = 0; !compile->links_too && i < compile->sources.count; i++) {
+        VECTOR_PUSH(compile->outputs, cc_path(compile, "a.out"));
+    for (size_t i = 0; extension && !compile->links_too && i < compile->sources.count; i++) {
         const char *source = compile->sources.items[i];
+        /* Without the driver, it is written beside the source. */
+        const char *stem = cc_reader(compile) == CC_FRONTEND ? source : path_base_name(source);
         VECTOR_PUSH(compile->outputs,
-                    scan->headers
+                    scan->headers && string_is(extension, ".o")
                         ? arena_format(&compile->arena, "%s.gch", source)
-                        : compile_path(compile, compile_with_extension(
-                                                    compile, path_base_name(source), extension)));
+                        : cc_path(compile, compile_with_extension(compile, stem, extension)));
+    }
+}
+
+/* clang-cl may be given a directory, or a name without its ending. */
+static void add_cl_outputs(Compile *compile)
+{
+    const Words *inputs = compile->sources.count ? &compile->sources : &compile->objects;
+    const char *given = cc_value(compile, compile->links_too ? "/Fe -o" : "/Fo -o");
+    const char *extension = !compile->links_too        ? ".obj"
+                            : cc_find(compile, "/LD*") ? ".dll"
+                                                       : ".exe";
+    given = given ? given : "";
+    for (size_t i = 0; i < inputs->count && (!i || !compile->links_too); i++) {
+        const char *name = path_base_name(given);
+        const char *rest =
+            !*name ? compile_with_extension(compile, path_base_name(inputs->items[i]), extension)
+            : strchr(name, '.') ? ""
+                                : extension;
+        VECTOR_PUSH(compile->outputs,
+                    cc_path(compile, arena_format(&compile->arena, "%s%s", given, rest)));
+    }
+}
+
+static void add_outputs(Compile *compile, const Scan *scan)
+{
+    if (cc_reader(compile) == CC_CL) {
+        if (!cc_find(compile, "-fsyntax-only"))
+            add_cl_outputs(compile);
+    } else if (!scan->output) {
+        add_default_outputs(compile, scan);
+    } else if (!word_matches(scan->output, "- /dev/*")) {
+        VECTOR_PUSH(compile->outputs, cc_path(compile, scan->output));
     }
 }
 
 void cc_parse(Compile *compile)
 {
-    Scan scan = {0};
+    Scan scan = {.is_known = compiler_by_name(compile->program).at};
     compile_expand(compile, false);
-    scan_words(compile, &scan);
+    compile->cc.options = cc_options_read(&compile->words, &compile->arena);
+    compile->cc.directory = working_directory(compile);
+    scan_options(compile, &scan);
+    compile->cc.kinds = scan.kinds;
     size_t sources = compile->sources.count;
     compile->links_too = !scan.stops_before_link && (!sources || scan.headers < sources);
     bool has_objects =
         compile->objects.count > scan.assembly || (scan.has_linker_inputs && scan.output);
     if (scan.is_query || (!sources && (!compile->links_too || !has_objects)))
         return;
-    if (!scan.output && !compile_find(compile, "-fsyntax-only"))
-        add_default_outputs(compile, &scan);
-    else if (scan.output && !word_matches(scan.output, "- /dev/*"))
-        VECTOR_PUSH(compile->outputs, compile_path(compile, scan.output));
+    add_outputs(compile, &scan);
     if (compile_is_probe(compile) || (!sources && !compile->outputs.count))
         return;
     if (!compile->links_too && compile->outputs.count == 1 &&
-        compile_find(compile, "-gsplit-dwarf -gsplit-dwarf=split"))
+        cc_find(compile, "-gsplit-dwarf -gsplit-dwarf=split"))
         VECTOR_PUSH(compile->outputs,
                     compile_with_extension(compile, compile->outputs.items[0], ".dwo"));
     compile->role = sources ? ROLE_COMPILE : ROLE_LINK;
@@ -131,178 +251,75 @@ void cc_parse(Compile *compile)
     compile->file = is_named_by_output ? compile->variant : compile->sources.items[0];
 }
 
-/* Where the build has the compiler list its headers; NULL if it does not. */
-static const char *own_header_list(Compile *compile)
+void cc_add(Compile *compile, const char *const *arguments)
 {
-    const char *through_preprocessor = compile_find(compile, "-Wp,-MD,* -Wp,-MMD,*");
-    const char *joined = compile_find(compile, "-MF?*");
-    const char *named = compile_value(compile, "-MF");
-    if (through_preprocessor)
-        return strchr(through_preprocessor + strlen("-Wp,"), ',') + 1;
-    if (!compile_find(compile, "-MD -MMD"))
+    CcReader reader = cc_reader(compile);
+    /* -cc1 must stay first. */
+    if (reader == CC_FRONTEND) {
+        compile_append(compile, arguments);
+        return;
+    }
+    Words added = {0};
+    words_add_all(&added, arguments);
+    if (compile->compiler == &clang_compiler && compile->major >= FIRST_CLANG_TO_EXCUSE_OPTIONS) {
+        words_insert(&added, 0, "--start-no-unused-arguments");
+        VECTOR_PUSH(added, "--end-no-unused-arguments");
+    }
+    for (size_t i = 0; reader == CC_CL && i < added.count; i++)
+        added.items[i] = arena_format(&compile->arena, "/clang:%s", added.items[i]);
+    compile_prepend(compile, (const char *const *)words_terminated(&added));
+    free(added.items);
+}
+
+bool cc_writes_sarif(const Compile *compile)
+{
+    return cc_find(compile, "-fdiagnostics-format=sarif* -fdiagnostics-*-output=sarif*") ||
+           words_variable(&compile->environment, "EXPERIMENTAL_SARIF_SOCKET");
+}
+
+static const char *gcc_recorder(const Compile *compile)
+{
+    if (cc_is_on(compile, "-frecord-gcc-switches", "-fno-record-gcc-switches"))
+        return "-frecord-gcc-switches";
+    if (cc_is_on(compile, "-fverbose-asm", "-fno-verbose-asm") &&
+        cc_find(compile, "-S -save-temps*"))
+        return "-fverbose-asm";
+    return cc_is_on(compile, "-flto -flto=*", "-fno-lto") ? "-flto" : NULL;
+}
+
+/* Debug information for Windows has the command line unless it is told not to. */
+static const char *codeview_recorder(const Compile *compile)
+{
+    if (cc_is_on(compile, "-gno-codeview-command-line", "-gcodeview-command-line"))
         return NULL;
-    return named    ? named
-           : joined ? joined + strlen("-MF")
-           : compile->outputs.count
-               ? compile_with_extension(compile, compile->outputs.items[0], ".d")
-               : NULL;
+    const char *asked = cc_find(compile, "/Z[7di] -gcodeview");
+    const CcOption *target = cc_options_find(compile->cc.options, "-target --target=*");
+    bool is_usual = cc_reader(compile) == CC_CL ||
+                    (target && word_matches(target->value ? target->value : target->name,
+                                            "*-msvc* *-windows *-win32"));
+    return asked || !is_usual ? asked : cc_find(compile, "-g -g[1-3] -gline-* -gmlt");
 }
 
-bool cc_records_command(const Compile *compile)
+static const char *clang_recorder(const Compile *compile)
 {
-    return compile_find(
-        compile,
-        "-[fg]record-command-line -[fg]record-gcc-switches -fverbose-asm -fembed-bitcode*");
+    static const char *const switches[][2] = {
+        {"-frecord-command-line -frecord-gcc-switches", "-fno-record-*"},
+        {"-grecord-command-line -grecord-gcc-switches", "-gno-record-*"},
+        {"-fembed-bitcode -fembed-bitcode=[am]*", "-fembed-bitcode=off"},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (cc_is_on(compile, switches[i][0], switches[i][1]))
+            return cc_find(compile, switches[i][0]);
+    const char *database = cc_find(compile, "-MJ -gen-cdb-fragment-path");
+    const char *for_apple = words_variable(&compile->environment, "RC_DEBUG_OPTIONS");
+    return database                  ? database
+           : for_apple && *for_apple ? "RC_DEBUG_OPTIONS"
+                                     : codeview_recorder(compile);
 }
 
-void cc_ask_for_headers(Compile *compile)
+const char *cc_recorder(const Compile *compile)
 {
-    bool is_preprocessed =
-        compile->sources.count == 1 &&
-        (word_matches(compile->sources.items[0], "*.i *.ii *.mi *.mii *.ll *.bc *.pcm") ||
-         compile_find(compile, "*cpp-output ir -xir"));
-    if (compile->sources.count == 1 && !is_preprocessed &&
-        !compile_find(compile, "-M* -Wp,*-M* --write-*dependencies") &&
-        !cc_records_command(compile) &&
-        !words_variable(&compile->environment, "DEPENDENCIES_OUTPUT") &&
-        !words_variable(&compile->environment, "SUNPRO_DEPENDENCIES"))
-        compile_prepend(
-            compile,
-            (const char *[]){"-MD", "-MF", compile_in_place(compile, DEPENDENCIES_FILE), NULL});
-}
-
-void cc_gather_headers(Compile *compile)
-{
-    const char *list = compile->sources.count == 1 ? own_header_list(compile) : NULL;
-    if (list && file_is_regular(compile_path(compile, list)))
-        file_copy(compile_path(compile, list), compile_in_place(compile, DEPENDENCIES_FILE));
-}
-
-/* Every file that the name could mean, and what is precompiled of it. */
-static void add_header(Compile *compile, const char *name, const Words *directories)
-{
-    static const char *const endings[] = {"", ".gch", ".pch"};
-    for (size_t i = 0; i < directories->count; i++) {
-        const char *path =
-            path_absolute(compile_path(compile, directories->items[i]), name, &compile->arena);
-        for (size_t k = 0; k < COUNT_OF(endings); k++)
-            compile_add_file(compile, arena_format(&compile->arena, "%s%s", path, endings[k]));
-    }
-}
-
-/* The first of the directories is set to the file's own. */
-static void add_included(Compile *compile, const char *path, Words *directories)
-{
-    Arena arena = {0};
-    Words lines = {0};
-    const char *text = word_matches(path, "*.gch *.pch") ? NULL : file_read(path, &arena);
-    words_split_at(&lines, text ? text : "", '\n', &arena);
-    directories->items[0] = path_absolute(path, "..", &compile->arena);
-    for (size_t i = 0; i < lines.count; i++) {
-        char name[1024];
-        const char *directive = strchr(lines.items[i], '#');
-        if (directive && sscanf(directive, "# %*[a-z_] %*1[\"<]%1023[^\">]", name) == 1)
-            add_header(compile, name, directories);
-    }
-    free(lines.items);
-    arena_release(&arena);
-}
-
-/* A list names no precompiled header, which is included first; that of -MMD names nothing from a
- * system directory. Where it is lacking or partial, every #include is followed. */
-void cc_find_inputs(Compile *compile, bool has_list)
-{
-    static const char *const searched[] = {"-I", "-iquote", "-isystem", "-idirafter"};
-    Words directories = {0};
-    Words forced = {0};
-    VECTOR_PUSH(directories, compile->directory);
-    for (size_t i = 0; i < COUNT_OF(searched); i++)
-        compile_values(compile, searched[i], &directories);
-    compile_values(compile, "-include", &forced);
-    compile_values(compile, "-imacros", &forced);
-    for (size_t i = 0; i < forced.count; i++)
-        add_header(compile, forced.items[i], &directories);
-    bool is_whole = has_list && !(compile_find(compile, "-MMD -Wp,-MMD,*") &&
-                                  compile_find(compile, "-isystem* -idirafter*"));
-    for (size_t i = 0; i < compile->inputs.count && (!is_whole || i < compile->sources.count); i++)
-        add_included(compile, compile->inputs.items[i], &directories);
-    free(directories.items);
-    free(forced.items);
-}
-
-/* The linker's options that name a file to write, or a cache. */
-#define LINKER_OUTPUTS                                                                            \
-    "-Map --Map -map --dependency-file -dependency_info --out-implib --output-def --why-extract " \
-    "--print-archive-stats --reproduce --thinlto-cache-dir -cache_path_lto -object_path_lto"
-
-/* `drops_next` carries over from one of the linker's arguments to the next. */
-static bool is_linker_output(Compile *compile, const char *word, bool *drops_next)
-{
-    bool is_value = *drops_next;
-    bool is_option =
-        word_matches(arena_copy(&compile->arena, word, strcspn(word, "=")), LINKER_OUTPUTS) ||
-        word_matches(word, "*cache-dir=* *dwo_dir=* *obj-path=*");
-    *drops_next = is_option && !strchr(word, '=');
-    return is_option || is_value;
-}
-
-/* A "-Wl,A,B" without those; NULL if nothing is left. */
-static const char *without_outputs(Compile *compile, const char *list, bool *drops_next)
-{
-    Words parts = {0};
-    Buffer kept = {0};
-    words_split_at(&parts, list, ',', &compile->arena);
-    for (size_t i = 1; i < parts.count; i++) {
-        const char *part = parts.items[i];
-        if (word_matches(part, "-plugin-opt --plugin-opt") && i + 1 < parts.count)
-            part = arena_format(&compile->arena, "%s=%s", part, parts.items[++i]);
-        if (!is_linker_output(compile, part, drops_next))
-            buffer_format(&kept, ",%s", part);
-    }
-    const char *rest = kept.length ? arena_format(&compile->arena, "-Wl%s", kept.bytes) : NULL;
-    buffer_release(&kept);
-    free(parts.items);
-    return rest;
-}
-
-static void drop_linker_outputs(Compile *compile)
-{
-    Words *arguments = &compile->arguments;
-    bool drops_next = false;
-    for (size_t i = 1; i < arguments->count; i++) {
-        if (string_is(arguments->items[i], "-Xlinker") && i + 1 < arguments->count &&
-            is_linker_output(compile, arguments->items[i + 1], &drops_next)) {
-            words_remove(arguments, i--, 2);
-        } else if (string_starts_with(arguments->items[i], "-Wl,")) {
-            arguments->items[i] = without_outputs(compile, arguments->items[i], &drops_next);
-            if (!arguments->items[i])
-                words_remove(arguments, i--, 1);
-        }
-    }
-}
-
-const char *cc_redirect(Compile *compile, const char *scratch)
-{
-    if (compile_find(compile, "-fmodules-ts -fmodule-mapper=*"))
-        return "gcc's C++ modules are written into the build tree";
-    if (compile->sources.count > 1 && !compile->links_too)
-        return "it writes an object for each of several sources into the build tree";
-    drop_linker_outputs(compile);
-    compile_drop(
-        compile,
-        "-o[!bp]* -ob[!j]* -op[!e]* --output=* -MD -MMD -MP -MG -M[FTQJ]?* -Wp,-MD,* -Wp,-MMD,* "
-        "-save-temps* --save-temps* "
-        "-save-stats* -ftime-trace* -ftime-report* -fdump-* -fopt-info*=* -fproc-stat-report* "
-        "-foptimization-record-file=* -fmodule-output=* -fprofile-note=* -fdeps-* -Wa,-a*=* "
-        "-fthin-link-bitcode=* -flto-incremental=* -fdiagnostics-*-output=* -time=* "
-        "-Wa,--MD,*",
-        "-o --output -M[FTQJ] -aux-info -dumpdir -dumpbase --serialize-diagnostics "
-        "-serialize-diagnostics -index-store-path -dependency-file -gen-cdb-fragment-path");
-    const char *name =
-        compile->outputs.count ? path_base_name(compile->outputs.items[0]) : "output";
-    if (!compile_find(compile, "-fsyntax-only"))
-        compile_prepend(
-            compile,
-            (const char *[]){"-o", arena_format(&compile->arena, "%s/%s", scratch, name), NULL});
-    return NULL;
+    if (compile->is_replay)
+        return NULL;
+    return compile->compiler == &gcc_compiler ? gcc_recorder(compile) : clang_recorder(compile);
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "launch/cc_line.h"
 #include "launch/protocol.h"
 
 static Words values_of(Compile *compile, const char *variable)
@@ -93,6 +94,12 @@ bool choices_swap_compiler(Compile *compile, CompilerName name)
     free(choices.items);
     if (chosen && !program_find(chosen, NULL, &compile->arena))
         return false;
+    /* Only a clang understands -cc1 and clang-cl's options. */
+    if (chosen && cc_reader(compile) != CC_DRIVER &&
+        compiler_by_name(chosen).compiler != &clang_compiler)
+        return true;
+    if (chosen && cc_reader(compile) == CC_CL)
+        compile_prepend(compile, (const char *[]){"--driver-mode=cl", NULL});
     if (chosen) {
         compile->program = compile->arguments.items[0] = chosen;
         mark_used(compile, VARIABLE_COMPILER, index);
@@ -115,7 +122,7 @@ void choices_add_flags(Compile *compile, const char *language)
         }
     }
     /* Some are for compiles and some for links, and clang would warn of the rest. */
-    if (flags.count && compile->compiler == &clang_compiler &&
+    if (flags.count && compile->compiler == &clang_compiler && cc_reader(compile) != CC_FRONTEND &&
         compile->major >= FIRST_CLANG_TO_EXCUSE_FLAGS) {
         words_insert(&flags, 0, "--start-no-unused-arguments");
         VECTOR_PUSH(flags, "--end-no-unused-arguments");

@@ -63,8 +63,8 @@ static bool trace_beside_outputs(Compile *compile)
 
 static void expect_own_trace(Compile *compile)
 {
-    const char *asked = compile_find(compile, "-ftime-trace=*");
-    const char *path = asked ? compile_path(compile, strchr(asked, '=') + 1) : NULL;
+    const char *asked = cc_find(compile, "-ftime-trace=*");
+    const char *path = asked ? cc_path(compile, strchr(asked, '=') + 1) : NULL;
     struct stat status;
     bool is_directory = path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     compile->note = "the build asks for its own trace, which was not found";
@@ -80,32 +80,134 @@ static void expect_own_trace(Compile *compile)
     }
 }
 
+#define SEVERAL_STEPS "it has several steps, and each one's trace would replace the last"
+
+static bool is_device_only(const Compile *compile)
+{
+    return (compile->cc.kinds & CC_OFFLOADED) &&
+           cc_is_on(compile, "--cuda-device-only --offload-device-only",
+                    "--cuda-*host* --offload-host-*");
+}
+
+/* Whether code for a device is compiled in steps that cannot be given a trace each. */
+static bool has_device_steps(const Compile *compile)
+{
+    const char *targets = "--offload-arch=* --cuda-gpu-arch=* --offload=* -fopenmp-targets=*";
+    bool offloads = (compile->cc.kinds & CC_OFFLOADED) || cc_find(compile, "-fsycl") ||
+                    (cc_find(compile, "-fopenmp -fopenmp=*") && cc_find(compile, targets));
+    if (!offloads || cc_is_on(compile, "--cuda-host-only --offload-host-only",
+                              "--cuda-*device* --offload-*device*"))
+        return false;
+    const char *target = cc_find(compile, targets);
+    return !is_device_only(compile) || compile->major < FIRST_WITH_TRACE_PATH ||
+           compile->sources.count > 1 || cc_options_count(compile->cc.options, targets) > 1 ||
+           (target && word_matches(target, "*,* *=native"));
+}
+
+/* A module's interface is first precompiled, and the object is made from that. */
+static bool has_module_steps(const Compile *compile)
+{
+    enum { FIRST_WITH_REDUCED_INTERFACES = 22 };
+    const char *reduced = "-fmodules-reduced-bmi -fexperimental-modules-reduced-bmi";
+    const char *full = "-fno-modules-reduced-bmi";
+    return (compile->cc.kinds & CC_MODULE) && !cc_find(compile, "--precompile -fsyntax-only") &&
+           !cc_is_on(compile, reduced, full) &&
+           (compile->major < FIRST_WITH_REDUCED_INTERFACES || cc_is_on(compile, full, reduced));
+}
+
+/* A step's trace is named after its output. */
+static bool has_module_named_as_object(Compile *compile)
+{
+    const char *asked = cc_find(compile, "-fmodule-output=*");
+    if (!asked)
+        return cc_find(compile, "-fmodule-output") && !compile->links_too;
+    const char *trace = compile_with_extension(compile, path_base_name(strchr(asked, '=') + 1), "");
+    for (size_t i = 0; i < compile->outputs.count; i++)
+        if (string_is(trace, compile_with_extension(compile,
+                                                    path_base_name(compile->outputs.items[i]), "")))
+            return true;
+    return false;
+}
+
+/* Why the traces would not cover all of the driver's steps, or NULL. */
+static const char *find_lost_step(Compile *compile, bool has_own_trace)
+{
+    bool has_architectures = cc_options_count(compile->cc.options, "-arch") > 1;
+    bool is_checked_twice =
+        cc_find(compile, "-fsyntax-only") && (compile->sources.count > 1 || has_architectures);
+    if (compile->cc.kinds & CC_OTHER_LANGUAGE)
+        return "clang passes this language to another compiler";
+    if (has_device_steps(compile))
+        return "clang gives no trace of each step that compiles for a device";
+    if (is_checked_twice || cc_find(compile, "-fembed-bitcode -fembed-bitcode=[ab]* /Yc*") ||
+        (has_architectures && compile->major < FIRST_WITH_TRACE_PATH))
+        return SEVERAL_STEPS;
+    if (cc_find(compile, "-save-temps*") ||
+        (has_module_steps(compile) && (has_own_trace || has_module_named_as_object(compile))))
+        return SEVERAL_STEPS CC_REPLAY_HINT;
+    return NULL;
+}
+
+/* The name of a file of the command's that has the path of a trace, or NULL. */
+static const char *find_file_in_the_way(Compile *compile)
+{
+    const CcOptions *options = compile->cc.options;
+    for (const CcOption *option = options->items; option < options->items + options->count;
+         option++) {
+        const char *joined = strrchr(option->name, '=');
+        const char *path = option->value ? option->value : joined ? joined + 1 : "";
+        for (size_t i = 0; string_ends_with(path, ".json") && i < compile->outputs.count; i++)
+            if (string_is(cc_path(compile, path),
+                          compile_with_extension(compile, compile->outputs.items[i], ".json")))
+                return path_base_name(path);
+    }
+    return NULL;
+}
+
+static bool ask_old_clang(Compile *compile)
+{
+    const char *in_the_way = compile->links_too ? NULL : find_file_in_the_way(compile);
+    if (in_the_way) {
+        compile->note =
+            arena_format(&compile->arena, "clang would write its trace over %s", in_the_way);
+        return false;
+    }
+    if (!trace_beside_outputs(compile))
+        return false;
+    /* The first step's output is a temporary file, and its trace goes beside that. */
+    if (has_module_steps(compile) || cc_find(compile, "-f*no-integrated-as -no-integrated-*"))
+        words_set_variable(&compile->environment, "TMPDIR", compile->place, &compile->arena);
+    cc_add(compile, (const char *[]){"-ftime-trace", NULL});
+    return true;
+}
+
+static void add_for_frontend(Compile *compile, const char *option)
+{
+    const char *handed_on[] = {"-Xclang", option, NULL};
+    cc_add(compile, handed_on + (cc_reader(compile) == CC_FRONTEND));
+}
+
 static void ask_for_trace(Compile *compile)
 {
     Arena *arena = &compile->arena;
-    /* A path of ours must not get into an object that records its command line. */
-    if (compile->major < FIRST_WITH_TRACE_PATH ||
-        (cc_records_command(compile) && !compile->links_too)) {
-        if (!trace_beside_outputs(compile))
+    if (compile->major < FIRST_WITH_TRACE_PATH) {
+        if (!ask_old_clang(compile))
             return;
-        compile_prepend(compile, (const char *[]){"-ftime-trace", NULL});
-    } else if (compile_find(compile, "-fsyntax-only")) {
-        /* The driver would not pass it on. */
-        compile_prepend(compile, (const char *[]){"-Xclang",
-                                                  arena_format(arena, "-ftime-trace=%s/trace.json",
-                                                               compile->place),
-                                                  NULL});
+    } else if (cc_reader(compile) == CC_FRONTEND || cc_find(compile, "-fsyntax-only") ||
+               is_device_only(compile)) {
+        /* No driver would pass it on. */
+        add_for_frontend(compile,
+                         arena_format(arena, "-ftime-trace=%s/trace.json", compile->place));
     } else {
-        compile_prepend(
-            compile,
-            (const char *[]){arena_format(arena, "-ftime-trace=%s/", compile->place), NULL});
+        cc_add(compile,
+               (const char *[]){arena_format(arena, "-ftime-trace=%s/", compile->place), NULL});
     }
     const char *granularity =
         compile->granularity
             ? arena_format(arena, "-ftime-trace-granularity=%s", compile->granularity)
             : NULL;
     if (granularity)
-        compile_prepend(compile, (const char *[]){"-Xclang", granularity, NULL});
+        add_for_frontend(compile, granularity);
     compile->instrumentation = granularity ? granularity : "-ftime-trace";
 }
 
@@ -116,14 +218,19 @@ static void instrument(Compile *compile)
     compile->owes_stats = true;
     compile->clock = "wall";
     const char *overrides = words_variable(&compile->environment, "CCC_OVERRIDE_OPTIONS");
-    if (compile_find(compile, "-save-temps* --save-temps* -fembed-bitcode -fembed-bitcode=[ab]*") ||
-        (compile->sources.count > 1 && compile_find(compile, "-fsyntax-only"))) {
-        compile->note = "it has several steps, and each one's trace would replace the last";
-    } else if (compile_find(compile, "-ftime-trace -ftime-trace=*") ||
-               (overrides && strstr(overrides, "-ftime-trace"))) {
-        const char *granularity = compile_find(compile, "-ftime-trace-granularity=*");
+    bool has_own_trace = cc_find(compile, "-ftime-trace -ftime-trace=*") ||
+                         (overrides && strstr(overrides, "-ftime-trace"));
+    compile->note =
+        cc_reader(compile) == CC_FRONTEND ? NULL : find_lost_step(compile, has_own_trace);
+    if (compile->note)
+        return;
+    const char *recorder = cc_recorder(compile);
+    if (has_own_trace) {
+        const char *granularity = cc_find(compile, "-ftime-trace-granularity=*");
         compile->instrumentation = granularity ? granularity : "-ftime-trace";
         expect_own_trace(compile);
+    } else if (recorder) {
+        compile->note = arena_format(&compile->arena, CC_RECORDED_NOTE, recorder);
     } else {
         ask_for_trace(compile);
     }

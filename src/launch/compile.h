@@ -42,6 +42,12 @@ typedef struct {
     bool links_too;
     /* An unknown compiler has a source in no language of C's family. */
     bool is_foreign;
+    /* For cc_line.h: the options, where their paths start from, and the bits of all sources. */
+    struct {
+        const struct CcOptions *options;
+        const char *directory;
+        unsigned kinds;
+    } cc;
 
     /* The compile's own directory, and clang's granularity in microseconds or NULL. */
     const char *place, *granularity;

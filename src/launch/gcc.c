@@ -17,24 +17,34 @@ static void refine_clock(Compile *compile)
         environment_preload(&compile->environment, library, &compile->arena);
 }
 
+/* Why the report must be left off, or NULL. */
+static const char *find_obstacle(Compile *compile)
+{
+    if (compile->links_too && cc_is_on(compile, "-flto -flto=*", "-fno-lto"))
+        return "the parts of a link with -flto would print their reports over one another";
+    if (cc_writes_sarif(compile))
+        return "the report would go into the build's SARIF" CC_REPLAY_HINT;
+    const char *recorder = cc_find(compile, "-ftime-report") ? NULL : cc_recorder(compile);
+    return recorder ? arena_format(&compile->arena, CC_RECORDED_NOTE, recorder) : NULL;
+}
+
 static void instrument(Compile *compile)
 {
     compile->owes_stats = compile->role == ROLE_COMPILE;
-    if (compile->links_too && compile_find(compile, "-flto -flto=*"))
-        compile->note = "the parts of a link with -flto would print their reports over one another";
+    compile->note = compile->owes_stats ? find_obstacle(compile) : NULL;
     if (!compile->owes_stats || compile->note)
         return;
     compile->report_name = "time-report.txt";
     compile->instrumentation = "-ftime-report";
-    compile->shows_report = compile_find(compile, "-ftime-report -Q");
+    compile->shows_report = cc_find(compile, "-ftime-report -Q");
 
-    compile_prepend(compile, (const char *[]){"-ftime-report", NULL});
+    if (!cc_find(compile, "-ftime-report"))
+        cc_add(compile, (const char *[]){"-ftime-report", NULL});
     refine_clock(compile);
     /* Each source would overwrite the counters of the one before. */
-    if (compile->sources.count == 1 && !compile_find(compile, "-fdump-statistics* -fdump-*-all*") &&
-        !cc_records_command(compile) && !compile_find(compile, "-flto -flto=*"))
-        compile_prepend(compile,
-                        (const char *[]){arena_format(&compile->arena,
+    if (compile->sources.count == 1 && !cc_recorder(compile) &&
+        !cc_find(compile, "-fdump-statistics* -fdump-*-all* --compile-std-module"))
+        cc_add(compile, (const char *[]){arena_format(&compile->arena,
                                                       "-fdump-statistics-stats=%s/statistics.txt",
                                                       compile->place),
                                          NULL});

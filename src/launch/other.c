@@ -10,12 +10,12 @@ static void parse(Compile *compile)
     cc_parse(compile);
     for (size_t i = 0; !compile->sources.count && i < compile->objects.count; i++) {
         const char *input = compile->objects.items[i];
-        if (compile_find(compile, "-E -M -MM") ||
+        if (cc_find(compile, "-E -M -MM") ||
             word_matches(input, "*.[oasS] *.sx *.asm *.lo *.obj *.so *.so.* *.dylib") ||
             !file_is_regular(input) || compiler_by_name(compile->program).at)
             continue;
         VECTOR_PUSH(compile->sources, input);
-        const char *output = compile_value(compile, "-o");
+        const char *output = cc_value(compile, "-o");
         compile->outputs.count = 0;
         if (output)
             VECTOR_PUSH(compile->outputs, compile_path(compile, output));

@@ -1,7 +1,8 @@
-/* The counter of a compiler's process, and splitting its response files. */
+/* The counter of a compiler's process, and reading its command line. */
 #include <stdlib.h>
 
 #include "base/words.h"
+#include "launch/cc_options.h"
 #include "launch/child.h"
 #include "launch/counter.h"
 #include "support.h"
@@ -51,10 +52,71 @@ TEST(quotes_for_a_response_file)
     buffer_release(&text);
 }
 
+static CcOptions *options_of(const char *command, Arena *arena)
+{
+    Words words = {0};
+    assert_true(words_split(&words, command, arena));
+    CcOptions *options = cc_options_read(&words, arena);
+    free(words.items);
+    return options;
+}
+
+TEST(reads_every_spelling_alike)
+{
+    static const char *const cases[][2] = {
+        {"cc -oa -o b --output c --output=d -object", "-o(a) -o(b) -o(c) -o(d) -object"},
+        {"cc --include h --include=i -includej -include-pch k",
+         "-include(h) -include(i) -include(j) -include-pch(k)"},
+        {"cc --us --write-d --write --assem --syntax-only", "-MM -MD --write -S -fsyntax-only"},
+        {"cc -Wp,-MD,a.d,-MT -c -Wp,t -Wp,-MMD -Wp,-MP", ">-MD(a.d) >-MT(t) -c >-MMD >-MP"},
+        {"cc -Xclang -load -g -Xclang=p.so -Xpreprocessor -Ii", ">-load(p.so) -g >-I(i)"},
+        {"cc -Xlinker -Xclang -o -Wp,a -sectcreate a b c d",
+         "-Xlinker(-Xclang) -o(-Wp,a) -sectcreate(c) (d)"},
+        {"cc -c -- -o a", "-c -- (-o) (a)"},
+        {"cc -Xclang", "-Xclang"},
+        {"clang -cc1 -main-file-name a.c b.c", "-cc1 -main-file-name(a.c) (b.c)"},
+        {"clang-cl-19 /c -MD -Foa /Fo: b /Tp c /clang:-MF /clang:d /link /c",
+         "-c /MD /Fo(a) /Fo(b) /Tp(c) -MF(d) /link /link(/c)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Arena arena = {0};
+        Buffer text = {0};
+        const CcOptions *options = options_of(cases[i][0], &arena);
+        for (size_t k = 0; k < options->count; k++) {
+            const CcOption *option = &options->items[k];
+            buffer_format(&text, " %s%s", option->is_handed_on ? ">" : "", option->name);
+            if (option->value)
+                buffer_format(&text, "(%s)", option->value);
+        }
+        assert_string_equal(text.bytes + 1, cases[i][1]);
+        buffer_release(&text);
+        arena_release(&arena);
+    }
+}
+
+TEST(writes_back_what_is_not_dropped)
+{
+    static const char *const expected[] = {"-Wp,-DA,-DB", "-Xclang", "-v", "--include", "h", "a.c"};
+    Arena arena = {0};
+    Words words = {0};
+    CcOptions *options = options_of("cc -Wp,-DA,-MD,d,-DB -Xclang -MT -Xclang -t -Xclang -v "
+                                    "--write-dependencies --include h -Wp,-MP a.c",
+                                    &arena);
+    for (size_t i = 0; i < options->count; i++)
+        options->items[i].is_dropped = word_matches(options->items[i].name, "-M*");
+    cc_options_write(options, &words, &arena);
+    assert_int_equal(words.count, COUNT_OF(expected));
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_string_equal(words.items[i], expected[i]);
+    free(words.items);
+    arena_release(&arena);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(counts_the_child_and_not_us),
-                                       cmocka_unit_test(splits_as_a_response_file),
-                                       cmocka_unit_test(quotes_for_a_response_file)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(counts_the_child_and_not_us), cmocka_unit_test(splits_as_a_response_file),
+        cmocka_unit_test(quotes_for_a_response_file), cmocka_unit_test(reads_every_spelling_alike),
+        cmocka_unit_test(writes_back_what_is_not_dropped)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
