@@ -290,7 +290,7 @@ for name in "crash", "lost", "fine":
     sources a b
     expect 0 stats-collect -o private -- sh -c 'gcc -flto -c a.c && clang-19 -g -grecord-command-line -c b.c'
     run -1 grep -c stats-jobs a.o b.o
-    has_pass private ExecuteCompiler b.c
+    has_pass private job a.c b.c
     [ ! -e b.json ]
 }
 
