@@ -23,6 +23,12 @@ typedef struct {
     bool is_open;
 } Entry;
 
+/* One for all the jobs that have the same problem. */
+typedef struct {
+    const char *file, *problem;
+    size_t others;
+} Warning;
+
 typedef struct {
     const EndedRun *run;
     Tally *tally;
@@ -33,7 +39,8 @@ typedef struct {
     Temporaries temporaries;
     Fingerprints fingerprints;
     CodeSize sizes;
-    size_t lacking, dropped;
+    VECTOR(Warning) warnings;
+    size_t dropped;
     Arena arena;
 } Census;
 
@@ -45,12 +52,34 @@ void run_list_jobs(const char *directory, Words *places, Arena *arena)
 static void warn(Census *census, Entry *entry, const char *problem)
 {
     const char *note = entry->manifest.note;
-    Buffer text = {0};
-    manifest_relative(&text, entry->manifest.file, census->run->root);
-    buffer_format(&text, ": %s%s%s", problem, note ? ": " : "", note ? note : "");
-    if (census->lacking++ < MOST_WARNINGS)
-        message_print("warning: %s", secrets_mask(&entry->secrets, text.bytes));
-    buffer_release(&text);
+    problem = secrets_mask(&entry->secrets, arena_format(&census->arena, "%s%s%s", problem,
+                                                         note ? ": " : "", note ? note : ""));
+    for (size_t i = 0; i < census->warnings.count; i++) {
+        if (string_is(census->warnings.items[i].problem, problem)) {
+            census->warnings.items[i].others++;
+            return;
+        }
+    }
+    Buffer name = {0};
+    manifest_relative(&name, entry->manifest.file, census->run->root);
+    VECTOR_PUSH(census->warnings, (Warning){arena_format(&census->arena, "%s",
+                                                         secrets_mask(&entry->secrets, name.bytes)),
+                                            problem, 0});
+    buffer_release(&name);
+}
+
+static void print_warnings(const Census *census)
+{
+    for (size_t i = 0; i < census->warnings.count && i < MOST_WARNINGS; i++) {
+        const Warning *warning = &census->warnings.items[i];
+        if (warning->others)
+            message_print("warning: %s and %zu more: %s", warning->file, warning->others,
+                          warning->problem);
+        else
+            message_print("warning: %s: %s", warning->file, warning->problem);
+    }
+    if (census->warnings.count > MOST_WARNINGS)
+        message_print("warning: and %zu more like these", census->warnings.count - MOST_WARNINGS);
 }
 
 static bool open_entry(Census *census, Entry *entry, Error *error)
@@ -160,6 +189,7 @@ static void census_release(Census *census)
         secrets_release(&census->entries.items[i].secrets);
     }
     free(census->entries.items);
+    free(census->warnings.items);
     secrets_release(&census->secrets);
     own_stats_release(&census->own_stats);
     temporaries_release(&census->temporaries);
@@ -176,8 +206,7 @@ bool census_take(const EndedRun *run, Tally *tally, Error *error)
     read_own_stats(&census);
     bool ok = count_jobs(&census, error);
     tally->reported_time = own_stats_uncaught_time(&census.own_stats);
-    if (census.lacking > MOST_WARNINGS)
-        message_print("warning: and %zu more like these", census.lacking - MOST_WARNINGS);
+    print_warnings(&census);
     if (census.dropped)
         message_print("the build put its compiler's stats into $STATS_DIR itself, so only those "
                       "count, and not our %zu job%s",
