@@ -49,7 +49,7 @@ def simulate_job(rng, file, times):
     for metric, spread in ("cpu", 0), ("wall", 0.02), ("user", 0.01):
         job[simulated_key(file, "job", metric)] = sum(times) * rng.lognormvariate(0, spread)
     job[simulated_key(file, "job", "rss", "B", "max")] = round(2e8 * rng.lognormvariate(0, 0.001))
-    job[simulated_key(file, "job", "size", "B")] = 400000
+    job[simulated_key(file, "job", "code", "B")] = 400000
     return job
 
 

@@ -48,6 +48,9 @@ Amount account_program_time(const Account *account, const char *name)
 size_t account_leading_programs(const Account *account)
 {
     Amount sum = 0;
+    /* Less time than this gets too few samples. */
+    if (account->unseen < AMOUNT_ONE / 10)
+        return 0;
     for (size_t i = 0; i < 2 && i < account->program_count; i++) {
         sum += account->programs[i].cpu;
         if (2 * sum > account->unseen)

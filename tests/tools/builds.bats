@@ -18,7 +18,7 @@ same_under_make() {
     contains "$plain_errors" "a diagnostic for the build to show"
     plain_tree=$(snapshot)
     expect 0 stats-collect -o ../out --prepare 'make -s -f plain.mk clean' -- "${build[@]}"
-    [ "$stderr" = "$plain_errors" ]
+    build_said "$plain_errors"
     [ -z "$output" ]
     diff <(echo "$plain_tree") <(snapshot)
     captured ../out 'compile a/u.c' "${c_compiles[@]}" 'link program'
@@ -68,7 +68,7 @@ same_under_ninja() {
     ninja >/dev/null
     plain=$(snapshot | grep -v '\.ninja_')
     expect 0 stats-collect -o ../../out --repeat 2 --prepare 'ninja clean' -- ninja -j4
-    [ -z "$stderr" ]
+    build_said ""
     lacks "Time variable"
     diff <(echo "$plain") <(snapshot | grep -v '\.ninja_')
     captured ../../out 'compile ../a/u.c' "${c_sources[@]/#/compile ../}" 'link libshared.so' 'link program'
@@ -108,7 +108,8 @@ same_under_ninja() {
     expect 0 dune build --root . -j4 --verbose ./bin/main.exe
     started=$(grep -cE '^Running.*/ocaml(c|opt)(\.opt)? .* -o ' <<<"$stderr")
     expect 0 stats-collect -o ../out --prepare 'rm -r _build' -- dune build --root . -j4 ./bin/main.exe
-    [ -z "$output$stderr" ]
+    [ -z "$output" ]
+    build_said ""
     [ "$(_build/default/bin/main.exe)" = 9 ]
     jobs_of ../out 'm["kind"], m["file"], m["variant"].split(".")[-1]'
     [ "$(wc -l <<<"$output")" -eq "$started" ]
@@ -127,7 +128,7 @@ same_under_ninja() {
     plain=$stderr
     expect 0 stats-collect -o out -- sh -c 'ocamlc -i good.ml; ocamlc -c good.ml; ! ocamlc -c bad.ml'
     output_is 'val one : int'
-    [ "$stderr" = "$plain" ]
+    build_said "$plain"
     jobs_of out 'short(m["file"]), m["exit_status"]'
     output_is 'bad.ml 2' 'good.ml 0'
 }
@@ -145,7 +146,7 @@ same_under_ninja() {
     [ "$(target/debug/app)" = 9 ]
     expect 0 cargo build --offline
     [[ $stderr != *'time: '* && $stderr != *Compiling* ]]
-    refuses "it was probably up to date" stats-collect -o ../again -- cargo build --offline
+    refuses "If it was up to date, clean it" stats-collect -o ../again -- cargo build --offline
 }
 
 @test "a stable rustc still refuses unstable features" {

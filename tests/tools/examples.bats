@@ -37,7 +37,7 @@ enter_compiler_repository() {
     git checkout -q main
     printf '%s\n' '#!/bin/sh' '[ "$1" != --version ] || exit' \
         'for word; do [ "$last" != -o ] || out=$word; last=$word; done' \
-        'head -c "$(tr -dc 0-9 <"${0%/*}/a.c" | cut -c 1-4)" /dev/zero >"$out"' >mycc.in
+        'echo ".data; .zero $(tr -dc 0-9 <"${0%/*}/a.c" | cut -c 1-4)" | as -o "$out"' >mycc.in
     printf 'all: mycc\nmycc:\n\tinstall mycc.in mycc\n' >>Makefile
     git add . && git commit -qm compiler
     git rebase -q main change

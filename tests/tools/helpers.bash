@@ -12,7 +12,8 @@ setup() {
     export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
     # Neither the make nor the CI job that runs the tests may reach the builds and posts in them.
     unset MAKEFLAGS MFLAGS MAKELEVEL GH_TOKEN "${!GITHUB_@}" "${!GITLAB_@}" "${!CI_@}"
-    mkdir "$BATS_TEST_TMPDIR/work"
+    export XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
+    mkdir "$BATS_TEST_TMPDIR/work" "$XDG_STATE_HOME"
     cd "$BATS_TEST_TMPDIR/work" || return
     set -o pipefail
 }
@@ -63,6 +64,12 @@ contains() {
 said() { contains "$stderr" "$1"; }
 printed() { contains "$output" "$1"; }
 has_line() { contains $'\n'"$output"$'\n' $'\n'"$1"$'\n'; }
+
+# build_said TEXT: all of $stderr, before the line on what was measured that ends a collection.
+build_said() {
+    [[ ${stderr##*$'\n'} == "stats-collect: measured "*" of CPU time"* ]]
+    diff <(printf '%s' "${1:+$1$'\n'}") <(sed '$d' <<<"$stderr")
+}
 
 lacks() {
     [[ $output != *"$1"* ]] || {

@@ -112,12 +112,13 @@ time.sleep(0.3)"' 'printf 12345 >"a b.o"'
     touch a.json
     expect 0 stats-collect -o out -- sh -c 'clang-14 -c config.c a.c; clang-14 -c a.c; clang-14 a.c main.c -o program
         clang-14 -c b.c -o b.o & clang-14 -c b.c -o b.lo; wait'
-    said "config.c: the compiler gave no stats: clang would write its trace over config.json"
+    build_said ""
     [ -e a.json ]
     [ "$(cat ./*.json)" = '{"precious": 1}' ]
     expect 0 stats-merge --by file,pass --select-stat ExecuteCompiler.calls out
-    has_line b.c,ExecuteCompiler,2,
-    has_line program,ExecuteCompiler,2,
+    has_line config.c,ExecuteCompiler,2
+    has_line b.c,ExecuteCompiler,2
+    has_line program,ExecuteCompiler,2
 }
 
 @test "--granularity reaches clang, and --jobs-only turns its trace off" {
@@ -237,7 +238,7 @@ for name in "crash", "lost", "fine":
 @test "a build that captured nothing says why" {
     needs cc
     sources a
-    refuses "the build before this one had compiles, so it was up to date" \
+    refuses "The build before this one had compiles, so it was up to date" \
         stats-collect -o stale --repeat 2 -- make -s a.o
     refuses "a build that clears its environment" stats-collect -o hidden -- env -i PATH="$PATH" cc -c a.c
 }
@@ -338,7 +339,7 @@ for name in "crash", "lost", "fine":
     needs gcc
     "$top/scripts/benchmarks/make-workload" . gcc 1 10
     expect 0 stats-collect -o out -- gcc -O2 -c part1.c
-    [ -z "$stderr" ]
+    build_said ""
     expect 0 stats-merge --by pass --format json out
     # cc1 is most of the process, and no more than all of it.
     json_is '0.3 < sum(row("TOTAL", m)["value"] for m in ("user", "sys")) / row("job", "cpu")["value"] <= 1' True
@@ -360,7 +361,8 @@ fake_swift() {
     fake_swift
     job="$frontend $outputs -index-system-modules"
     expect 0 stats-collect -o out --steady --jobs-only -- sh -c "$job & $job; wait; ${job/a.swift/c.swift}"
-    [ -z "$output$stderr" ]
+    [ -z "$output" ]
+    build_said ""
     arguments=${frontend#* }
     calls=("${arguments/ -c/} -resolve-imports" "$arguments $outputs")
     diff log <(printf '%s\n' "${calls[@]}" "${calls[1]}" "${calls[@]/a.swift/c.swift}")

@@ -222,3 +222,22 @@ seeded_records() {
     expect 0 stats-merge --by pass r.csv
     output_is pass,n ,count "${wanted[@]}"
 }
+
+@test "--top ranks each row by its first time, whatever its compiler calls that" {
+    records a.csv 1,m,a.c,job,cpu,s,5 1,m,a.c,job,wall,s,50 1,m,a.c,alias,wall,s,1 1,m,a.c,parser,wall,s,6 \
+        1,m,a.ml,typing,time,s,3 1,m,a.c,big,count,count,900 1,m,a.c,bigger,count,count,901
+    expect 0 stats-merge --by pass --top 5 a.csv
+    [ "$(cut -d, -f1 <<<"$output" | xargs)" = 'pass parser job typing alias bigger' ]
+}
+
+@test "gcc's counters are in a summary only when metrics are selected, or there is nothing else" {
+    printf '%s\n' run,module,file,producer,pass,metric,unit,value 1,m,a.c,gcc,statistics/ccp/Folded,count,count,4 >a.csv
+    expect 0 stats-merge --by pass a.csv
+    has_line statistics/ccp/Folded,4
+    echo 1,m,a.c,gcc,TOTAL,wall,s,2 >>a.csv
+    expect 0 stats-merge --by pass a.csv
+    output_is pass,wall ,s TOTAL,2
+    expect 0 stats-merge --by pass --select-stat . a.csv
+    has_line statistics/ccp/Folded,,4
+    diff <(echo "$output") <(stats-collect --select-stat . a.csv | stats-merge --by pass)
+}

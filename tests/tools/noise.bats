@@ -111,7 +111,9 @@ END
     verdict 1 regression
     again && both job,cpu,s 0.011 0.099
     verdict 0 no-change
-    both job,size,B 1000 1011
+    both job,size,B 1000 2000
+    verdict 0 no-change
+    both job,code,B 1000 1011
     verdict 1 regression
 }
 

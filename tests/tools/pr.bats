@@ -242,18 +242,18 @@ add_c_project() {
     begin
     add_c_project gcc
     expect 1 once --base HEAD^ --config 'plain one=' --config 'big=-O1 -DBIG' \
-        --compare-option --format=json --gate 'job\.size' -- sh -c 'gcc -c "$PWD/a.c"'
+        --compare-option --format=json --gate 'job\.code' -- sh -c 'gcc -c "$PWD/a.c"'
     output=$(<"$out/comment.md")
     # The first is equal to the byte, though the object holds its checkout's path.
     json_is '[(r["label"], round(r["new"] - r["old"], -3), r["new"] == r["old"]) for r in d["rows"]
-        if (r["pass"], r["metric"]) == ("job", "size")]' "[('plain one', 0, True), ('big', 100000, False)]"
+        if (r["pass"], r["metric"]) == ("job", "code")]' "[('plain one', 0, True), ('big', 100000, False)]"
 }
 
 @test "on Linux each side is built once and replayed, and the flame graph is linked" {
     begin
     add_c_project clang
     [ "$(uname -s)" = Linux ] || skip 'replay needs Linux'
-    set -- -o "$out" --replace --base HEAD^ --rounds 2 --gate 'job\.size'
+    set -- -o "$out" --replace --base HEAD^ --rounds 2 --gate 'job\.code'
     expect 1 stats-pr "$@" --config a=-DBIG --config b= --artifact-url https://ci.example/files/ -- \
         sh -c 'cat cost >>"$LOG" && clang -c a.c'
     built 150 150 150 150
@@ -273,7 +273,7 @@ add_c_project() {
     expect 1 stats-pr -o "$out" --repeat 2 -- sh build
     said 'repeating the whole builds instead'
     built 100 150 150 100
-    expect 0 stats-pr -o "$out" --replace --repeat 2 --rounds 1 --base HEAD^ --gate 'job\.size' -- \
+    expect 0 stats-pr -o "$out" --replace --repeat 2 --rounds 1 --base HEAD^ --gate 'job\.code' -- \
         sh -c 'cat cost >>"$LOG"; cp a.c b.c; cp a.c c.c; gcc -c a.c; gcc -c b.c; gcc -c c.c; rm b.c c.c'
     said 'repeating the whole builds instead'
     built 150 150 150 150
@@ -302,7 +302,7 @@ add_c_project() {
 [ "$1" = -c ] || exit 0
 cost=$(cat "$(dirname "$0")/../cost")
 echo "$cost:$(cat "$2")" >>"$LOG"
-head -c "${cost}000" /dev/zero >"$4"
+echo ".data; .zero ${cost}000" | as --noexecstack -o "$4"
 END
     chmod +x tiny && echo base >a.c && commit tiny
     echo 300 >cost && echo head >a.c && commit slower
@@ -311,7 +311,7 @@ END
     expect 1 once "$@" -- cc -c a.c -o a.o
     built 150:base 300:base
     output=$(<"$out/comment.md")
-    json_is 'row("job", "size")["old"], row("job", "size")["new"]' '(150000, 300000)'
+    json_is 'row("job", "code")["old"], row("job", "code")["new"]' '(150000, 300000)'
     mkdir '../work load' && echo other >'../work load/b.c'
     expect 1 once "$@" --workload '../work load' -- sh -c '"$STATS_COMPILER" -c b.c -o b.o'
     built 150:other 300:other

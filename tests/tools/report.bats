@@ -168,12 +168,12 @@ odd_names() {
     printed '`clang 18` → `clang 19` · 1 of 1 file matched'
 }
 
-@test "Swift's own count of its code is told from the size of what the jobs wrote" {
+@test "Swift's own count of its code is told from the size of what the build delivers" {
     printf '%s\n' run,module,file,producer,pass,metric,unit,value \
         1,m,f,swift,LLVM.NumLLVMBytesOutput,bytes,B,100 >a.csv
     expect 0 stats-compare a.csv a.csv
     printed '| code size | 100'
-    echo 1,m,f,swift,job,size,B,300 >>a.csv
+    echo 1,m,f,swift,job,code,B,300 >>a.csv
     expect 0 stats-compare a.csv a.csv
     printed '| code size | 300'
     printed "| code size by the compiler's count | 100"

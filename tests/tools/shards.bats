@@ -50,7 +50,7 @@ measure_shards() {
     printed '### Regression'
     printed '2 of 2 files matched'
     printed 'paired rounds'
-    expect 1 stats-compare --format json --select-stat '^job\.size$' --by file old.csv.gz new.csv.gz
+    expect 1 stats-compare --format json --select-stat '^job\.code$' --by file old.csv.gz new.csv.gz
     json_is '[(r["file"], r["new"] - r["old"]) for r in d["rows"] if r["file"]]' \
         "[('back.c', 8000), ('front.c', 0)]"
 }

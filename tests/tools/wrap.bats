@@ -26,7 +26,7 @@ runs_are() {
     expect 0 stats-collect -o out -- sh -c 'cd /; cat; echo "$1 $2 $STATS_DIR" >&2; echo "{\"a\": 1}" >"$STATS_DIR/x"' \
         sh --repeat -- <<<input
     output_is input
-    [ "$stderr" = "--repeat -- $(pwd -P)/out/run-1" ]
+    build_said "--repeat -- $(pwd -P)/out/run-1"
 }
 
 @test "a directory that is in use needs --append or --replace" {
