@@ -84,7 +84,7 @@ _compiler_stats: scripts/completion/suggest.sh scripts/completion/zsh.zsh Makefi
 	$(AM_V_GEN)echo '#compdef $(TOOLS)' | cat - $(COMPLETION)/suggest.sh $(COMPLETION)/zsh.zsh >$@
 
 # The manual refers to these. Patterns, so that a new page need not be listed.
-DOCS = LICENSE README.md docs/*.* docs/examples/*
+DOCS = LICENSE NEWS README.md docs/*.* docs/examples/*
 # bash looks for a file with the command's name.
 install-data-local: completion.bash
 	$(MKDIR_P) "$(DESTDIR)$(bashcompletiondir)" "$(DESTDIR)$(docdir)/docs/examples"
@@ -160,7 +160,7 @@ CLEANFILES = tests.tap flame_page.c $(nodist_bin_SCRIPTS) completion.bash _compi
 
 ## The tarball
 
-EXTRA_DIST = LICENSE README.md docs scripts src testdata tests
+EXTRA_DIST = LICENSE NEWS README.md docs scripts src testdata tests
 # Whole folders are taken, with whatever a build or a test has left in them.
 dist-hook:
 	chmod -R u+w "$(distdir)"

@@ -82,7 +82,9 @@ int main(int argc, char **) {
     if (argc < 3) return 0;
     llvm::InstCombinerImpl::run();
     caml_oldify_one();
-    fprintf(fopen("a.o", "w"), "%*s", BYTES, "");
+    FILE *assembler = popen("as -o a.o", "w");
+    fprintf(assembler, ".data; .zero %d\n", BYTES);
+    return pclose(assembler);
 }
 END
     touch a.c

@@ -25,8 +25,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 }
 
 @test "every file in testdata has the totals that the oracle finds" {
-    expect 0 python3 "$top/tests/oracle.py" "$data"/{swift,clang,llvm,oxcaml-reconstructed}
-    output_is "llvm=1 oxcaml=7 swift=$(find "$data/swift" -name '*-swift-*' | wc -l) trace=$(find "$data/clang" -type f | wc -l)"
+    expect 0 python3 "$top/tests/oracle.py" "$data"/{swift,clang,llvm,oxcaml/*/,oxcaml-reconstructed}
+    output_is "llvm=1 oxcaml=11 swift=$(find "$data/swift" -name '*-swift-*' | wc -l) trace=$(find "$data/clang" -type f | wc -l)"
 }
 
 @test "so has every report of gcc, rustc and OCaml there" {

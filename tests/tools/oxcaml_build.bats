@@ -23,6 +23,7 @@ table_is() {
 @test "it leaves the table, and profiles that the other tools read" {
     checkout
     expect 0 profile-compiler-build make
+    [[ $stderr != *warning* ]]
     table_is lib/a.ml,cfg_irc,0.02,1,3 lib/b.ml,cfg_irc,0.02,1,5
     expect 0 stats-merge --by pass --select-stat parsing.time _profile
     has_line parsing,0.02
