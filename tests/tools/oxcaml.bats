@@ -89,6 +89,6 @@ oxcaml=$data/oxcaml-reconstructed
 @test "a live compiler's text has its counters between the figures and the pass" {
     text=$data/oxcaml/profile.txt
     expect 0 stats-merge --by pass --format long "$text"
-    has_line "generate/compile_phrases/cfg/cfg_irc,spill,count,$(sed -n 's/.* spill = \([0-9]*\).* cfg_irc$/\1/p' "$text")"
+    has_line "generate/compile_phrases/cfg/regalloc/cfg_irc,spill,count,$(sed -n 's/.* spill = \([0-9]*\).* cfg_irc$/\1/p' "$text")"
     has_line "total,time,s,$(awk '/file=stock.ml$/ { print $1 + 0 }' "$text")"
 }

@@ -54,7 +54,7 @@ small_program() {
 }
 
 @test "a compile keeps its status when its stats cannot be kept" {
-    program bin/gcc '[ "$1" = --version ] || rm -r "${STATS_DIR:?}"/stats-jobs/[0-9]*'
+    program bin/gcc '[ "$1" = --version ] || rm -r "${STATS_DIR:?}"'
     expect 0 stats-collect -o out -- sh -c 'bin/gcc -c a.c 2>&1; echo "status $?"; echo {\"n\": 1} >"$STATS_DIR/s.json"'
     output_is 'status 0'
 }
