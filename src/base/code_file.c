@@ -60,6 +60,39 @@ intmax_t code_file_loaded_bytes(const char *path)
     return bytes;
 }
 
+/* A member that is not ELF is one piece. */
+static void visit_sections(Elf *elf, SectionVisitor *visit, void *context)
+{
+    size_t names = 0;
+    GElf_Shdr header;
+    if (elf_kind(elf) != ELF_K_ELF || elf_getshdrstrndx(elf, &names) != 0) {
+        size_t size = 0;
+        const char *bytes = elf_rawfile(elf, &size);
+        visit(context, size, (Text){bytes ? bytes : "", bytes ? size : 0});
+        return;
+    }
+    for (Elf_Scn *section = NULL;
+         (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
+        const char *name = elf_strptr(elf, names, header.sh_name);
+        bool is_kept = name && !strstr(name, ".debug_") && header.sh_type != SHT_NOTE;
+        const Elf_Data *data = is_kept ? elf_rawdata(section, NULL) : NULL;
+        visit(context, header.sh_size,
+              data && data->d_buf ? (Text){data->d_buf, data->d_size} : text_of(""));
+    }
+}
+
+bool code_file_visit_sections(const char *path, SectionVisitor *visit, void *context)
+{
+    CodeFile file = open_file(path);
+    Elf_Kind kind = elf_kind(file.elf);
+    if (kind == ELF_K_ELF)
+        visit_sections(file.elf, visit, context);
+    for (Elf *member = NULL; (member = next_member(file, member));)
+        visit_sections(member, visit, context);
+    close_file(file);
+    return kind == ELF_K_ELF || kind == ELF_K_AR;
+}
+
 /* The names last as long as `elf`. Any object may have a weak one, so those are not `only_strong`.
  */
 static bool list_defined(Elf *elf, bool only_strong, Words *names)
@@ -151,6 +184,12 @@ intmax_t code_file_loaded_bytes(const char *path)
 {
     (void)path;
     return -1;
+}
+
+bool code_file_visit_sections(const char *path, SectionVisitor *visit, void *context)
+{
+    (void)path, (void)visit, (void)context;
+    return false;
 }
 
 bool code_file_list_symbols(const char *path, Map *symbols)

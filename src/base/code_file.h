@@ -11,6 +11,11 @@
  * archive. Negative if it holds no ELF. */
 intmax_t code_file_loaded_bytes(const char *path);
 
+/* The contents are empty for debug information and notes, which differ between checkouts. */
+typedef void SectionVisitor(void *context, uintmax_t size, Text contents);
+/* Visits each section of a file, or of the members of an archive. False if it holds no ELF. */
+bool code_file_visit_sections(const char *path, SectionVisitor *visit, void *context);
+
 /* Adds the names that a file defines to a set. False if it has been stripped of them. */
 bool code_file_list_symbols(const char *path, Map *symbols);
 

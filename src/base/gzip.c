@@ -71,4 +71,10 @@ Stream *gzip_decompress(Stream *compressed)
     return &own->stream;
 }
 
+bool gzip_write_file(const char *path, Text text)
+{
+    gzFile file = gzopen(path, "wbe");
+    bool ok = file && gzfwrite(text.bytes, 1, text.length, file) == text.length;
+    return file && gzclose(file) == Z_OK && ok;
+}
 #endif

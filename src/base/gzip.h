@@ -11,5 +11,7 @@
 
 /* Takes a stream of one or more gzip files in a row, and gives what they hold. */
 Stream *gzip_decompress(Stream *compressed);
+/* As file_write, compressed. */
+bool gzip_write_file(const char *path, Text text);
 
 #endif

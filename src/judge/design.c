@@ -155,7 +155,8 @@ static const char *list_values(const Repetitions *side, Setting setting, const c
     Names values = {0};
     Map seen = {0};
     for (const Job *job = NULL; (job = next_job(side, job));) {
-        if (!producer || job->producer == producer)
+        if ((!producer || job->producer == producer) &&
+            string_order(job->settings[setting], NO_REPORT) != 0)
             add_name(&values, &seen, job->settings[setting]);
     }
     VECTOR_SORT(values, name_order);

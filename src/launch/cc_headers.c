@@ -67,8 +67,9 @@ static void add_header(Compile *compile, const char *name, const Words *director
     }
 }
 
-/* The first of the directories is set to the file's own. */
-static void add_included(Compile *compile, const char *path, Words *directories)
+/* The first of the directories is set to the file's own. A macro may name any header, which matters
+ * where no list does. */
+static void add_included(Compile *compile, const char *path, Words *directories, bool is_relied_on)
 {
     Arena arena = {0};
     Words lines = {0};
@@ -80,6 +81,8 @@ static void add_included(Compile *compile, const char *path, Words *directories)
         const char *directive = strchr(lines.items[i], '#');
         if (directive && sscanf(directive, "# %*[a-z_] %*1[\"<]%1023[^\">]", name) == 1)
             add_header(compile, name, directories);
+        else if (directive && is_relied_on && sscanf(directive, "# include %1[A-Z_a-z]", name) == 1)
+            compile->knows_all_inputs = false;
     }
     free(lines.items);
     arena_release(&arena);
@@ -91,8 +94,26 @@ static bool lists_system_headers(const Compile *compile)
                                                 : !cc_find(compile, "-MMD");
 }
 
+/* With these it reads files, or runs code, that nothing lists. */
+#define READS_UNLISTED                                                                          \
+    "-fplugin=* -fpass-plugin=* -load -B -specs* -wrapper -fprofile-use* -fprofile-instr-use* " \
+    "-fprofile-sample-use* -fauto-profile* -fbranch-probabilities -fmodule* -fprebuilt-* "      \
+    "--config* "                                                                                \
+    "-ivfsoverlay -fuse-ld=*/* --ld-path=* -fsanitize-*list=*"
+/* And with these it finds headers where they are not followed to. */
+#define SEARCHES_ELSEWHERE \
+    "--sysroot* -isysroot -iprefix -iwithprefix* -F -iframework -cxx-isystem -isystem-after"
+
+static bool searches_elsewhere(const Compile *compile)
+{
+    bool has_variable = false;
+    for (size_t i = 0; i < compile->environment.count; i++)
+        has_variable |= word_matches(compile->environment.items[i], "CPATH=* *_INCLUDE_PATH=*");
+    return has_variable || cc_find(compile, SEARCHES_ELSEWHERE);
+}
+
 /* A list names no precompiled header, which is included first; that of -MMD names nothing from a
- * system directory. Where it is lacking or partial, every #include is followed. */
+ * system header. Where it is lacking or partial, every #include is followed. */
 void cc_find_inputs(Compile *compile, bool has_list)
 {
     Words directories = {0};
@@ -102,10 +123,13 @@ void cc_find_inputs(Compile *compile, bool has_list)
     cc_options_values(compile->cc.options, "-include -imacros /Fp", &forced);
     for (size_t i = 0; i < forced.count; i++)
         add_header(compile, forced.items[i], &directories);
-    bool is_whole =
-        has_list && (lists_system_headers(compile) || !cc_find(compile, "-isystem -idirafter"));
+    bool is_whole = has_list && lists_system_headers(compile);
+    compile->knows_all_inputs = compile->compiler->lists_headers &&
+                                !(compile->cc.kinds & (CC_OTHER_LANGUAGE | CC_MODULE)) &&
+                                !cc_find(compile, READS_UNLISTED) &&
+                                (is_whole || !searches_elsewhere(compile));
     for (size_t i = 0; i < compile->inputs.count && (!is_whole || i < compile->sources.count); i++)
-        add_included(compile, compile->inputs.items[i], &directories);
+        add_included(compile, compile->inputs.items[i], &directories, !is_whole);
     free(directories.items);
     free(forced.items);
 }

@@ -68,6 +68,26 @@ static void drop_outputs(Compile *compile, CcOptions *options, const char *modul
     }
 }
 
+#define COUNTS_RUNS "--coverage -coverage -fprofile-arcs -fprofile-generate*"
+#define BESIDE_OUTPUT "-fstack-usage -fcallgraph-info* -gsplit-dwarf -fsave-optimization-record"
+
+static bool names_profile_by_output(const Compile *compile)
+{
+    return compile->compiler == &gcc_compiler && compile->sources.count && compile->outputs.count &&
+           cc_find(compile, "-fprofile-use* -fbranch-probabilities");
+}
+
+/* gcc then looks for the profile where it did before. */
+static void keep_name_of_output(Compile *compile, const char *original, const char *output)
+{
+    Arena *arena = &compile->arena;
+    const char *base = path_base_name(original);
+    compile_prepend(compile, (const char *[]){
+                                 "-dumpdir", arena_copy(arena, original, (size_t)(base - original)),
+                                 "-dumpbase", compile_with_extension(compile, base, ""),
+                                 arena_format(arena, "-fprofile-note=%s.gcno", output), NULL});
+}
+
 static const char *find_obstacle(const Compile *compile)
 {
     if (compile->compiler != &clang_compiler &&
@@ -80,6 +100,8 @@ static const char *find_obstacle(const Compile *compile)
         return "its language may write interface files into the build tree";
     if (cc_reader(compile) == CC_CL && compile->links_too)
         return "clang-cl's linker writes into the build tree";
+    if (names_profile_by_output(compile) && (compile->links_too || cc_find(compile, BESIDE_OUTPUT)))
+        return "its profile goes by the name of its output, beside which it also writes";
     if (cc_find(compile, "/Yc*"))
         return "/Yc writes a precompiled header into the build tree";
     if (cc_reader(compile) == CC_FRONTEND &&
@@ -102,6 +124,11 @@ const char *cc_redirect(Compile *compile, const char *scratch)
     drop_outputs(compile, options, arena_format(arena, "-fmodule-output=%s-interface.pcm", output));
     compile->arguments.count = 1;
     cc_options_write(options, &compile->arguments, arena);
+    const char *named = cc_value(compile, "-o");
+    if (names_profile_by_output(compile))
+        keep_name_of_output(compile, named ? named : path_base_name(output), output);
+    /* The path of the counts that its program will write is among its data. */
+    compile->may_build_otherwise = cc_find(compile, COUNTS_RUNS);
     if (cc_find(compile, "-fsyntax-only"))
         return NULL;
     if (options->reader == CC_CL)

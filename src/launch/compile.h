@@ -60,6 +60,8 @@ typedef struct {
     const char *shared;
     /* Its outputs are thrown away, so they may show that a report was asked for. */
     bool is_replay;
+    /* Once redirected, it writes code of another size, as it has its output's path in it. */
+    bool may_build_otherwise;
     /* The user has said that this OCaml is OxCaml. */
     bool is_oxcaml;
     /* As a manifest has them. */
@@ -76,6 +78,8 @@ typedef struct {
     /* All that it may have read, each once, by absolute path. */
     Words inputs;
     Map known_inputs;
+    /* Nothing else that it read could differ between two checkouts. */
+    bool knows_all_inputs;
     /* One of those that it writes itself, and that only a replay reads; or NULL. */
     const char *input_for_replay;
 
@@ -124,7 +128,8 @@ struct Compiler {
     LineKind (*take_line)(const Compile *compile, const char *line, int *state);
     /* Brings into the place what it wrote elsewhere, however it ended. */
     void (*gather)(Compile *compile);
-    /* Adds to the inputs, which hold the sources, what they refer to and its own list would lack.
+    /* Adds to the inputs, which hold the sources, what they refer to and its own list would lack,
+     * and says whether that is all.
      */
     void (*find_inputs)(Compile *compile, bool has_list);
     /* Changes the arguments, which are its words, so that it writes only into `scratch` and

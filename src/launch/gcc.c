@@ -6,6 +6,7 @@
 #include "launch/compilers.h"
 #include "run/installed.h"
 
+enum { FIRST_WITH_WALL_TIME_ONLY = 15 };
 enum { OUTSIDE, IN_REPORT, AFTER_REPORT };
 
 /* The build's own report would be left with the false times, and a plugin may rely on them. */
@@ -39,6 +40,7 @@ static void instrument(Compile *compile)
     if (!cc_find(compile, "-ftime-report"))
         cc_add(compile, (const char *[]){"-ftime-report", NULL});
     refine_clock(compile);
+    compile->clock = compile->major >= FIRST_WITH_WALL_TIME_ONLY ? "wall" : NULL;
     /* Each source would overwrite the counters of the one before. */
     if (compile->sources.count == 1 && !cc_recorder(compile) &&
         !cc_find(compile, "-fdump-statistics* -fdump-*-all* --compile-std-module"))
@@ -113,6 +115,7 @@ const Compiler gcc_compiler = {
     .names = {"gcc", "g++"},
     .languages = {"c", "c++"},
     .variables = CC_VARIABLES,
+    .takes_cpu_clock = true,
     .lists_headers = true,
     .queries = {"--version"},
     .version_pattern = "\\) (\\d[\\d.]*).*\\n.*Free Software Foundation",

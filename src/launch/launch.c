@@ -121,6 +121,8 @@ static void instrument(Compile *compile)
         cc_ask_for_headers(compile);
     if (compiler->instrument && (!getenv(VARIABLE_JOBS_ONLY) || compile->is_oxcaml))
         compiler->instrument(compile);
+    else if (compile->role == ROLE_COMPILE)
+        compile->instrumentation = NO_REPORT;
 }
 
 /* Of this process and of all that it has waited for. */

@@ -192,6 +192,13 @@ static LineKind take_line(const Compile *compile, const char *line, int *state)
                : LINE_OUTPUT;
 }
 
+/* Its directories have every interface. What a preprocessor or the C compiler reads is unknown. */
+static void find_inputs(Compile *compile, bool has_list)
+{
+    (void)has_list;
+    compile->knows_all_inputs = !compile_find(compile, "-pp -ppx -plugin *.c");
+}
+
 /* The output's name is the module's, so it stays. The compiler looks for the interface that was
  * compiled already on its search path, which then has to include where the output used to go. */
 static const char *redirect(Compile *compile, const char *scratch)
@@ -202,6 +209,10 @@ static const char *redirect(Compile *compile, const char *scratch)
         return "it compiles C, into the build tree";
     const char *named = compile_value(compile, "-o");
     const char *output = compile->outputs.items[0];
+    words_set_variable(
+        &compile->environment, "OCAMLPARAM",
+        ocamlparam_retract(words_variable(&compile->environment, "OCAMLPARAM"), &compile->arena),
+        &compile->arena);
     compile_drop(compile, PROFILE_OPTIONS " -dump-into-*", "-o -dump-dir");
     compile_prepend(compile, (const char *[]){"-o",
                                               arena_format(&compile->arena, "%s/%s", scratch,
@@ -229,5 +240,6 @@ const Compiler ocaml_compiler = {
     .parse = parse,
     .instrument = instrument,
     .take_line = take_line,
+    .find_inputs = find_inputs,
     .redirect = redirect,
 };

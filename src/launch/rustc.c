@@ -52,6 +52,25 @@ static void add_outputs(Compile *compile, const char *crate, const char *type)
                                  names[i][1]));
 }
 
+/* The value of an --emit KIND=PATH, "" for a KIND alone, and NULL if it is not asked for. */
+static const char *emitted(Compile *compile, const char *kind)
+{
+    Words lists = {0};
+    Words kinds = {0};
+    const char *path = NULL;
+    compile_values(compile, "--emit", &lists);
+    for (size_t i = 0; i < lists.count; i++)
+        words_split_at(&kinds, lists.items[i] + (*lists.items[i] == '='), ',', &compile->arena);
+    for (size_t i = 0; i < kinds.count; i++) {
+        size_t length = strcspn(kinds.items[i], "=");
+        if (text_is((Text){kinds.items[i], length}, kind))
+            path = kinds.items[i] + length + (kinds.items[i][length] != '\0');
+    }
+    free(lists.items);
+    free(kinds.items);
+    return path;
+}
+
 static const char *crate_of(Compile *compile)
 {
     const char *named = compile_value(compile, "--crate-name");
@@ -98,12 +117,11 @@ static void parse(Compile *compile)
     if (!compile->sources.count || compile_find(compile, QUERIES) || is_probe ||
         compile_is_probe(compile))
         return;
-    const char *emitted = compile_value(compile, "--emit");
     const char *type = compile_value(compile, "--crate-type");
-    type = emitted && strstr(emitted, "metadata") && !strstr(emitted, "link") ? "metadata"
-           : compile_find(compile, "--test")                                  ? "test"
-           : type                                                             ? type
-                                                                              : "bin";
+    type = emitted(compile, "metadata") && !emitted(compile, "link") ? "metadata"
+           : compile_find(compile, "--test")                         ? "test"
+           : type                                                    ? type
+                                                                     : "bin";
     compile->role = ROLE_COMPILE;
     compile->makes_tool =
         string_is(type, "proc-macro") || string_starts_with(crate_of(compile), "build_script_");
@@ -181,10 +199,13 @@ static LineKind take_line(const Compile *compile, const char *line, int *state)
 /* Where it lists the files and variables that the crate read; NULL if it is not asked to. */
 static const char *rules_path(Compile *compile)
 {
-    const char *emitted = compile_value(compile, "--emit");
-    return emitted && strstr(emitted, "dep-info")
-               ? arena_format(&compile->arena, "%s.d", output_stem(compile, "", crate_of(compile)))
-               : NULL;
+    const char *named = emitted(compile, "dep-info");
+    const char *output = compile_value(compile, "-o");
+    return !named   ? NULL
+           : *named ? compile_path(compile, named)
+           : output
+               ? compile_with_extension(compile, compile_path(compile, output), ".d")
+               : arena_format(&compile->arena, "%s.d", output_stem(compile, "", crate_of(compile)));
 }
 
 static const char *read_rules(Compile *compile)
@@ -220,6 +241,7 @@ static void find_inputs(Compile *compile, bool has_list)
 {
     for (size_t i = 0; !has_list && i < compile->inputs.count; i++)
         add_modules(compile, compile->inputs.items[i]);
+    compile->knows_all_inputs = has_list;
     /* A replay takes variables from it. */
     compile->input_for_replay = rules_path(compile);
     if (compile->input_for_replay)
@@ -251,14 +273,30 @@ static void restore_variables(Compile *compile)
 }
 
 /* Values of -C and -Z that name a cache or a file to write, or that we give ourselves. */
-#define DROPPED_SETTINGS "incremental=* time-passes* self-profile* link-arg=-Wl,-Map[=,]*"
+#define DROPPED_SETTINGS \
+    "incremental=* time-passes* self-profile* temps-dir=* dump-* link-arg=-Wl,-Map[=,]*"
+
+/* A list of an --emit, with each path moved into `scratch`. */
+static const char *emit_into(Compile *compile, const char *list, const char *scratch)
+{
+    Words kinds = {0};
+    const char *moved = "";
+    words_split_at(&kinds, list, ',', &compile->arena);
+    for (size_t i = 0; i < kinds.count; i++) {
+        const char *path = strchr(kinds.items[i], '=');
+        const char *kind =
+            path ? arena_format(&compile->arena, "%.*s=%s/%s", (int)(path - kinds.items[i]),
+                                kinds.items[i], scratch, path_base_name(path + 1))
+                 : kinds.items[i];
+        moved = arena_format(&compile->arena, "%s%s%s", moved, i ? "," : "", kind);
+    }
+    free(kinds.items);
+    return moved;
+}
 
 static const char *redirect(Compile *compile, const char *scratch)
 {
-    const char *emitted = compile_value(compile, "--emit");
     const char *named = compile_value(compile, "-o");
-    if (emitted && strchr(emitted, '='))
-        return "its --emit names a file in the build tree";
     Words *arguments = &compile->arguments;
     for (size_t i = 1; i < arguments->count; i++) {
         const char *word = arguments->items[i];
@@ -267,6 +305,12 @@ static const char *redirect(Compile *compile, const char *scratch)
             words_remove(arguments, i--, 2);
         else if (word_matches(word, "-[CZ]?*") && word_matches(word + 2, DROPPED_SETTINGS))
             words_remove(arguments, i--, 1);
+        else if (string_is(arguments->items[i - 1], "--emit"))
+            arguments->items[i] = emit_into(compile, word, scratch);
+        else if (string_starts_with(word, "--emit="))
+            arguments->items[i] =
+                arena_format(&compile->arena, "--emit=%s",
+                             emit_into(compile, word + strlen("--emit="), scratch));
     }
     restore_variables(compile);
     compile_drop(compile, "--out-dir=*", "--out-dir -o");

@@ -171,7 +171,7 @@ static const char *changed(Secrets *secrets, const char *text, Change change)
     Buffer out = {0};
     if (secrets->list.count)
         replace(secrets, text, change, &out);
-    text = out.length ? arena_copy(&secrets->arena, out.bytes, out.length) : text;
+    text = out.bytes ? arena_copy(&secrets->arena, out.bytes, out.length) : text;
     buffer_release(&out);
     return text;
 }

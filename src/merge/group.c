@@ -175,6 +175,9 @@ static bool settle_samples(const Grouping *grouping, const Sum *sum)
 {
     const Measure *measure = registry_all_series(grouping->registry)[sum->series]->measure;
     bool is_sum = sum->merge == MERGE_SUM;
+    bool needs_report = grouping->repetitions->unreported.count &&
+                        !keys_have(&grouping->query->keys, KEY_RUN) &&
+                        !string_is(measure->pass, JOB_PASS);
     /* Compilers leave out what is too small to print. A size in plain records is just not known. */
     bool omits_zero = measure->traits.flags & TRAIT_OMITS_ZERO ||
                       (is_sum && (*measure->producer || measure->unit != UNIT_BYTES) &&
@@ -183,7 +186,10 @@ static bool settle_samples(const Grouping *grouping, const Sum *sum)
          sample++) {
         if (*sample == AMOUNT_LIMIT)
             return false;
-        if (*sample != AMOUNT_ABSENT)
+        if (needs_report && !repetitions_have_passes(grouping->repetitions, measure->producer,
+                                                     (size_t)(sample - sum->samples)))
+            *sample = AMOUNT_ABSENT;
+        else if (*sample != AMOUNT_ABSENT)
             *sample = amount_divide(*sample, is_sum ? grouping->repetitions->divisor : 1);
         else if (omits_zero)
             *sample = 0;

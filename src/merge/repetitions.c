@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "model/profile.h"
 
 typedef struct {
@@ -179,6 +178,30 @@ static void divide(Repetitions *repetitions, unsigned count)
                                  same.counted, text_plural(same.counted), count));
 }
 
+static bool is_unreported(const Job *job)
+{
+    return string_order(job->settings[SETTING_INSTRUMENTATION], NO_REPORT) == 0;
+}
+
+/* A job that never has its report takes nothing from the sums of the others. */
+static void note_unreported(Repetitions *repetitions, Occurrences same)
+{
+    const Job *reported = NULL;
+    for (const Job *job = same.first; job < same.end; job++)
+        reported = job->is_counted && !is_unreported(job) ? job : reported;
+    for (const Job *job = same.first; reported && job < same.end; job++) {
+        const uintptr_t key[] = {(uintptr_t)job->producer, job->sample};
+        if (job->is_counted && is_unreported(job))
+            map_get(&repetitions->unreported, MAP_KEY(key), 1);
+    }
+}
+
+bool repetitions_have_passes(const Repetitions *repetitions, const char *producer, size_t sample)
+{
+    const uintptr_t key[] = {(uintptr_t)producer, sample};
+    return !repetitions->unreported.count || !map_find(&repetitions->unreported, MAP_KEY(key));
+}
+
 /* A job must have run the same number of times, with the same outcome, in every repetition. */
 static void settle_occurrences(Repetitions *repetitions, Occurrences same, Outcomes *outcomes)
 {
@@ -204,6 +227,7 @@ static void settle_occurrences(Repetitions *repetitions, Occurrences same, Outco
     for (Job *job = same.first; job < same.end; job++)
         job->is_counted &= is_steady;
 
+    note_unreported(repetitions, same);
     Arena *arena = &repetitions->arena;
     const Job *example = examples[JOB_OK]       ? examples[JOB_OK]
                          : examples[JOB_REUSED] ? examples[JOB_REUSED]
@@ -275,6 +299,7 @@ void repetitions_release(Repetitions *repetitions)
 {
     free(repetitions->runs.items);
     free(repetitions->gaps.items);
+    map_release(&repetitions->unreported);
     arena_release(&repetitions->arena);
     *repetitions = (Repetitions){0};
 }

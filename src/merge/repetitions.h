@@ -2,6 +2,7 @@
 #ifndef MERGE_REPETITIONS_H
 #define MERGE_REPETITIONS_H
 
+#include "base/map.h"
 #include "model/build.h"
 
 typedef enum {
@@ -32,6 +33,8 @@ typedef struct {
     unsigned divisor;
     /* No job occurs as often as the divisor says. */
     bool lacks_repetitions;
+    /* A set of producers and samples in which some job was not asked for its report. */
+    Map unreported;
     VECTOR(Gap) gaps;
     Arena arena;
 } Repetitions;
@@ -42,6 +45,8 @@ bool repetitions_settle(Repetitions *repetitions, Build *build, unsigned divide_
 /* Settles again, without the repetitions whose numbers `other` lacks. */
 void repetitions_keep_shared(Repetitions *repetitions, const Repetitions *other);
 bool repetitions_have(const Repetitions *repetitions, unsigned run);
+/* False if a sample lacks the passes of some of a producer's jobs, which other samples have. */
+bool repetitions_have_passes(const Repetitions *repetitions, const char *producer, size_t sample);
 void repetitions_release(Repetitions *repetitions);
 
 static inline size_t repetitions_count(const Repetitions *repetitions)

@@ -16,10 +16,15 @@ const char *const job_status_names[JOB_STATUS_COUNT] = {
 };
 
 const char *const setting_names[SETTING_COUNT] = {
-    [SETTING_COMPILER] = "compiler", [SETTING_MACHINE] = "machine",
-    [SETTING_CLOCK] = "clock",       [SETTING_INSTRUMENTATION] = "instrumentation",
-    [SETTING_PAIRING] = "pairing",   [SETTING_CONTROL] = "control",
+    [SETTING_COMPILER] = "compiler",
+    [SETTING_MACHINE] = "machine",
+    [SETTING_CLOCK] = "clock",
+    [SETTING_INSTRUMENTATION] = "instrumentation",
+    [SETTING_PAIRING] = "pairing",
+    [SETTING_CONTROL] = "control",
     [SETTING_RACE] = "race",
+    [SETTING_IDENTITY] = "identity",
+    [SETTING_SOURCE_BYTES] = "source-bytes",
 };
 
 int job_identity_order(const Job *a, const Job *b)

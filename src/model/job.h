@@ -40,8 +40,15 @@ typedef enum {
     SETTING_CONTROL,
     /* Its part in the work that falls to whichever job comes first. */
     SETTING_RACE,
+    /* As identity_format gives it. */
+    SETTING_IDENTITY,
+    /* The size of the project's own text that all the compiles of the build read. */
+    SETTING_SOURCE_BYTES,
     SETTING_COUNT
 } Setting;
+
+/* The instrumentation of a compiler that was not asked for the report that it can give. */
+#define NO_REPORT "none"
 
 /* A Swift job was told to index system modules; or it was spared all such work. */
 #define RACE_INDEX "index"

@@ -67,6 +67,9 @@ static ReadResult read_job(Reader *reader, const Manifest *manifest, Arena *aren
     job->run = named.run;
     job->variant = named.variant;
     job->start = named.start;
+    /* A reader knows only the clock that its compiler reads when left alone. */
+    if (manifest->settings[SETTING_CLOCK])
+        job->settings[SETTING_CLOCK] = named.settings[SETTING_CLOCK];
     if (parts == READ_DAMAGED)
         return READ_DAMAGED;
     if (manifest->exit_status)

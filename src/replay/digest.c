@@ -1,25 +1,37 @@
 #include "replay/digest.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/gzip.h"
 #include "base/map.h"
-#include "base/output.h"
 #include "launch/measure.h"
 #include "read/load.h"
+#include "read/notices.h"
 #include "write/records.h"
 
 #define SHORTEST_ENTITY (AMOUNT_ONE / 2000)
+
+#ifdef HAVE_LIBARCHIVE
+#define DIGEST_FILE JOB_DIGEST ".gz"
+#else
+#define DIGEST_FILE JOB_DIGEST
+#endif
+
+static bool reads_cpu(const Job *job)
+{
+    return string_order(job->settings[SETTING_CLOCK], "cpu") == 0;
+}
 
 static bool is_kept(const Job *job, const Measurement *measurement, const Map *long_entities,
                     bool is_paired)
 {
     const Series *series = measurement->series;
     const char *entity[] = {series->measure->pass, series->entity};
-    bool reads_wall = string_order(job->settings[SETTING_CLOCK], "cpu") != 0;
     if (string_is(series->measure->pass, JOB_PASS) ||
-        (is_paired && reads_wall && string_is(series->measure->metric, "wall")))
+        (is_paired && !reads_cpu(job) && string_is(series->measure->metric, "wall")))
         return false;
     return !*series->entity || map_find(long_entities, MAP_KEY(entity));
 }
@@ -42,35 +54,59 @@ static void thin_out(const Job *job, Measurements *measurements, bool is_paired)
     map_release(&long_entities);
 }
 
-static bool write_digest(Build *build, const char *path, bool is_paired, Error *error)
+/* What a compiler calls its wall time is not that, once its clock reads CPU time. */
+static void rename_wall_times(Registry *registry, Measurements *measurements)
+{
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Series *series = measurements->items[i].series;
+        const Measure *measure = series->measure;
+        if (string_is(measure->metric, "wall"))
+            measurements->items[i].series = registry_series(
+                registry, &(SeriesName){measure->producer, measure->pass, "time", series->entity,
+                                        series->stack, UNIT_SECONDS, MERGE_DEFAULT});
+    }
+}
+
+static bool write_records(const Build *build, const char *place, Arena *arena, Error *error)
+{
+    const char *path = arena_format(arena, "%s/" DIGEST_FILE, place);
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *out = memory_check(open_memstream(&bytes, &size));
+    records_begin(out);
+    bool ok = records_write(out, build, error);
+    memory_check(fclose(out) == 0 ? bytes : NULL);
+#ifdef HAVE_LIBARCHIVE
+    bool is_written = ok && gzip_write_file(path, (Text){bytes, size});
+#else
+    bool is_written = ok && file_write(path, (Text){bytes, size});
+#endif
+    free(bytes);
+    return ok && (is_written || FAIL(error, "%s: cannot write: %s", path, strerror(errno)));
+}
+
+/* The manifest beside the records names the job, so its rows need not. */
+static bool reduce(Build *build, bool is_paired, Error *error)
 {
     Job *job = build->jobs.items;
     Measurements measurements = {0};
     Buffer scratch = {0};
-    Output output;
-    bool ok = job_fetch(job, build->spool, build->registry, &measurements, &scratch, error) &&
-              output_open(&output, path, error);
-    if (ok) {
-        thin_out(job, &measurements, is_paired);
-        /* The manifest names the job, so its rows need not. */
-        job->module = job->file = "";
-        job->measurements = (SpoolSpan){0};
-        job_store(job, &measurements, build->spool, &scratch);
-        records_begin(output.stream);
-        ok = records_write(output.stream, build, error);
-        if (ok)
-            ok = output_commit(&output, error);
-        else
-            output_discard(&output);
-    }
+    bool ok = job_fetch(job, build->spool, build->registry, &measurements, &scratch, error);
+    thin_out(job, &measurements, is_paired);
+    if (reads_cpu(job))
+        rename_wall_times(build->registry, &measurements);
+    job->module = job->file = job->variant = "";
+    job->settings[SETTING_IDENTITY] = NULL;
+    job->measurements = (SpoolSpan){0};
+    job_store(job, &measurements, build->spool, &scratch);
     free(measurements.items);
     buffer_release(&scratch);
     return ok;
 }
 
-bool digest_place(const char *place, bool is_paired, Error *error)
+bool digest_report(const Digest *digest, Error *error)
 {
-    if (!place_has_stats(place))
+    if (string_is(digest->from, digest->to) && !place_has_stats(digest->from))
         return true;
     Arena arena = {0};
     Words files = {0};
@@ -78,17 +114,44 @@ bool digest_place(const char *place, bool is_paired, Error *error)
     Registry *registry = registry_new(&policy);
     Build build;
     build_init(&build, registry);
-    directory_list(place, "*", &files, &arena);
-    const char *manifest = arena_format(&arena, "%s/" JOB_MANIFEST, place);
+    secrets_mask_files(digest->renames, digest->from, false);
+    directory_list(digest->from, "*", &files, &arena);
+    const char *manifest = arena_format(&arena, "%s/" JOB_MANIFEST, digest->from);
     bool ok = build_load(&build, &(Inputs){.paths = &manifest, .count = 1},
                          &(LoadOptions){.threads = 1, .wants_details = true}, error) &&
-              write_digest(&build, arena_format(&arena, "%s/" JOB_DIGEST, place), is_paired, error);
+              reduce(&build, digest->is_paired, error);
     for (size_t i = 0; ok && i < files.count; i++)
         if (!string_is(files.items[i], manifest))
             tree_remove(files.items[i]);
+    ok = ok && write_records(&build, digest->to, &arena, error);
     build_release(&build);
     registry_free(registry);
     free(files.items);
     arena_release(&arena);
     return ok;
+}
+
+bool digest_absence(const char *place, const char *producer, const char *note, Error *error)
+{
+    Arena arena = {0};
+    Policy policy = {0};
+    Registry *registry = registry_new(&policy);
+    Build build;
+    build_init(&build, registry);
+    Job *job = notice_add(&build, 1, JOB_NO_STATS, note);
+    job->producer = producer;
+    job->settings[SETTING_INSTRUMENTATION] = "failed";
+    bool ok = write_records(&build, place, &arena, error);
+    build_release(&build);
+    registry_free(registry);
+    arena_release(&arena);
+    return ok;
+}
+
+void digest_move(const char *from, const char *to)
+{
+    Arena arena = {0};
+    rename(arena_format(&arena, "%s/" DIGEST_FILE, from),
+           arena_format(&arena, "%s/" DIGEST_FILE, to));
+    arena_release(&arena);
 }

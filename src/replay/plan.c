@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "replay/renames.h"
+
 static bool goes_by_module(const Recorded *recorded)
 {
     return catalogue_matches_by_module(recorded->manifest.producer);
@@ -31,14 +33,32 @@ static int recorded_order(const void *left, const void *right)
     return order ? order : ORDER(a->manifest.start, b->manifest.start);
 }
 
+Amount twin_metric(Twin twin, JobMetric metric)
+{
+    Amount total = 0;
+    for (size_t i = 0; i < twin.count; i++)
+        total = merge_values(metric == JOB_METRIC_RSS ? MERGE_MAX : MERGE_SUM, total,
+                             twin.first[i].manifest.metrics[metric]);
+    return total;
+}
+
+bool pair_succeeded(const Pair *pair)
+{
+    for (const Twin *twin = pair->twins; twin < pair->twins + SIDE_COUNT; twin++)
+        for (size_t i = 0; i < twin->count; i++)
+            if (!twin->first[i].manifest.has_ended || twin->first[i].manifest.exit_status)
+                return false;
+    return true;
+}
+
 static void add_pair(Plan *plan, Twin old, Twin new)
 {
-    Pair pair = {.twins = {old, new}};
-    for (Side side = OLD; side < SIDE_COUNT; side++)
-        for (size_t i = 0; i < pair.twins[side].count; i++)
-            pair.cost = merge_values(MERGE_SUM, pair.cost,
-                                     pair.twins[side].first[i].manifest.metrics[JOB_METRIC_CPU]);
-    VECTOR_PUSH(plan->pairs, pair);
+    VECTOR_PUSH(
+        plan->pairs,
+        (Pair){.twins = {old, new},
+               .cost = twin_metric(old, JOB_METRIC_CPU) + twin_metric(new, JOB_METRIC_CPU),
+               .is_identical = old.count == 1 && new.count == 1 &&
+                               identities_are_equal(&old.first->identity, &new.first->identity)});
 }
 
 static Twin take(Twin *group, size_t count)
@@ -115,11 +135,16 @@ static bool keep_only(Plan *plan, const Pattern *only, Error *error)
 
 void plan_leave_out(Plan *plan, Pair *pair, Side side, const char *reason)
 {
+    Secrets renames = {0};
+    renames_add(&renames, plan, pair, side);
     for (size_t i = 0; i < pair->twins[side].count; i++)
         reason = secrets_mask(pair->twins[side].first[i].secrets, reason);
+    reason = secrets_mask(&renames, reason);
+    pair->is_identical = false;
     if (!pair->left_out)
         pair->left_out = arena_format(&plan->arena, "not replayed: on the %s side, %s",
                                       side_names[side], reason);
+    secrets_release(&renames);
 }
 
 static const char *describe_change(Compile *compile, const char *path, const char *root)
@@ -162,7 +187,7 @@ void plan_check(Plan *plan)
     fingerprints_look_again(&plan->fingerprints);
     for (Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++) {
         for (Side side = OLD; side < SIDE_COUNT; side++) {
-            for (size_t i = 0; !pair->left_out && i < pair->twins[side].count; i++) {
+            for (size_t i = 0; pair_is_run(pair) && i < pair->twins[side].count; i++) {
                 Compile compile;
                 recorded_compile(&pair->twins[side].first[i], &compile);
                 const char *obstacle =
@@ -180,15 +205,10 @@ void plan_check(Plan *plan)
 static bool is_temporary(const Pair *pair)
 {
     bool is_any = false;
-    for (Side side = OLD; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < pair->twins[side].count; i++) {
-            const Manifest *manifest = &pair->twins[side].first[i].manifest;
-            if (!manifest->has_ended || manifest->exit_status)
-                return false;
-            is_any |= manifest->is_temporary;
-        }
-    }
-    return is_any;
+    for (const Twin *twin = pair->twins; twin < pair->twins + SIDE_COUNT; twin++)
+        for (size_t i = 0; i < twin->count; i++)
+            is_any |= twin->first[i].manifest.is_temporary;
+    return is_any && pair_succeeded(pair);
 }
 
 /* A compile whose inputs the build itself deleted could never be replayed, so it must not leave
@@ -220,7 +240,7 @@ static int pair_order(const void *left, const void *right)
 }
 
 bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Pattern *only,
-               Error *error)
+               bool runs_all, Error *error)
 {
     *plan = (Plan){0};
     for (Side side = OLD; side < SIDE_COUNT; side++)
@@ -229,10 +249,30 @@ bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Patt
     pair_all(plan);
     if (only && !keep_only(plan, only, error))
         return false;
+    VECTOR_SORT(plan->pairs, pair_order);
+    for (size_t i = 0; i < plan->pairs.count; i++) {
+        plan->pairs.items[i].number = i + 1;
+        plan->pairs.items[i].is_identical &= !runs_all;
+    }
     set_temporary_pairs_aside(plan);
     plan_check(plan);
-    VECTOR_SORT(plan->pairs, pair_order);
     return true;
+}
+
+unsigned plan_differences(const Plan *plan)
+{
+    unsigned differences = 0;
+    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
+        differences |= pair->twins[OLD].count && pair->twins[NEW].count
+                           ? identities_differences(&pair->twins[OLD].first->identity,
+                                                    &pair->twins[NEW].first->identity)
+                           : DIFFERS_IN_INPUTS;
+    return differences;
+}
+
+const char *pair_place(const Pair *pair, const char *run, size_t index, Arena *arena)
+{
+    return arena_format(arena, "%s/" JOBS_DIRECTORY "/%zu-%zu", run, pair->number, index);
 }
 
 uint64_t plan_signature(const Plan *plan)

@@ -4,6 +4,7 @@
 
 #include "launch/compile.h"
 #include "model/account.h"
+#include "model/identity.h"
 
 typedef struct {
     /* With its secrets put back, if they can be. */
@@ -13,10 +14,11 @@ typedef struct {
     const char *place;
     /* As reports give them. */
     const char *module, *file, *variant;
+    Identity identity;
 } Recorded;
 
 typedef struct {
-    const char *root;
+    const char *root, *source_bytes;
     VECTOR(Recorded) compiles;
     /* Of all its complete repetitions. */
     VECTOR(Account) accounts;
@@ -27,6 +29,9 @@ typedef struct {
 bool recording_read(Recording *recording, const char *directory, Error *error);
 void recording_release(Recording *recording);
 
+/* Its manifest as a round has it: without the command, which would be most of its bytes, or a
+ * report. It borrows all that it has. */
+Manifest recorded_for_round(const Recorded *recorded);
 /* Begins the same compile again, in the place where it was recorded. */
 void recorded_compile(const Recorded *recorded, Compile *compile);
 

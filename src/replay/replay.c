@@ -4,6 +4,7 @@
 
 #include "guest/guest.h"
 #include "launch/child.h"
+#include "replay/memory.h"
 #include "replay/round.h"
 #include "replay/settled.h"
 #include "replay/stalls.h"
@@ -19,8 +20,13 @@ typedef struct {
     Results results;
     Toolchains toolchains;
     Round round;
-    History history;
-    unsigned rounds_done;
+    /* By RerunKind. */
+    History histories[2];
+    unsigned rounds, rounds_done;
+    /* How many of the first rounds also run with the compilers' reports. */
+    unsigned report_rounds;
+    /* Why no more can be run, or NULL. */
+    const char *obstacle;
     size_t pair_count;
     /* A file of a compiler that could not be levelled in the page cache. */
     const char *stuck;
@@ -28,13 +34,32 @@ typedef struct {
     Arena arena;
 } Replay;
 
-static size_t count_replayed(const Plan *plan, bool needs_both_sides)
+static size_t count_pairs(const Plan *plan, bool (*counts)(const Pair *pair))
 {
     size_t count = 0;
-    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
-        count += !pair->left_out &&
-                 (!needs_both_sides || (pair->twins[OLD].count && pair->twins[NEW].count));
+    for (size_t i = 0; i < plan->pairs.count; i++)
+        count += counts(&plan->pairs.items[i]);
     return count;
+}
+
+static bool is_kept(const Pair *pair)
+{
+    return !pair->left_out;
+}
+
+static bool is_comparable(const Pair *pair)
+{
+    return !pair->left_out && pair->twins[OLD].count && pair->twins[NEW].count;
+}
+
+static bool is_identical(const Pair *pair)
+{
+    return pair->is_identical;
+}
+
+static bool has_failed(const Pair *pair)
+{
+    return pair->failure;
 }
 
 static void list_left_out(const Plan *plan)
@@ -49,8 +74,8 @@ static void list_left_out(const Plan *plan)
 
 static bool check_any_left(const Plan *plan, Error *error)
 {
-    return count_replayed(plan, true) ||
-           FAIL(error, count_replayed(plan, false) == plan->pairs.count
+    return count_pairs(plan, is_comparable) ||
+           FAIL(error, count_pairs(plan, is_kept) == plan->pairs.count
                            ? "the two builds have no compile in common; were they collected from "
                              "the same place in their trees?"
                            : "no pair of compiles can be replayed");
@@ -64,14 +89,16 @@ static void describe_progress(void *untyped, Buffer *line)
     size_t done = state->round.thousandths_done;
     buffer_format(line, "stats-replay: round %u", state->rounds_done + 1);
     if (!options->budget)
-        buffer_format(line, " of %u", options->rounds);
+        buffer_format(line, " of %u", state->rounds);
+    if (state->round.kind == RERUN_REPORT)
+        buffer_add_string(line, ", again with reports");
     buffer_format(line, ", %zu of %zu pairs", (size_t)state->round.pairs_done, state->pair_count);
     if (!state->rounds_done && !done)
         return;
     Amount spent = now - state->round_began;
     Amount each = state->rounds_done ? state->last_duration : spent * 1000 / (Amount)done;
     Amount left =
-        (each > spent ? each - spent : 0) + each * (options->rounds - state->rounds_done - 1);
+        (each > spent ? each - spent : 0) + each * (state->rounds - state->rounds_done - 1);
     buffer_add_string(line, ", ");
     progress_add_time_left(line, options->budget && now + left > state->round.deadline
                                      ? state->round.deadline - now
@@ -88,12 +115,71 @@ static const char *describe_control(Replay *state)
         amount_format(amount_divide(100 * AMOUNT_ONE * (cpu[NEW] - cpu[OLD]), cpu[OLD])).text);
 }
 
-/* Someone may edit or rebuild a tree while its compiles are being run. */
-static RoundResult run_and_check(Replay *state, Error *error)
+/* A compile can die by chance, as when memory runs short. So those that fail run again, alone. */
+static RoundResult run_twice_if_need_be(Replay *state, RerunKind kind, Error *error)
 {
-    RoundResult result = round_run(&state->round, error);
+    Round *round = &state->round;
+    Plan *plan = &state->plan;
+    round->kind = kind;
+    for (size_t i = 0; i < plan->pairs.count; i++) {
+        plan->pairs.items[i].is_wanted = true;
+        plan->pairs.items[i].cpu[OLD] = plan->pairs.items[i].cpu[NEW] = 0;
+    }
+    RoundResult result = round_run(round, error);
+    if (result != ROUND_DONE || !count_pairs(plan, has_failed))
+        return result;
+    Amount memory = round->memory;
+    round->memory = 0;
+    round->has_control = false;
+    for (size_t i = 0; i < plan->pairs.count; i++)
+        plan->pairs.items[i].is_wanted = plan->pairs.items[i].failure;
+    result = round_run(round, error);
+    round->memory = memory;
+    for (size_t i = 0; i < plan->pairs.count; i++)
+        plan->pairs.items[i].is_wanted = true;
+    return result;
+}
+
+/* Once a pair has good rounds enough to be judged by, this round goes and not the pair. */
+static RoundResult run_plainly(Replay *state, Error *error)
+{
+    enum { FEWEST_GOOD_ROUNDS = 2 };
+    Plan *plan = &state->plan;
+    RoundResult result = run_twice_if_need_be(state, RERUN_PLAIN, error);
+    /* Someone may edit or rebuild a tree while its compiles are being run. */
     if (result == ROUND_DONE)
-        plan_check(&state->plan);
+        plan_check(plan);
+    for (Pair *pair = plan->pairs.items;
+         result == ROUND_DONE && pair < plan->pairs.items + plan->pairs.count; pair++) {
+        if (pair->failure && !pair->left_out && state->rounds_done >= FEWEST_GOOD_ROUNDS) {
+            state->obstacle =
+                arena_format(&state->arena, "%s would not run again", pair_example(pair)->file);
+            result = ROUND_CUT_SHORT;
+        } else if (pair->failure) {
+            plan_leave_out(plan, pair, pair->failed_side, pair->failure);
+        }
+    }
+    if (result == ROUND_DONE)
+        history_note(&state->histories[RERUN_PLAIN], plan, state->rounds_done);
+    return result;
+}
+
+/* A pair whose report cannot be had keeps its times, and has no passes in any round. */
+static RoundResult run_with_reports(Replay *state, Error *error)
+{
+    Plan *plan = &state->plan;
+    state->round.has_control = false;
+    RoundResult result = run_twice_if_need_be(state, RERUN_REPORT, error);
+    for (Pair *pair = plan->pairs.items;
+         result == ROUND_DONE && pair < plan->pairs.items + plan->pairs.count; pair++) {
+        pair->report_failure =
+            pair->failure ? "it failed when it was asked for its report" : pair->report_failure;
+        if (pair->report_failure && pair_is_run(pair) &&
+            !results_drop_report(&state->results, pair, state->rounds_done + 1, error))
+            result = ROUND_FAILED;
+    }
+    if (result == ROUND_DONE)
+        history_note(&state->histories[RERUN_REPORT], plan, state->rounds_done);
     return result;
 }
 
@@ -103,19 +189,20 @@ static RoundResult play_round(Replay *state, Error *error)
     Results *results = &state->results;
     Progress progress = {.describe = describe_progress, .context = state};
     state->round_began = clock_now();
-    state->pair_count = count_replayed(&state->plan, false);
+    state->pair_count = count_pairs(&state->plan, pair_is_run);
     round->number = results->sides[OLD].next_run;
     round->has_control = state->options->has_control;
-    for (size_t i = 0; i < state->plan.pairs.count; i++)
-        state->plan.pairs.items[i].is_wanted = true;
+    round->control[OLD] = round->control[NEW] = 0;
     if (!results_begin_round(results, &state->plan, error))
         return ROUND_FAILED;
     for (Side side = OLD; side < SIDE_COUNT; side++)
         round->directories[side] = results->runs[side].items[state->rounds_done];
     progress_show(&progress);
-    const char *stuck = toolchains_level(&state->toolchains);
+    const char *stuck = state->pair_count ? toolchains_level(&state->toolchains) : NULL;
     state->stuck = stuck ? stuck : state->stuck;
-    RoundResult result = run_and_check(state, error);
+    RoundResult result = run_plainly(state, error);
+    if (result == ROUND_DONE && state->rounds_done < state->report_rounds)
+        result = run_with_reports(state, error);
     progress_hide(&progress);
     if (result == ROUND_DONE && !check_any_left(&state->plan, error))
         result = ROUND_FAILED;
@@ -123,28 +210,34 @@ static RoundResult play_round(Replay *state, Error *error)
         results_drop_round(results);
         return result;
     }
-    history_note(&state->history, &state->plan, state->rounds_done++);
+    state->rounds_done++;
     state->last_duration = clock_now() - state->round_began;
     return results_end_round(results, &state->plan, describe_control(state), error) ? ROUND_DONE
                                                                                     : ROUND_FAILED;
 }
 
-/* If this is cut short, the first results stay. */
-static bool mend_stalls(Replay *state, Error *error)
+/* If this is cut short, or a pair fails, the first results stay. */
+static bool mend_stalls(Replay *state, RerunKind kind, Error *error)
 {
     Round *round = &state->round;
+    History *history = &state->histories[kind];
     round->has_control = false;
-    for (size_t i = 0; round->cores.count && i < state->rounds_done; i++) {
-        if (!history_choose_stalled(&state->history, &state->plan, i))
+    round->kind = kind;
+    for (size_t i = 0; round->cores.count && i < history->rounds; i++) {
+        if (!history_choose_stalled(history, &state->plan, i))
             continue;
         for (Side side = OLD; side < SIDE_COUNT; side++)
-            round->directories[side] = results_spare_run(&state->results, side);
-        RoundResult result = run_and_check(state, error);
+            round->directories[side] = kind == RERUN_PLAIN
+                                           ? results_spare_run(&state->results, side)
+                                           : state->results.runs[side].items[i];
+        RoundResult result = round_run(round, error);
         if (result != ROUND_DONE)
             return result == ROUND_CUT_SHORT;
-        if (!results_take_spare_run(&state->results, &state->plan, i, error))
+        if (kind == RERUN_PLAIN)
+            plan_check(&state->plan);
+        if (kind == RERUN_PLAIN && !results_take_spare_run(&state->results, &state->plan, i, error))
             return false;
-        history_note(&state->history, &state->plan, i);
+        history_note(history, &state->plan, i);
     }
     return true;
 }
@@ -152,11 +245,10 @@ static bool mend_stalls(Replay *state, Error *error)
 /* Why a replay with a budget should stop now, or NULL. */
 static const char *reason_to_stop(Replay *state)
 {
-    const Collection *sides = state->results.sides;
-    if (verdict_is_settled((const char *[]){sides[OLD].path, sides[NEW].path},
-                           sides[OLD].next_run - 1))
+    if (history_is_settled(&state->histories[RERUN_PLAIN], &state->plan))
         return "the verdict is settled";
-    return clock_now() + state->last_duration > state->round.deadline
+    return state->rounds_done >= DEFAULT_ROUNDS &&
+                   clock_now() + state->last_duration > state->round.deadline
                ? "the budget has no room for another"
                : NULL;
 }
@@ -165,15 +257,16 @@ static bool play_rounds(Replay *state, Error *error)
 {
     const ReplayOptions *options = state->options;
     const char *reason = NULL;
-    while (!reason && !signals_received() && state->rounds_done < options->rounds) {
+    while (!reason && !signals_received() && state->rounds_done < state->rounds) {
         RoundResult result = play_round(state, error);
         bool may_be_last =
-            result == ROUND_DONE && (options->budget || state->rounds_done == options->rounds);
-        if (result == ROUND_FAILED || (may_be_last && !mend_stalls(state, error)))
+            result == ROUND_DONE && (options->budget || state->rounds_done == state->rounds);
+        if (result == ROUND_FAILED || (may_be_last && !(mend_stalls(state, RERUN_REPORT, error) &&
+                                                        mend_stalls(state, RERUN_PLAIN, error))))
             return false;
         if (result == ROUND_CUT_SHORT)
-            reason = "the budget is spent";
-        else if (options->budget && state->rounds_done < options->rounds)
+            reason = state->obstacle ? state->obstacle : "the budget is spent";
+        else if (options->budget && state->rounds_done < state->rounds)
             reason = reason_to_stop(state);
     }
     unsigned done = state->rounds_done;
@@ -183,6 +276,45 @@ static bool play_rounds(Replay *state, Error *error)
         message_print("stopped after %u round%s: %s", done, text_plural(done), reason);
     return done || FAIL(error, "the budget was spent before one round had ended; raise it, or "
                                "choose files with --only");
+}
+
+/* When the sources changed, passes only say where a change lies, and one report does that. A pass
+ * is itself on trial otherwise, and a large build has more of each to judge by. */
+static void choose_rounds(Replay *state)
+{
+    enum { MOST_ROUNDS_ON_A_BUDGET = 100, LARGE_SECONDS = 120 };
+    const ReplayOptions *options = state->options;
+    const Plan *plan = &state->plan;
+    Amount cost = 0;
+    for (size_t i = 0; i < plan->pairs.count; i++)
+        cost += pair_is_run(&plan->pairs.items[i]) ? plan->pairs.items[i].cost / 2 : 0;
+    unsigned differences = plan_differences(plan);
+    bool only_explains = !differences || differences_are_of_sources(differences);
+    state->rounds = options->rounds   ? options->rounds
+                    : options->budget ? MOST_ROUNDS_ON_A_BUDGET
+                                      : DEFAULT_ROUNDS;
+    state->report_rounds = options->is_jobs_only ? 0
+                           : options->rounds     ? options->rounds
+                           : only_explains       ? 1
+                           : options->budget || cost < LARGE_SECONDS * AMOUNT_ONE
+                               ? state->rounds
+                               : DEFAULT_ROUNDS - 1;
+    state->round.granularity = "0";
+}
+
+static void prepare_pairs(Replay *state)
+{
+    Plan *plan = &state->plan;
+    state->round.memory = memory_available();
+    plan_check(plan);
+    for (Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++) {
+        for (Side side = OLD; pair_is_run(pair) && side < SIDE_COUNT; side++)
+            for (size_t i = 0; i < pair->twins[side].count; i++)
+                pair->has_report |= rerun_has_report(&pair->twins[side].first[i]);
+        if (pair_is_run(pair) && state->round.cores.count &&
+            pair_memory(pair) > state->round.memory)
+            plan_leave_out(plan, pair, NEW, "it needs more memory than is free beside its twin");
+    }
 }
 
 static bool begin(Replay *state, Error *error)
@@ -200,8 +332,8 @@ static bool begin(Replay *state, Error *error)
                       " is not installed, so passes are timed by the wall "
                       "clock, and the compilers' libraries are not levelled in the page cache");
     const char *work =
-        arena_format(&state->arena, "%jx-%s", (uintmax_t)plan_signature(&state->plan),
-                     options->is_jobs_only ? "jobs" : "passes");
+        arena_format(&state->arena, "%jx-%s%s", (uintmax_t)plan_signature(&state->plan),
+                     options->runs_all ? "all-" : "", options->is_jobs_only ? "jobs" : "passes");
     if (!results_open(&state->results, options->directory, options->mode, work, round->cores.count,
                       error))
         return false;
@@ -209,6 +341,12 @@ static bool begin(Replay *state, Error *error)
     children_adopt_orphans();
     signal(SIGCHLD, SIG_DFL);
     toolchains_survey(&state->toolchains, &state->plan, round->scratch, round->deadline);
+    prepare_pairs(state);
+    choose_rounds(state);
+    size_t identical = count_pairs(&state->plan, is_identical);
+    if (identical)
+        message_print("%zu of %zu compiles and links differ, and the rest need not be run",
+                      state->plan.pairs.count - identical, state->plan.pairs.count);
     return check_any_left(&state->plan, error);
 }
 
@@ -219,7 +357,7 @@ bool replay(const ReplayOptions *options, int *interruption, Error *error)
                           .toolchains = &state.toolchains,
                           .is_jobs_only = options->is_jobs_only,
                           .deadline = options->budget ? clock_now() + options->budget : 0};
-    bool ok = plan_make(&state.plan, options->inputs, options->only, error) &&
+    bool ok = plan_make(&state.plan, options->inputs, options->only, options->runs_all, error) &&
               check_any_left(&state.plan, error);
     if (ok) {
         signals_hold(NULL);
@@ -236,7 +374,8 @@ bool replay(const ReplayOptions *options, int *interruption, Error *error)
                       state.stuck);
     free(state.round.cores.items);
     toolchains_release(&state.toolchains);
-    history_release(&state.history);
+    history_release(&state.histories[RERUN_PLAIN]);
+    history_release(&state.histories[RERUN_REPORT]);
     plan_release(&state.plan);
     arena_release(&state.arena);
     return ok;

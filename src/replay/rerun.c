@@ -5,10 +5,13 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/code_file.h"
 #include "guest/guest.h"
+#include "launch/cc_line.h"
 #include "launch/compilers.h"
 #include "launch/measure.h"
 #include "replay/system.h"
+#include "run/fingerprints.h"
 #include "run/installed.h"
 
 static void set(Compile *compile, const char *name, const char *value)
@@ -21,17 +24,21 @@ static void prepare(Compile *compile, const Rerun *how)
     compile_redirect(compile, how->scratch);
     compile_parse(compile);
     compile->place = how->place;
-    compile->granularity = "0";
+    compile->granularity = how->granularity;
     compile->is_replay = true;
     set(compile, "TMPDIR", how->scratch);
     /* These say where the caches of imported modules are. */
     set(compile, "HOME", getenv("HOME"));
     set(compile, "XDG_CACHE_HOME", getenv("XDG_CACHE_HOME"));
     set(compile, "CCACHE_DISABLE", "1");
-    if (!how->is_jobs_only && compile->compiler->instrument)
+    if (compile->compiler->lists_headers && how->kind == RERUN_PLAIN)
+        cc_ask_for_headers(compile);
+    if (how->kind == RERUN_REPORT && compile->compiler->instrument)
         compile->compiler->instrument(compile);
-    bool reads_cpu =
-        how->hosts_guest && compile->instrumentation && compile->compiler->takes_cpu_clock;
+    else if (compile->role == ROLE_COMPILE)
+        compile->instrumentation = NO_REPORT;
+    bool reads_cpu = how->hosts_guest && compile->compiler->takes_cpu_clock &&
+                     string_order(compile->clock, "wall") == 0 && compile->instrumentation;
     if (reads_cpu)
         compile->clock = "cpu";
     if (reads_cpu)
@@ -104,12 +111,52 @@ static bool run(Compile *compile, const Rerun *how, Manifest *manifest, Error *e
     return ok;
 }
 
+bool rerun_has_report(const Recorded *recorded)
+{
+    Compile compile;
+    recorded_compile(recorded, &compile);
+    prepare(&compile, &(Rerun){.place = "/", .scratch = "/", .kind = RERUN_REPORT});
+    bool has_report = compile.instrumentation;
+    compile_release(&compile);
+    return has_report;
+}
+
+static bool check_same_code(const Manifest *collected, const Compile *compile, Error *error)
+{
+    intmax_t sizes[2] = {0};
+    for (size_t i = 0; i < collected->products.count; i++)
+        sizes[0] +=
+            collected->products.items[i].loaded > 0 ? collected->products.items[i].loaded : 0;
+    for (size_t i = 0; sizes[0] && i < compile->outputs.count; i++) {
+        intmax_t loaded = code_file_loaded_bytes(compile->outputs.items[i]);
+        sizes[1] += loaded > 0 ? loaded : 0;
+    }
+    return sizes[0] == sizes[1] || compile->may_build_otherwise ||
+           FAIL(error, "it builds %jd bytes of code, and built %jd when it was collected", sizes[1],
+                sizes[0]);
+}
+
+static bool check_same_headers(const Recorded *recorded, Compile *compile, Error *error)
+{
+    const char *list = compile_in_place(compile, DEPENDENCIES_FILE);
+    compile->place = recorded->place;
+    const char *newcomer = compile->compiler->lists_headers
+                               ? fingerprints_find_newcomer(compile, list, recorded->manifest.start)
+                               : NULL;
+    unlink(list);
+    return !newcomer ||
+           FAIL(error, "it reads %s, which it did not when it was collected", newcomer);
+}
+
 bool rerun(const Recorded *recorded, const Rerun *how, Amount *cpu, Error *error)
 {
     Compile compile;
-    Manifest manifest = recorded->manifest;
+    Manifest manifest = recorded_for_round(recorded);
     recorded_compile(recorded, &compile);
-    bool ok = run(&compile, how, &manifest, error);
+    bool ok = run(&compile, how, &manifest, error) &&
+              check_same_headers(recorded, &compile, error) &&
+              ((how->kind == RERUN_REPORT && compile.instrumentation) ||
+               check_same_code(&recorded->manifest, &compile, error));
     if (how->is_paired)
         manifest.metrics[JOB_METRIC_WALL] = AMOUNT_ABSENT;
     *cpu = manifest.metrics[JOB_METRIC_CPU];

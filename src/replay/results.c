@@ -6,7 +6,8 @@
 
 #include "launch/child.h"
 #include "model/run_marker.h"
-#include "replay/round.h"
+#include "replay/digest.h"
+#include "replay/stand_in.h"
 #include "run/machine.h"
 
 #define SCRATCH "stats-scratch"
@@ -40,7 +41,7 @@ static bool name_pairing(Results *results, CollectMode mode, const char *work, E
             : NULL;
     if (earlier && !string_ends_with(earlier, work))
         return FAIL(error, "--append: the earlier rounds are of other work; give the same two "
-                           "directories, --only and --jobs-only as then, or --replace");
+                           "directories, --only, --all and --jobs-only as then, or --replace");
     results->pairing =
         earlier ? earlier
                 : arena_format(arena, "replay-%jd-%s", (intmax_t)microseconds_since_1970(), work);
@@ -106,7 +107,8 @@ static bool mark(const Results *results, const Plan *plan, Side side, RunState s
                         .root = plan->recordings[side].root,
                         .settings = {[SETTING_MACHINE] = results->machine,
                                      [SETTING_PAIRING] = results->pairing,
-                                     [SETTING_CONTROL] = control},
+                                     [SETTING_CONTROL] = control,
+                                     [SETTING_SOURCE_BYTES] = plan->recordings[side].source_bytes},
                         .account =
                             state == RUN_COMPLETE ? account_of(results, plan, side) : (Account){0}};
     return run_marker_write(last_run(results, side), &marker, error);
@@ -127,81 +129,33 @@ bool results_begin_round(Results *results, const Plan *plan, Error *error)
     return ok;
 }
 
-/* A compile that failed when it was collected stays a failure, which may be a regression. */
-static bool write_left_out(const Recorded *recorded, const char *reason, const char *place,
-                           Error *error)
-{
-    Manifest manifest = recorded->manifest;
-    manifest.left_out = manifest.has_ended && manifest.exit_status ? NULL : reason;
-    for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++)
-        manifest.metrics[metric] = AMOUNT_ABSENT;
-    manifest.settings[SETTING_CLOCK] = manifest.settings[SETTING_INSTRUMENTATION] = NULL;
-    return directory_make_afresh(place, error) &&
-           secrets_write_manifest(recorded->secrets, place, &manifest, error);
-}
-
-/* The code size of a job that is not run is known all the same. */
-static bool write_code_size(const Recorded *recorded, const char *place, Error *error)
-{
-    Manifest manifest = recorded->manifest;
-    for (JobMetric metric = 0; metric < JOB_METRIC_COUNT; metric++)
-        if (metric != JOB_METRIC_CODE)
-            manifest.metrics[metric] = AMOUNT_ABSENT;
-    manifest.settings[SETTING_CLOCK] = manifest.settings[SETTING_INSTRUMENTATION] = NULL;
-    manifest.owes_stats = false;
-    return manifest.metrics[JOB_METRIC_CODE] <= 0 ||
-           (directory_make_afresh(place, error) &&
-            secrets_write_manifest(recorded->secrets, place, &manifest, error));
-}
-
-static bool record_temporary(Results *results, const Plan *plan, Side side, Error *error)
-{
-    bool ok = true;
-    for (size_t pair = 0; pair < plan->temporary.count; pair++) {
-        Twin twin = plan->temporary.items[pair].twins[side];
-        for (size_t i = 0; ok && i < twin.count; i++)
-            ok = write_code_size(&twin.first[i],
-                                 arena_format(&results->arena, "%s/" JOBS_DIRECTORY "/0-%zu-%zu",
-                                              last_run(results, side), pair, i),
-                                 error);
-    }
-    return ok;
-}
-
-static bool record_left_out(const Results *results, const Plan *plan, const Pair *pair, Side side,
-                            size_t first_run, Error *error)
-{
-    Arena arena = {0};
-    bool ok = true;
-    for (size_t run = first_run; run < results->runs[side].count; run++)
-        for (size_t i = 0; ok && i < pair->twins[side].count; i++)
-            ok = write_left_out(&pair->twins[side].first[i], pair->left_out,
-                                round_place(plan, pair, results->runs[side].items[run], i, &arena),
-                                error);
-    arena_release(&arena);
-    return ok;
-}
-
-static bool record_all_left_out(Results *results, const Plan *plan, Error *error)
+/* A pair that has just been left out is taken out of the earlier rounds too. */
+static bool write_stand_ins(Results *results, const Plan *plan, Error *error)
 {
     VECTOR_RESERVE(results->told_runs, plan->pairs.count);
+    bool ok = true;
     for (size_t i = 0; i < plan->pairs.count; i++) {
         const Pair *pair = &plan->pairs.items[i];
-        if (!pair->left_out)
-            continue;
-        for (Side side = OLD; side < SIDE_COUNT; side++)
-            if (!record_left_out(results, plan, pair, side, results->told_runs.items[i], error))
-                return false;
-        results->told_runs.items[i] = results->runs[OLD].count;
+        size_t *told = &results->told_runs.items[i];
+        for (; ok && !pair_is_run(pair) && *told < results->runs[OLD].count; ++*told)
+            ok = stand_in_write(pair, OLD, results->runs[OLD].items[*told], error) &&
+                 stand_in_write(pair, NEW, results->runs[NEW].items[*told], error);
     }
-    return true;
+    return ok;
+}
+
+static bool write_temporary(const Results *results, const Plan *plan, Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; i < plan->temporary.count; i++)
+        for (Side side = OLD; ok && side < SIDE_COUNT; side++)
+            ok = stand_in_write(&plan->temporary.items[i], side, last_run(results, side), error);
+    return ok;
 }
 
 bool results_end_round(Results *results, const Plan *plan, const char *control, Error *error)
 {
-    return record_all_left_out(results, plan, error) &&
-           record_temporary(results, plan, OLD, error) &&
-           record_temporary(results, plan, NEW, error) &&
+    return write_stand_ins(results, plan, error) && write_temporary(results, plan, error) &&
            mark(results, plan, OLD, RUN_COMPLETE, control, error) &&
            mark(results, plan, NEW, RUN_COMPLETE, control, error);
 }
@@ -219,18 +173,31 @@ bool results_take_spare_run(Results *results, const Plan *plan, size_t round, Er
     Arena *arena = &results->arena;
     for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count;
          pair++) {
-        for (Side side = OLD; pair->is_wanted && !pair->left_out && side < SIDE_COUNT; side++) {
+        for (Side side = OLD;
+             pair->is_wanted && pair_is_run(pair) && !pair->failure && side < SIDE_COUNT; side++) {
             for (size_t i = 0; i < pair->twins[side].count; i++) {
-                const char *place =
-                    round_place(plan, pair, results->runs[side].items[round], i, arena);
-                if (!tree_remove(place) ||
-                    rename(round_place(plan, pair, results_spare_run(results, side), i, arena),
-                           place) != 0)
+                const char *place = pair_place(pair, results->runs[side].items[round], i, arena);
+                const char *spare = pair_place(pair, results_spare_run(results, side), i, arena);
+                if (pair->has_report)
+                    digest_move(place, spare);
+                if (!tree_remove(place) || rename(spare, place) != 0)
                     return FAIL(error, "%s: cannot replace: %s", place, strerror(errno));
             }
         }
     }
-    return record_all_left_out(results, plan, error);
+    return write_stand_ins(results, plan, error);
+}
+
+bool results_drop_report(Results *results, const Pair *pair, size_t rounds, Error *error)
+{
+    bool ok = true;
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t run = 0; run < rounds; run++)
+            for (size_t i = 0; ok && i < pair->twins[side].count; i++)
+                ok = digest_absence(
+                    pair_place(pair, results->runs[side].items[run], i, &results->arena),
+                    pair->twins[side].first[i].manifest.producer, pair->report_failure, error);
+    return ok;
 }
 
 void results_drop_round(Results *results)

@@ -8,7 +8,7 @@
 
 #include "launch/child.h"
 #include "replay/digest.h"
-#include "replay/rerun.h"
+#include "replay/renames.h"
 #include "run/signals.h"
 
 enum { CHECK_MILLISECONDS = 50 };
@@ -30,11 +30,12 @@ typedef struct {
     bool is_fatal;
 } Lane;
 
-const char *round_place(const Plan *plan, const Pair *pair, const char *run, size_t index,
-                        Arena *arena)
+/* A report takes some more. */
+Amount pair_memory(const Pair *pair)
 {
-    return arena_format(arena, "%s/" JOBS_DIRECTORY "/%zu-%zu", run,
-                        (size_t)(pair - plan->pairs.items) + 1, index);
+    Amount peaks = twin_metric(pair->twins[OLD], JOB_METRIC_RSS) +
+                   twin_metric(pair->twins[NEW], JOB_METRIC_RSS);
+    return peaks + peaks / 4;
 }
 
 static Twin twin_of(const Lane *lane, Side side)
@@ -47,12 +48,14 @@ static Rerun rerun_of(const Round *round, const Lane *lane, Side side, size_t in
 {
     const char *scratch =
         arena_format(arena, "%s/%04d-%s", round->scratch, lane->core, side_names[side]);
+    bool is_only_run = !lane->pair->has_report && !round->is_jobs_only;
     return (Rerun){
-        .place = lane->is_control
-                     ? arena_format(arena, "%s-stats", scratch)
-                     : round_place(round->plan, lane->pair, round->directories[side], index, arena),
+        .place = lane->is_control || round->kind == RERUN_REPORT
+                     ? arena_format(arena, "%s-stats-%zu", scratch, index)
+                     : pair_place(lane->pair, round->directories[side], index, arena),
         .scratch = scratch,
-        .is_jobs_only = round->is_jobs_only,
+        .kind = is_only_run ? RERUN_REPORT : round->kind,
+        .granularity = round->granularity,
         .is_paired = round->cores.count,
         .hosts_guest = toolchains_host_guest(round->toolchains, &twin_of(lane, side).first[index]),
     };
@@ -79,10 +82,17 @@ static void run_twin(const Round *round, Lane *lane, Side side)
 static void digest_twins(const Round *round, Lane *lane)
 {
     Arena arena = {0};
-    for (Side side = OLD; side < SIDE_COUNT; side++)
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        Secrets renames = {0};
+        renames_add(&renames, round->plan, lane->pair, side);
         for (size_t i = 0; lane->succeeded[side] && i < twin_of(lane, side).count; i++)
-            lane->succeeded[side] = digest_place(rerun_of(round, lane, side, i, &arena).place,
-                                                 round->cores.count, &lane->errors[side]);
+            lane->succeeded[side] =
+                digest_report(&(Digest){rerun_of(round, lane, side, i, &arena).place,
+                                        pair_place(lane->pair, round->directories[side], i, &arena),
+                                        &renames, round->cores.count},
+                              &lane->errors[side]);
+        secrets_release(&renames);
+    }
     arena_release(&arena);
 }
 
@@ -96,8 +106,7 @@ static void work(const Round *round, Lane *lane)
     if (round->cores.count)
         system_shorten_turns();
     /* Whichever starts first warms the caches for the other. */
-    Side side =
-        (Side)((round->number + (size_t)(lane->pair - round->plan->pairs.items)) % SIDE_COUNT);
+    Side side = (Side)((round->number + lane->pair->number + 1) % SIDE_COUNT);
     for (int started = 0; started < SIDE_COUNT; started++, side = other_side(side)) {
         if (child_fork() == 0) {
             run_twin(round, lane, side);
@@ -143,14 +152,16 @@ static bool finish(Round *round, Lane *lane, Error *error)
     stop(lane);
     if (lane->is_fatal)
         return FAIL(error, "%s", lane->errors[OLD].text);
+    Pair *pair = lane->pair;
     for (Side side = OLD; side < SIDE_COUNT; side++) {
-        if (!lane->succeeded[side])
-            plan_leave_out(round->plan, lane->pair, lane->is_control ? OLD : side,
-                           lane->errors[side].text);
-        else if (lane->is_control && lane->succeeded[other_side(side)])
+        if (!lane->succeeded[side] && !pair->failure) {
+            pair->failure = arena_format(&round->plan->arena, "%s", lane->errors[side].text);
+            pair->failed_side = lane->is_control ? OLD : side;
+        } else if (lane->is_control && lane->succeeded[OLD] && lane->succeeded[NEW]) {
             round->control[side] += lane->cpu[side];
-        else if (!lane->is_control)
-            lane->pair->cpu[side] = lane->cpu[side];
+        } else if (!lane->is_control) {
+            pair->cpu[side] = lane->cpu[side];
+        }
     }
     return true;
 }
@@ -159,16 +170,30 @@ static bool finish(Round *round, Lane *lane, Error *error)
 typedef struct {
     size_t next;
     Amount cost, cost_done;
+    /* What the pairs that are running may need. */
+    Amount memory;
 } Queue;
 
+static bool is_due(const Round *round, const Pair *pair)
+{
+    return pair->is_wanted && pair_is_run(pair) &&
+           (round->kind == RERUN_PLAIN || (pair->has_report && !pair->report_failure));
+}
+
+/* NULL also while the next one must wait for memory. */
 static Pair *next_pair(const Round *round, Queue *queue, bool *is_control)
 {
-    while (queue->next < 2 * round->plan->pairs.count) {
+    for (; queue->next < 2 * round->plan->pairs.count; queue->next++) {
         Pair *pair = &round->plan->pairs.items[queue->next / 2];
-        *is_control = queue->next++ % 2;
-        if (pair->is_wanted && !pair->left_out &&
-            (!*is_control || (round->has_control && pair->twins[OLD].count)))
-            return pair;
+        *is_control = queue->next % 2;
+        if (!is_due(round, pair) ||
+            (*is_control && !(round->has_control && pair->twins[OLD].count)))
+            continue;
+        if (queue->memory && queue->memory + pair_memory(pair) > round->memory)
+            return NULL;
+        queue->memory += pair_memory(pair);
+        queue->next++;
+        return pair;
     }
     return NULL;
 }
@@ -185,6 +210,7 @@ static bool tend(Round *round, Queue *queue, Lane *lanes, size_t count, Error *e
         if (!pipes[i].revents)
             continue;
         ok = finish(round, &lanes[i], error);
+        queue->memory -= pair_memory(lanes[i].pair);
         queue->cost_done += lanes[i].is_control ? 0 : lanes[i].pair->cost;
         round->pairs_done += !lanes[i].is_control;
         round->thousandths_done = (size_t)(1000 * queue->cost_done / queue->cost);
@@ -196,8 +222,11 @@ static bool tend(Round *round, Queue *queue, Lane *lanes, size_t count, Error *e
 static RoundResult run_lanes(Round *round, Lane *lanes, size_t count, Error *error)
 {
     Queue queue = {.cost = 1};
-    for (size_t i = 0; i < round->plan->pairs.count; i++)
-        queue.cost += round->plan->pairs.items[i].left_out ? 0 : round->plan->pairs.items[i].cost;
+    for (Pair *pair = round->plan->pairs.items;
+         pair < round->plan->pairs.items + round->plan->pairs.count; pair++) {
+        queue.cost += is_due(round, pair) ? pair->cost : 0;
+        pair->failure = NULL;
+    }
     for (;;) {
         bool is_busy = false;
         for (Lane *lane = lanes; lane < lanes + count; lane++) {
@@ -224,7 +253,6 @@ RoundResult round_run(Round *round, Error *error)
     lanes = memory_check(lanes == MAP_FAILED ? NULL : lanes);
     for (size_t i = 0; i < round->cores.count; i++)
         lanes[i].core = round->cores.items[(i + round->number) % count];
-    round->control[OLD] = round->control[NEW] = 0;
     round->pairs_done = round->thousandths_done = 0;
     RoundResult result = run_lanes(round, lanes, count, error);
     for (size_t i = 0; i < count; i++)

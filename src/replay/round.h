@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "replay/rerun.h"
 #include "replay/system.h"
 #include "replay/toolchain.h"
 
@@ -13,7 +14,12 @@ typedef struct {
     /* Without any, nothing is pinned, and the twins run one after the other. */
     Cores cores;
     const char *scratch;
+    /* Which run of the pairs this is. One that has no report to ask for runs only in the first. */
+    RerunKind kind;
+    const char *granularity;
     bool is_jobs_only, has_control;
+    /* For all the compiles that run at one time, in bytes. */
+    Amount memory;
     /* On the clock of clock_now; 0 for none. */
     Amount deadline;
 
@@ -30,11 +36,10 @@ typedef struct {
 
 typedef enum { ROUND_DONE, ROUND_CUT_SHORT, ROUND_FAILED } RoundResult;
 
-/* Runs the wanted pairs that are not left out, and leaves out those that fail. The caller holds the
+/* Runs the wanted pairs that are to be run, and gives each its `failure`. The caller holds the
  * signals. A request to stop, or the deadline, cuts it short; either way no process outlives it. */
 RoundResult round_run(Round *round, Error *error);
-/* Where one compile of a pair keeps its stats, below a run's directory. */
-const char *round_place(const Plan *plan, const Pair *pair, const char *run, size_t index,
-                        Arena *arena);
+/* What a pair may need of the memory, by the peaks that were collected. */
+Amount pair_memory(const Pair *pair);
 
 #endif

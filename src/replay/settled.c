@@ -1,46 +1,26 @@
 #include "replay/settled.h"
 
-#include "base/parallel.h"
-#include "judge/compare.h"
-#include "read/load.h"
+#include <math.h>
 
-/* Two differences can agree by luck. */
-enum { FEWEST_ROUNDS = 3 };
+#include "judge/statistics.h"
 
-/* Work that was left out keeps the verdict open however many rounds there are. */
-static bool is_settled(const Comparison *comparison)
+/* Half the default threshold, as a fraction. */
+#define WANTED_MARGIN 0.005
+/* The chance that the margin is too narrow in any of the looks. */
+#define RISK 0.025
+
+/* Each look at the rounds is one more chance that they agree by luck. So the nth has RISK / n(n+1),
+ * and those add up to RISK. */
+bool history_is_settled(const History *history, const Plan *plan)
 {
-    if (comparison->verdict != VERDICT_INCONCLUSIVE)
-        return true;
-    for (size_t i = 0; i < comparison->findings.count; i++) {
-        const Finding *row = &comparison->findings.items[i];
-        if (row->is_whole && !row->is_secondary && row->basis != BASIS_NONE &&
-            row->verdict == ROW_INCONCLUSIVE)
-            return false;
-    }
-    return comparison->is_partial;
-}
-
-bool verdict_is_settled(const char *const directories[SIDE_COUNT], unsigned rounds)
-{
-    if (rounds < FEWEST_ROUNDS)
+    if (history->rounds < DEFAULT_ROUNDS)
         return false;
-    Policy policy = {0};
-    Registry *registry = registry_new(&policy);
-    Build builds[SIDE_COUNT];
-    Comparison comparison = {0};
-    CompareOptions options = COMPARE_DEFAULTS;
-    Error error;
-    bool ok = true;
-    for (Side side = OLD; side < SIDE_COUNT; side++) {
-        build_init(&builds[side], registry);
-        ok = ok && build_load(&builds[side], &(Inputs){.paths = &directories[side], .count = 1},
-                              &(LoadOptions){.threads = parallel_cores()}, &error);
-    }
-    ok = ok && compare_builds(builds, &options, &comparison, &error) && is_settled(&comparison);
-    comparison_release(&comparison);
-    build_release(&builds[OLD]);
-    build_release(&builds[NEW]);
-    registry_free(registry);
-    return ok;
+    Moments changes = {0};
+    for (size_t round = 0; round < history->rounds; round++)
+        moments_add(&changes, history_total_change(history, plan, round));
+    Contrast whole = contrast_pairs(&changes);
+    double look = (double)(history->rounds - DEFAULT_ROUNDS + 1);
+    double margin = student_critical(RISK / (look * (look + 1)), whole.spread.freedom) *
+                    sqrt(whole.spread.value * whole.weight);
+    return margin <= fmax(WANTED_MARGIN, fabs(whole.change) / 2);
 }

@@ -1,10 +1,10 @@
-/* Whether more rounds are worth their time. */
+/* Whether a replay with a budget has run enough rounds. */
 #ifndef REPLAY_SETTLED_H
 #define REPLAY_SETTLED_H
 
-#include "judge/comparison.h"
+#include "replay/stalls.h"
 
-/* Compares the rounds so far, as stats-compare would by default. */
-bool verdict_is_settled(const char *const directories[SIDE_COUNT], unsigned rounds);
+/* By the CPU times that the history holds, so no round is read again. */
+bool history_is_settled(const History *history, const Plan *plan);
 
 #endif

@@ -15,6 +15,7 @@ enum { FEWEST_ROUNDS = 3 };
 typedef struct Reading {
     /* The logarithm of new over old. */
     double change;
+    Amount cpu[SIDE_COUNT];
     bool is_known, is_second;
 } Reading;
 
@@ -32,9 +33,12 @@ void history_note(History *history, const Plan *plan, size_t round)
     VECTOR_RESERVE(history->readings, history->rounds * plan->pairs.count);
     for (size_t i = 0; i < plan->pairs.count; i++) {
         const Pair *pair = &plan->pairs.items[i];
-        if (pair->is_wanted && pair->cpu[OLD] > 0 && pair->cpu[NEW] > 0)
+        if (pair->is_wanted && !pair->failure && pair->cpu[OLD] > 0 && pair->cpu[NEW] > 0)
             *reading_of(history, plan, round, i) =
-                (Reading){log((double)pair->cpu[NEW] / (double)pair->cpu[OLD]), true, is_second};
+                (Reading){log((double)pair->cpu[NEW] / (double)pair->cpu[OLD]),
+                          {pair->cpu[OLD], pair->cpu[NEW]},
+                          true,
+                          is_second};
     }
 }
 
@@ -42,7 +46,7 @@ void history_note(History *history, const Plan *plan, size_t round)
 static double distance(const History *history, const Plan *plan, size_t round, size_t pair)
 {
     const Reading *own = reading_of(history, plan, round, pair);
-    if (!own->is_known || plan->pairs.items[pair].left_out)
+    if (!own->is_known || !pair_is_run(&plan->pairs.items[pair]))
         return 0;
     Numbers changes = {0};
     for (size_t i = 0; i < history->rounds; i++)
@@ -89,6 +93,18 @@ size_t history_choose_stalled(History *history, Plan *plan, size_t round)
         count += pair->is_wanted;
     }
     return count;
+}
+
+double history_total_change(const History *history, const Plan *plan, size_t round)
+{
+    Amount totals[SIDE_COUNT] = {1, 1};
+    for (size_t i = 0; i < plan->pairs.count; i++) {
+        const Pair *pair = &plan->pairs.items[i];
+        for (Side side = OLD; side < SIDE_COUNT && !pair->left_out; side++)
+            totals[side] += pair->is_identical ? pair->cost / 2
+                                               : reading_of(history, plan, round, i)->cpu[side];
+    }
+    return log((double)totals[NEW] / (double)totals[OLD]);
 }
 
 void history_release(History *history)

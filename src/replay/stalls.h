@@ -18,6 +18,8 @@ void history_note(History *history, const Plan *plan, size_t round);
 /* Makes the pairs that stand apart in a round the wanted ones, and gives their number. None is
  * chosen twice for one round, so its second result stands whatever it is. */
 size_t history_choose_stalled(History *history, Plan *plan, size_t round);
+/* The logarithm of new over old, for the whole build in one round. */
+double history_total_change(const History *history, const Plan *plan, size_t round);
 void history_release(History *history);
 
 #endif

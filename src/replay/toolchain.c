@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/digest.h"
 #include "guest/guest.h"
 #include "launch/child.h"
 #include "replay/rerun.h"
@@ -21,6 +22,9 @@ typedef struct {
     /* The file of it that changed last, and when, in microseconds. */
     const char *newest;
     int64_t changed;
+    /* Those that it runs code from. */
+    Words files;
+    uint64_t digest;
 } Program;
 
 typedef struct {
@@ -33,6 +37,7 @@ typedef struct {
     Amount deadline;
     Map usages; /* by path */
     Words paths;
+    VECTOR(Program *) programs;
 } Survey;
 
 static void program_key(const Recorded *recorded, Side side, Buffer *key)
@@ -52,9 +57,14 @@ static void note_mapping(Survey *survey, Program *program, Side side, const char
     if (!usage->is_used[OLD] && !usage->is_used[NEW])
         VECTOR_PUSH(survey->paths, path);
     usage->is_used[side] = true;
-    int64_t changed = (int64_t)status.st_mtime * 1000000;
-    if (strstr(line, " r-xp ") && !string_ends_with(path, "/" GUEST_LIBRARY) &&
-        changed > program->changed) {
+    if ((line != path && !strstr(line, " r-xp ")) || string_ends_with(path, "/" GUEST_LIBRARY) ||
+        words_have(&program->files, path))
+        return;
+    VECTOR_PUSH(program->files, path);
+    /* A package manager keeps the dates that files were made with. */
+    int64_t changed =
+        (int64_t)(status.st_mtime > status.st_ctime ? status.st_mtime : status.st_ctime) * 1000000;
+    if (changed > program->changed) {
         program->changed = changed;
         program->newest = path;
     }
@@ -81,8 +91,7 @@ static void survey_program(Survey *survey, Program *program, const Recorded *rec
 {
     Arena *arena = &survey->toolchains->arena;
     Rerun how = {.place = arena_format(arena, "%s/survey-stats", survey->scratch),
-                 .scratch = arena_format(arena, "%s/survey", survey->scratch),
-                 .is_jobs_only = true};
+                 .scratch = arena_format(arena, "%s/survey", survey->scratch)};
     how.maps = arena_format(arena, "%s/maps", how.place);
     try_out(survey, recorded, &how);
     const char *maps = file_read(how.maps, arena);
@@ -108,31 +117,80 @@ static void survey_program(Survey *survey, Program *program, const Recorded *rec
     free(lines.items);
 }
 
-static void survey_twin(Survey *survey, Plan *plan, Pair *pair, Side side)
+static Program *program_of(Survey *survey, const Recorded *recorded, Side side)
 {
-    for (size_t i = 0; !pair->left_out && !signals_received() && i < pair->twins[side].count; i++) {
-        const Recorded *recorded = &pair->twins[side].first[i];
-        Buffer key = {0};
-        program_key(recorded, side, &key);
-        Program *program =
-            map_get(&survey->toolchains->programs, buffer_text(&key), sizeof *program);
-        buffer_release(&key);
-        if (!program->is_surveyed)
-            survey_program(survey, program, recorded, side);
-        if (program->changed > recorded->manifest.start)
-            plan_leave_out(plan, pair, side,
-                           arena_format(&plan->arena,
-                                        "the compiler's %s has changed since it was collected",
-                                        program->newest));
+    Buffer key = {0};
+    program_key(recorded, side, &key);
+    Program *program = map_get(&survey->toolchains->programs, buffer_text(&key), sizeof *program);
+    buffer_release(&key);
+    if (!program->is_surveyed) {
+        survey_program(survey, program, recorded, side);
+        VECTOR_PUSH(survey->programs, program);
     }
+    return program;
+}
+
+/* A digest of the paths of its files, or of their bytes. */
+static uint64_t signature_of(const Program *program, Fingerprints *fingerprints)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < program->files.count; i++)
+        sum += fingerprints ? fingerprints_digest_file(fingerprints, program->files.items[i])
+                            : digest_add_text(1, text_of(program->files.items[i]));
+    return sum;
+}
+
+/* An identity has only the program that the build ran, and that may lead to other code. */
+static void compare_programs(Plan *plan, Pair *pair, Program *const programs[SIDE_COUNT])
+{
+    if (!programs[OLD] || !programs[NEW] ||
+        signature_of(programs[OLD], NULL) == signature_of(programs[NEW], NULL))
+        return;
+    pair->is_identical = false;
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        Program *program = programs[side];
+        program->digest =
+            program->digest ? program->digest : signature_of(program, &plan->fingerprints);
+        for (Recorded *job = pair->twins[side].first;
+             job < pair->twins[side].first + pair->twins[side].count; job++) {
+            job->identity.parts[IDENTITY_COMPILER] += program->digest;
+            job->identity.is_whole = false;
+            if (job->identity.is_known)
+                job->manifest.settings[SETTING_IDENTITY] =
+                    identity_format(&job->identity, &plan->arena);
+        }
+    }
+}
+
+/* An identical link is not tried out, since even the cheapest may take minutes. */
+static void survey_pair(Survey *survey, Plan *plan, Pair *pair)
+{
+    Program *programs[SIDE_COUNT] = {0};
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; !pair->left_out && !signals_received() && i < pair->twins[side].count;
+             i++) {
+            const Recorded *recorded = &pair->twins[side].first[i];
+            if (pair->is_identical && recorded->manifest.is_link)
+                return;
+            programs[side] = program_of(survey, recorded, side);
+            if (programs[side]->changed > recorded->manifest.start)
+                plan_leave_out(plan, pair, side,
+                               arena_format(&plan->arena,
+                                            "the compiler's %s has changed since it was collected",
+                                            programs[side]->newest));
+        }
+    }
+    compare_programs(plan, pair, programs);
 }
 
 void toolchains_survey(Toolchains *toolchains, Plan *plan, const char *scratch, Amount deadline)
 {
     Survey survey = {.toolchains = toolchains, .scratch = scratch, .deadline = deadline};
     for (size_t i = plan->pairs.count; i--;)
-        for (Side side = OLD; side < SIDE_COUNT; side++)
-            survey_twin(&survey, plan, &plan->pairs.items[i], side);
+        survey_pair(&survey, plan, &plan->pairs.items[i]);
+    for (size_t i = 0; i < survey.programs.count; i++)
+        free(survey.programs.items[i]->files.items);
+    free(survey.programs.items);
     for (size_t i = 0; i < survey.paths.count; i++) {
         const Usage *usage = map_get(&survey.usages, text_of(survey.paths.items[i]), sizeof *usage);
         if (usage->is_used[OLD] != usage->is_used[NEW])

@@ -9,6 +9,7 @@
 #include "run/code_size.h"
 #include "run/collection.h"
 #include "run/fingerprints.h"
+#include "run/identities.h"
 #include "run/own_stats.h"
 
 enum { MOST_WARNINGS = 10 };
@@ -38,6 +39,7 @@ typedef struct {
     OwnStats own_stats;
     Temporaries temporaries;
     Fingerprints fingerprints;
+    Identities identities;
     CodeSize sizes;
     VECTOR(Warning) warnings;
     size_t dropped;
@@ -104,6 +106,9 @@ static bool examine(Census *census, Entry *entry, Compile *compile, Error *error
     if (manifest->owes_stats && !place_has_stats(entry->place))
         warn(census, entry, "the compiler gave no stats");
     bool ok = fingerprints_record(&census->fingerprints, compile, manifest->start, error);
+    Identity identity =
+        identities_find(&census->identities, &census->temporaries, compile, manifest);
+    manifest->settings[SETTING_IDENTITY] = identity_format(&identity, &census->arena);
     code_size_add(&census->sizes, &census->temporaries, compile, manifest);
     return ok;
 }
@@ -194,18 +199,23 @@ static void census_release(Census *census)
     own_stats_release(&census->own_stats);
     temporaries_release(&census->temporaries);
     fingerprints_release(&census->fingerprints);
+    identities_release(&census->identities);
     code_size_release(&census->sizes);
     arena_release(&census->arena);
 }
 
 bool census_take(const EndedRun *run, Tally *tally, Error *error)
 {
-    Census census = {.run = run, .tally = tally, .temporaries = {.root = run->root}};
+    Census census = {.run = run,
+                     .tally = tally,
+                     .temporaries = {.root = run->root},
+                     .identities = {.root = run->root}};
     *tally = (Tally){0};
     secrets_add_variables(&census.secrets, (const char *const *)environ);
     read_own_stats(&census);
     bool ok = count_jobs(&census, error);
     tally->reported_time = own_stats_uncaught_time(&census.own_stats);
+    tally->source_bytes = census.identities.source_bytes;
     print_warnings(&census);
     if (census.dropped)
         message_print("the build put its compiler's stats into $STATS_DIR itself, so only those "

@@ -2,6 +2,8 @@
 #ifndef RUN_CENSUS_H
 #define RUN_CENSUS_H
 
+#include <stdint.h>
+
 #include "base/amount.h"
 #include "base/error.h"
 #include "base/words.h"
@@ -20,6 +22,7 @@ typedef struct {
     Amount jobs_cpu, overhead;
     /* The time of other compiles, by the stats that the build wrote itself. */
     Amount reported_time;
+    intmax_t source_bytes;
 } Tally;
 
 /* Adds the directories of a repetition's compiles. */

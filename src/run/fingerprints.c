@@ -5,48 +5,21 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/digest.h"
 #include "launch/child.h"
 
 /* A line for each path: the digest in hexadecimal, a space and the path. */
 #define LIST_FILE "fingerprints" KEPT_INPUT_SUFFIX
 enum { DIGEST_DIGITS = 16, LONGEST_TICK = 2000000 /* microseconds */ };
 
-/* Collected directories hold these, so the function is fixed. It guards against accidents, and
- * not against forgery. */
-static uint64_t stir(uint64_t digest, uint64_t word)
-{
-    digest = (digest ^ word) * 0x9e3779b97f4a7c15U;
-    return digest ^ digest >> 29;
-}
-
-/* 0 for a file that cannot be read. */
-static uint64_t read_digest(const char *path)
-{
-    FILE *file = file_is_regular(path) ? fopen(path, "re") : NULL;
-    if (!file)
-        return 0;
-    uint64_t block[4096];
-    uint64_t digest = 1;
-    for (size_t size;
-         !feof(file) && !ferror(file) && (size = fread(block, 1, sizeof block, file));) {
-        size_t words = (size + sizeof *block - 1) / sizeof *block;
-        memset((char *)block + size, 0, words * sizeof *block - size);
-        for (size_t i = 0; i < words; i++)
-            digest = stir(digest, block[i]);
-        digest = stir(digest, size);
-    }
-    fclose(file);
-    return digest;
-}
-
-static uint64_t digest_of_file(Fingerprints *fingerprints, const char *path)
+uint64_t fingerprints_digest_file(Fingerprints *fingerprints, const char *path)
 {
     FileStamp stamp = file_stamp(path);
     /* A second change within one tick of the file system's clock would leave the stamp as it is. */
     if (!stamp.inode || stamp.changed / 1000 > microseconds_since_1970() - LONGEST_TICK)
-        return read_digest(path);
+        return digest_file(path);
     uint64_t *digest = map_get(&fingerprints->by_stamp, MAP_KEY(stamp), sizeof *digest);
-    *digest = *digest ? *digest : read_digest(path);
+    *digest = *digest ? *digest : digest_file(path);
     return *digest;
 }
 
@@ -67,9 +40,10 @@ static uint64_t digest_of(Fingerprints *fingerprints, Compile *compile, const ch
     if (is_directory)
         directory_list(path, patterns, &files, &compile->arena);
     else
-        *digest = digest_of_file(fingerprints, path);
+        *digest = fingerprints_digest_file(fingerprints, path);
     for (size_t i = 0; i < files.count; i++)
-        *digest = stir(*digest, digest_of_file(fingerprints, files.items[i]));
+        *digest =
+            digest_add_number(*digest, fingerprints_digest_file(fingerprints, files.items[i]));
     free(files.items);
     return *digest;
 }
@@ -218,6 +192,23 @@ const char *fingerprints_find_change(Fingerprints *fingerprints, Compile *compil
             changed = paths.items[i];
     free(paths.items);
     return changed;
+}
+
+const char *fingerprints_find_newcomer(Compile *compile, const char *list, int64_t start)
+{
+    Words known = {0};
+    const char *newcomer = NULL;
+    const char *rule = file_read(list, &compile->arena);
+    fingerprints_list(compile, &known);
+    for (size_t i = 0; i < known.count; i++)
+        compile_add_input(compile, known.items[i]);
+    size_t first = compile->inputs.count;
+    add_dependencies(compile, rule ? rule : "");
+    for (size_t i = first; !newcomer && i < compile->inputs.count; i++)
+        if (file_stamp(compile->inputs.items[i]).changed / 1000 > start)
+            newcomer = compile->inputs.items[i];
+    free(known.items);
+    return newcomer;
 }
 
 void fingerprints_look_again(Fingerprints *fingerprints)

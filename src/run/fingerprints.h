@@ -18,6 +18,10 @@ bool fingerprints_record(Fingerprints *fingerprints, Compile *compile, int64_t s
 const char *fingerprints_find_change(Fingerprints *fingerprints, Compile *compile);
 /* Adds the paths of that list. Those of directories end in a slash. */
 void fingerprints_list(Compile *compile, Words *paths);
+/* A file in a replay's own list of dependencies that the place's list lacks, and that has appeared
+ * since `start`, such as a header that hides another; or NULL. */
+const char *fingerprints_find_newcomer(Compile *compile, const char *list, int64_t start);
+uint64_t fingerprints_digest_file(Fingerprints *fingerprints, const char *path);
 /* Makes later calls look at each path again. They read only the files that have changed. */
 void fingerprints_look_again(Fingerprints *fingerprints);
 void fingerprints_release(Fingerprints *fingerprints);

@@ -22,7 +22,7 @@
 
 typedef struct {
     const WrapOptions *options;
-    const char *root, *machine;
+    const char *root, *machine, *source_bytes;
     Interception interception;
     Perf perf;
     Watchdog watchdog;
@@ -44,11 +44,13 @@ typedef struct {
 
 static bool mark(Wrap *wrap, RunState state)
 {
-    RunMarker marker = {.state = state,
-                        .exit_status = wrap->outcome.status,
-                        .root = secrets_mask(&wrap->secrets, wrap->root),
-                        .settings = {[SETTING_MACHINE] = wrap->machine},
-                        .account = state == RUN_COMPLETE ? wrap->account : (Account){0}};
+    RunMarker marker = {
+        .state = state,
+        .exit_status = wrap->outcome.status,
+        .root = secrets_mask(&wrap->secrets, wrap->root),
+        .settings = {[SETTING_MACHINE] = wrap->machine,
+                     [SETTING_SOURCE_BYTES] = state == RUN_COMPLETE ? wrap->source_bytes : NULL},
+        .account = state == RUN_COMPLETE ? wrap->account : (Account){0}};
     return run_marker_write(wrap->run_directory.bytes, &marker, &wrap->error);
 }
 
@@ -293,6 +295,8 @@ static bool build(Wrap *wrap)
     if (!interception_check_run(interception, &wrap->error) || !take_census(wrap, true, &tally))
         return false;
     settle_account(wrap, &tally);
+    wrap->source_bytes =
+        tally.source_bytes ? arena_format(&wrap->arena, "%jd", tally.source_bytes) : NULL;
     if (wrap->builds_done >= options->warmups && !check_captured(wrap, tally.count))
         return false;
     wrap->builds_done++;

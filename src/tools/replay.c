@@ -5,7 +5,7 @@
 
 #include "tools/program.h"
 
-enum { DEFAULT_ROUNDS = 5, MOST_ROUNDS_ON_A_BUDGET = 100, MOST_CORES = 1024 };
+enum { MOST_CORES = 1024 };
 
 enum {
     OPTION_OUTPUT,
@@ -13,6 +13,7 @@ enum {
     OPTION_BUDGET,
     OPTION_JOBS,
     OPTION_ONLY,
+    OPTION_ALL,
     OPTION_CONTROL,
     OPTION_JOBS_ONLY,
     OPTION_APPEND,
@@ -27,7 +28,7 @@ static const Option options[OPTION_COUNT] = {
                        .help = "write DIR/old and DIR/new"},
     [OPTION_ROUNDS] = {.name = "rounds",
                        .argument = "N",
-                       .help = "run every pair N times (default 5)"},
+                       .help = "run every pair N times (default 3)"},
     [OPTION_BUDGET] = {.name = "budget",
                        .argument = "DURATION",
                        .help = "stop then, or once the verdict is settled"},
@@ -38,6 +39,7 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_ONLY] = {.name = "only",
                      .argument = "RE",
                      .help = "replay only the files or modules that match"},
+    [OPTION_ALL] = {.name = "all", .help = "replay identical compiles too"},
     [OPTION_CONTROL] = {.name = "control", .help = "also pair the old side with itself"},
     [OPTION_JOBS_ONLY] = {.name = "jobs-only", .help = "measure processes, and turn no reports on"},
     [OPTION_APPEND] = {.name = "append", .help = "add rounds to those in DIR"},
@@ -55,7 +57,7 @@ static bool read_options(CommandLine *line, ReplayOptions *wanted)
         .mode = appends    ? COLLECT_APPEND
                 : replaces ? COLLECT_REPLACE
                            : COLLECT_FRESH,
-        .rounds = option_text(&given[OPTION_BUDGET]) ? MOST_ROUNDS_ON_A_BUDGET : DEFAULT_ROUNDS,
+        .runs_all = option_text(&given[OPTION_ALL]),
         .has_control = option_text(&given[OPTION_CONTROL]),
         .is_jobs_only = option_text(&given[OPTION_JOBS_ONLY]),
     };
