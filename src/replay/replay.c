@@ -52,11 +52,6 @@ static bool is_comparable(const Pair *pair)
     return !pair->left_out && pair->twins[OLD].count && pair->twins[NEW].count;
 }
 
-static bool is_identical(const Pair *pair)
-{
-    return pair->is_identical;
-}
-
 static bool has_failed(const Pair *pair)
 {
     return pair->failure;
@@ -343,10 +338,6 @@ static bool begin(Replay *state, Error *error)
     toolchains_survey(&state->toolchains, &state->plan, round->scratch, round->deadline);
     prepare_pairs(state);
     choose_rounds(state);
-    size_t identical = count_pairs(&state->plan, is_identical);
-    if (identical)
-        message_print("%zu of %zu compiles and links differ, and the rest need not be run",
-                      state->plan.pairs.count - identical, state->plan.pairs.count);
     return check_any_left(&state->plan, error);
 }
 

@@ -143,6 +143,10 @@ static void add_input(Identities *identities, Compile *compile, const char *path
     identity->parts[is_part_of_compiler    ? IDENTITY_COMPILER
                     : is_written_by_people ? IDENTITY_INPUTS
                                            : IDENTITY_OUTPUTS] += digest;
+    /* A script may read anything, and a pipe gives nothing to digest. */
+    if ((is_part_of_compiler && contents->is_text) ||
+        (!contents->digest && access(path, F_OK) == 0))
+        identity->is_whole = false;
     if (is_source(compile, path))
         identity->parts[IDENTITY_SOURCES] += digest;
     if (is_written_by_people && !contents->is_counted && path_below(path, project)) {

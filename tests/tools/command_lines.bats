@@ -33,7 +33,7 @@ replays() {
     local before
     before=$(find . -type f -exec ls -li --full-time {} +)
     rm -rf ../again
-    expect 0 stats-replay -o ../again --rounds 1 -j1 ../out ../out
+    expect 0 stats-replay --all -o ../again --rounds 1 -j1 ../out ../out
     diff <(echo "$before") <(find . -type f -exec ls -li --full-time {} +)
     has_pass ../again/new "$@"
 }
@@ -113,7 +113,7 @@ agrees_with() {
     expect 0 stats-collect -o flags --flags -O2 --compiler gcc -- sh -c 'clang-19 -cc1 -S a.c; clang-19 -cc1 -E a.c'
     has_pass flags InstCombinePass a.c
     echo >>h.h
-    run stats-replay -o stale --rounds 1 ../out ../out
+    run stats-replay --all -o stale --rounds 1 ../out ../out
     printed 'h.h has changed'
 }
 

@@ -48,7 +48,7 @@ account() {
     has_pass old.stats generate a.ml b.ml
     jobs_of old.stats 'm["program"], [os.path.basename(word) for word in m["interpreter"]]'
     output_is "../boot/ocamlopt ['ocamlrun', '-b', '-I', '.']" "../boot/ocamlopt ['ocamlrun']"
-    expect 0 stats-replay --rounds 1 -o paired old.stats new.stats
+    expect 0 stats-replay --all --rounds 1 -o paired old.stats new.stats
     [ -z "$stderr" ]
     has_pass paired/new generate a.ml b.ml
 }

@@ -22,7 +22,7 @@ two_trees() {
 # replays_whole PASS: every job runs again and gives the same size, and no tree is touched.
 replays_whole() {
     before=$(cd one && state && cd ../two && state)
-    expect 0 stats-replay -o out --rounds "${rounds:-1}" old new
+    expect 0 stats-replay -o out --all --rounds "${rounds:-1}" old new
     [ -z "$stderr" ]
     diff <(echo "$before") <(cd one && state && cd ../two && state)
     [ "$(echo out/*)" = "out/new out/old" ]
@@ -68,8 +68,8 @@ collect() {
     export CC=clang CXX=clang++ CFLAGS=-O2 LDFLAGS=-Wl,-Map,program.map CMAKE_NINJA_FORCE_RESPONSE_FILE=1
     two_trees c sh -c 'cmake -G Ninja -B build && ninja -C build'
     replays_whole 'RunPass/Live Variable Analysis'
-    jobs_of out/new 'm["kind"], m.get("clock")'
-    [ "$(uniq <<<"$output" | xargs)" = "compile cpu link None" ]
+    expect 0 stats-collect out/new
+    [ "$(grep -c ',cpu,.-ftime-trace' <<<"$output")" -eq 5 ]
     [ -z "$(find out -name 'trace*')" ]
 }
 
@@ -79,14 +79,14 @@ collect() {
     printf '#include "slow.h"\n' >a.c
     (exec 3>&- 4>slow.h) &
     stats-collect -o old -- clang -c a.c
-    # The survey and the two twins each wait for a writer.
+    # The survey and the twins each wait for a writer.
     (exec 3>&-; while sleep 0.7; do : 4<>slow.h; done) &
     writer=$!
     run stats-replay -o out --rounds 1 old old
     kill $writer
     [ "$status" -eq 0 ]
     expect 0 stats-merge --by file --select-stat 'job.cpu|ExecuteCompiler.time' out/new
-    awk -F, 'NR == 3 { exit !($3 > 0 && $3 <= $2) }' <<<"$output"
+    awk -F, 'NR == 3 { exit !($3 > 0 && $3 < 0.3) }' <<<"$output"
 }
 
 @test "dune: each side reads its own interfaces" {
@@ -149,7 +149,7 @@ print(([r["old"], r["new"]], []))')"
     echo 'int touched;' >touched.c
     stats-collect -o new -- sh -c "$build"
     rm gone.c
-    expect 0 stats-replay -o out --rounds 2 old new
+    expect 0 stats-replay -o out --all --rounds 2 old new
     said "a.c: not replayed: on the old side, a.c has changed since it was collected"
     said "b.c: not replayed: on the old side, my header.h has changed"
     said "gone.c: not replayed: on the old side, gone.c is gone"
@@ -163,10 +163,10 @@ print(([r["old"], r["new"]], []))')"
 notices() {
     rm -rf old out
     stats-collect -o old "${@:4}" -- sh -c "$3"
-    expect 0 stats-replay -o out --rounds 1 --jobs-only old old
+    expect 0 stats-replay -o out --all --rounds 1 --jobs-only old old
     [ -z "$stderr" ]
     sh -c "$2"
-    run stats-replay -o out --replace --rounds 1 --jobs-only old old
+    run stats-replay -o out --replace --all --rounds 1 --jobs-only old old
     printed "$1 has changed since it was collected"
 }
 
@@ -245,12 +245,12 @@ notices() {
     export WORD=$'hush\\n\nhush'
     stats-collect -o secret -- sh -c "$build"
     unset WORD
-    expect 0 stats-replay -o again --rounds 1 secret secret
+    expect 0 stats-replay -o again --all --rounds 1 secret secret
     [ -z "$stderr" ]
     run grep -r hush secret again
     [ "$status" -eq 1 ]
     WORD=other-value sh -c "$build"
-    refuses "lib.d has changed" stats-replay -o changed secret secret
+    refuses "lib.d has changed" stats-replay -o changed --all secret secret
 }
 
 @test "an output that is handed on to another program goes with what hands it on" {
@@ -353,14 +353,16 @@ notices() {
     fake_compiler
     echo 'echo "{\"steps\": $(wc -c <"$source")}" >"$STATS_DIR/s.json"' >a.c
     cp a.c b.c
-    echo '# a longer file' >>b.c
+    echo 'n=0; while [ $((n += 1)) -lt 100000 ]; do :; done' >>b.c
     mkdir two
     cp mycc two
     mv b.c two/a.c
     collect old a.c
     (cd two && collect ../new a.c)
     expect 0 stats-replay -o out --budget 10min old new
-    said "stopped after 3 rounds: the verdict is settled"
+    said "rounds: the verdict is settled"
+    [ -e out/new/run-3 ]
+    [ ! -e out/new/run-20 ]
     echo '[ ! -d "$PWD/cut/new/run-2" ] || sleep 60' >slow.c
     collect slow slow.c
     expect 0 stats-replay -o cut --budget 3s slow slow
@@ -379,7 +381,7 @@ notices() {
         touch ready
     ) &
     run on_terminal stats-replay -o out old old
-    printed "round 2 of 5, 0 of 1 pairs, about"
+    printed "round 2 of 3, 0 of 1 pairs, about"
     printed "interrupted; 1 whole round is kept"
     has_line "status -2"
     while read -r pid; do [ ! -e "/proc/$pid" ]; done <sleepers

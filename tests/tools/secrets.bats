@@ -26,7 +26,7 @@ collect_both() {
 
 @test "secrets from macros, response files and paths are not stored, and are put back in a replay" {
     collect_both clang ''
-    expect 0 stats-replay -o paired --rounds 1 old new
+    expect 0 stats-replay --all -o paired --rounds 1 old new
     [ -z "$stderr" ]
     expect 0 stats-merge --by entity paired/new
     printed 'sdk-{secret-DEPLOY_TOKEN}/h.h'
@@ -35,18 +35,18 @@ collect_both() {
 
 @test "so is one that the build takes out of its compiler's environment" {
     collect_both gcc 'unset DEPLOY_TOKEN'
-    expect 0 stats-replay -o paired --rounds 1 old new
+    expect 0 stats-replay --all -o paired --rounds 1 old new
     [ -z "$stderr" ]
     has_pass paired/new TOTAL a.c
     leaks_none 'FROM(PATH|FILE|LIST|MACRO)' old new paired
     echo >>sdk-FROMPATH/h.h
-    refuses 'sdk-{secret-DEPLOY_TOKEN}/h.h has changed' stats-replay -o again old new
+    refuses 'sdk-{secret-DEPLOY_TOKEN}/h.h has changed' stats-replay --all -o again old new
 }
 
 @test "another machine cannot put them back, and says so" {
     collect_both gcc ''
     [ -z "$(find "$XDG_STATE_HOME" -type f -perm /077)" ]
-    XDG_STATE_HOME=$PWD/elsewhere refuses "its command has a secret" stats-replay -o paired old new
+    XDG_STATE_HOME=$PWD/elsewhere refuses "its command has a secret" stats-replay --all -o paired old new
 }
 
 @test "a failed compile, the checkout's path and the build's own stats keep none" {
