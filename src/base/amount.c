@@ -119,41 +119,62 @@ long double amount_to_real(Amount amount)
     return (long double)amount / (long double)AMOUNT_ONE;
 }
 
-/* Writes at least `least` digits backwards from `end`, and gives the first. */
-static char *put_digits(char *end, uint64_t value, int least)
+/* Writes the last `count` digits of a value, and gives their end. */
+static char *put_digits(char *at, uint64_t value, int count)
 {
-    for (; value || least > 0; value /= 10, least--)
-        *--end = (char)('0' + value % 10);
-    return end;
+    for (int i = count; i--; value /= 10)
+        at[i] = (char)('0' + value % 10);
+    return at + count;
 }
 
-AmountText amount_format(Amount amount)
+static int digit_count(uint64_t value)
 {
-    AmountText result = {""};
+    int count = 1;
+    while (count < WORD_DIGITS && value >= powers_of_ten[count])
+        count++;
+    return count + (value >= powers_of_ten[WORD_DIGITS]);
+}
+
+/* Writes less than an AmountText holds, and gives the end. */
+static char *put_amount(char *at, Amount amount)
+{
     if (amount == AMOUNT_ABSENT)
-        return result;
+        return at;
+    if (amount < 0)
+        *at++ = '-';
 
     /* Division is slow in 128 bits, and seldom needed. */
     Amount size = amount_magnitude(amount);
     uint64_t chunk = powers_of_ten[WORD_DIGITS];
     uint64_t high = size < chunk ? 0 : (uint64_t)(size / chunk);
     uint64_t low = (uint64_t)(size - (Amount)high * chunk);
+    uint64_t whole = low / (uint64_t)AMOUNT_ONE;
     uint64_t fraction = low % (uint64_t)AMOUNT_ONE;
-    int decimals = AMOUNT_DECIMALS;
 
-    char digits[sizeof result.text];
-    char *end = digits + sizeof digits;
-    char *first = end;
-    if (fraction) {
-        for (; fraction % 10 == 0; decimals--)
-            fraction /= 10;
-        first = put_digits(first, fraction, decimals);
-        *--first = '.';
-    }
-    first = put_digits(first, low / (uint64_t)AMOUNT_ONE, high ? WORD_DIGITS - AMOUNT_DECIMALS : 1);
-    first = put_digits(first, high, 0);
-    if (amount < 0)
-        *--first = '-';
-    memcpy(result.text, first, (size_t)(end - first));
+    if (high)
+        at = put_digits(at, high, digit_count(high));
+    at = put_digits(at, whole, high ? WORD_DIGITS - AMOUNT_DECIMALS : digit_count(whole));
+    if (!fraction)
+        return at;
+    *at++ = '.';
+    at = put_digits(at, fraction, AMOUNT_DECIMALS);
+    while (at[-1] == '0')
+        at--;
+    return at;
+}
+
+AmountText amount_format(Amount amount)
+{
+    AmountText result;
+    *put_amount(result.text, amount) = '\0';
     return result;
+}
+
+void buffer_add_amount(Buffer *buffer, Amount amount)
+{
+    size_t needed = buffer->length + sizeof(AmountText);
+    if (needed > buffer->capacity)
+        buffer->bytes = memory_grow(buffer->bytes, &buffer->capacity, needed, 1);
+    char *end = put_amount(buffer->bytes + buffer->length, amount);
+    buffer_truncate(buffer, (size_t)(end - buffer->bytes));
 }

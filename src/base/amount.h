@@ -40,5 +40,7 @@ typedef struct {
 
 /* Plain decimal, with no exponent and no trailing zeros; empty if absent. */
 AmountText amount_format(Amount amount);
+/* Adds the same text to a buffer. */
+void buffer_add_amount(Buffer *buffer, Amount amount);
 
 #endif

@@ -84,8 +84,7 @@ void csv_put_texts(CsvWriter *writer, const char *const *texts, size_t count)
 void csv_put_amount(CsvWriter *writer, Amount amount)
 {
     begin_field(writer);
-    if (amount != AMOUNT_ABSENT)
-        buffer_add_string(&writer->row, amount_format(amount).text);
+    buffer_add_amount(&writer->row, amount);
 }
 
 void csv_end_row(CsvWriter *writer)

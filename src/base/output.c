@@ -178,3 +178,15 @@ void output_discard(Output *output)
     buffer_release(&output->temporary);
     *output = (Output){0};
 }
+
+void output_widen_pipe(FILE *stream)
+{
+#ifdef F_SETPIPE_SZ
+    /* The most that Linux allows by default. A refusal costs only time. */
+    enum { PIPE_SIZE = 1 << 20 };
+    int size = fcntl(fileno(stream), F_GETPIPE_SZ);
+    if (size > 0 && size < PIPE_SIZE)
+        fcntl(fileno(stream), F_SETPIPE_SZ, PIPE_SIZE);
+#endif
+    (void)stream;
+}

@@ -22,4 +22,8 @@ bool output_flush(Output *output, Error *error);
 bool output_commit(Output *output, Error *error);
 void output_discard(Output *output);
 
+/* For bulk output: if `stream` is a pipe, makes it hold more, so that its two ends seldom wait for
+ * each other. */
+void output_widen_pipe(FILE *stream);
+
 #endif

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 
 #include "base/csv_writer.h"
+#include "base/output.h"
 #include "model/stored.h"
+
+enum { BATCH_SIZE = 256 << 10 };
 
 /* The fields that are the same in every row of a series, on either side of the job's. */
 typedef struct {
@@ -16,15 +19,29 @@ typedef struct {
     SeriesFields blank_fields;
     Text no_description;
     Arena arena;
+    Buffer batch; /* rows that are not written yet */
 } RecordWriter;
+
+/* Takes back the fields so far, with the comma after them. */
+static Text take_piece(CsvWriter *csv, Arena *arena)
+{
+    csv_put_text(csv, "");
+    return csv_take_fields(csv, arena);
+}
+
+static void write_batch(RecordWriter *writer)
+{
+    fwrite(buffer_string(&writer->batch), 1, writer->batch.length, writer->csv.out);
+    buffer_truncate(&writer->batch, 0);
+}
 
 static SeriesFields take_series_fields(RecordWriter *writer, const char *const texts[COLUMN_COUNT])
 {
     SeriesFields fields;
     csv_put_texts(&writer->csv, texts + COLUMN_PASS, COLUMN_VALUE - COLUMN_PASS);
-    fields.before_value = csv_take_fields(&writer->csv, &writer->arena);
+    fields.before_value = take_piece(&writer->csv, &writer->arena);
     csv_put_texts(&writer->csv, texts + COLUMN_MERGE, COLUMN_VARIANT - COLUMN_MERGE);
-    fields.after_job = csv_take_fields(&writer->csv, &writer->arena);
+    fields.after_job = take_piece(&writer->csv, &writer->arena);
     return fields;
 }
 
@@ -57,28 +74,32 @@ static void put_job(RecordWriter *writer, const Job *job, size_t number,
     Arena arena = {0};
     csv_put_amount(csv, job->run * AMOUNT_ONE);
     csv_put_texts(csv, (const char *[]){job->module, job->file}, 2);
-    Text place = csv_take_fields(csv, &arena);
+    Text place = take_piece(csv, &arena);
+    csv_put_text(csv, ""); /* for the comma after the value */
     csv_put_amount(csv, (Amount)number * AMOUNT_ONE);
     csv_put_texts(csv, (const char *[]){job->producer, job_status_names[job->status]}, 2);
-    Text identity = csv_take_fields(csv, &arena);
+    Text identity = take_piece(csv, &arena);
     csv_put_text(csv, job->variant);
     csv_put_amount(csv, job->start ? job->start * AMOUNT_ONE : AMOUNT_ABSENT);
     csv_put_text(csv, job->note);
     csv_put_texts(csv, job->settings, SETTING_COUNT);
     Text description = csv_take_fields(csv, &arena);
 
+    Buffer *batch = &writer->batch;
     /* A job with no measurement still has a row. Only the first describes it. */
     for (size_t i = 0; !i || i < measurements->count; i++) {
         const Measurement *measurement = measurements->count ? &measurements->items[i] : NULL;
         const SeriesFields *fields =
             measurement ? fields_of(writer, measurement->series) : &writer->blank_fields;
-        csv_put_fields(csv, place);
-        csv_put_fields(csv, fields->before_value);
-        csv_put_amount(csv, measurement ? measurement->value : AMOUNT_ABSENT);
-        csv_put_fields(csv, identity);
-        csv_put_fields(csv, fields->after_job);
-        csv_put_fields(csv, i ? writer->no_description : description);
-        csv_end_row(csv);
+        buffer_add(batch, place);
+        buffer_add(batch, fields->before_value);
+        buffer_add_amount(batch, measurement ? measurement->value : AMOUNT_ABSENT);
+        buffer_add(batch, identity);
+        buffer_add(batch, fields->after_job);
+        buffer_add(batch, i ? writer->no_description : description);
+        buffer_add_char(batch, '\n');
+        if (batch->length >= BATCH_SIZE)
+            write_batch(writer);
     }
     arena_release(&arena);
 }
@@ -119,6 +140,7 @@ bool records_write(FILE *out, const Build *build, Error *error)
                                                           sizeof(SeriesFields))};
     CsvWriter *csv = &writer.csv;
     csv_writer_init(csv, out, ',');
+    output_widen_pipe(out);
     writer.blank_fields = take_series_fields(&writer, blanks);
     csv_put_texts(csv, blanks, COLUMN_COUNT - COLUMN_VARIANT + SETTING_COUNT);
     writer.no_description = csv_take_fields(csv, &writer.arena);
@@ -132,11 +154,14 @@ bool records_write(FILE *out, const Build *build, Error *error)
         if (ok)
             put_job(&writer, &build->jobs.items[i], i + 1, &measurements);
     }
+    if (!ferror(out))
+        write_batch(&writer);
     if (ok && !ferror(out))
         put_closing_row(csv, build);
     free(measurements.items);
     free(writer.series_fields);
     arena_release(&writer.arena);
+    buffer_release(&writer.batch);
     buffer_release(&scratch);
     csv_writer_release(csv);
     return ok;
