@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/csv_plain.h"
 #include "base/memory.h"
 #include "base/pattern.h"
 
@@ -22,8 +23,8 @@ typedef struct {
     CsvVisitor *visit;
     void *context;
     CsvRow row;
-    Buffer bytes; /* the row's fields that are not empty, each terminated */
-    VECTOR(size_t) lengths;
+    Buffer bytes; /* the row's fields, each terminated */
+    VECTOR(size_t) starts;
     VECTOR(const char *) fields;
     size_t line, row_length;
     bool stopped;
@@ -49,35 +50,38 @@ static void stop(Parse *parse, const char *problem)
 static void on_field(void *bytes, size_t length, void *context)
 {
     Parse *parse = context;
-    if (parse->lengths.count == MOST_FIELDS)
+    if (parse->starts.count == MOST_FIELDS)
         stop(parse, "a row has more than 100,000 fields");
     if (parse->stopped)
         return;
-    VECTOR_PUSH(parse->lengths, length);
-    if (length)
-        buffer_add(&parse->bytes, (Text){bytes, length + 1});
+    VECTOR_PUSH(parse->starts, parse->bytes.length);
+    buffer_add(&parse->bytes, (Text){length ? bytes : "", length + 1});
+}
+
+static void visit_row(Parse *parse, const char *const *fields, size_t count, bool ends_in_newline)
+{
+    bool is_blank = (size_t)(fields[count] - fields[0]) == count;
+    if (is_blank)
+        return;
+    parse->row.fields = fields;
+    parse->row.count = count;
+    parse->row.ends_in_newline = ends_in_newline;
+    parse->stopped = !parse->visit(&parse->row, parse->context);
 }
 
 static void on_row(int terminator, void *context)
 {
     Parse *parse = context;
-    size_t count = parse->lengths.count;
-    if (!parse->stopped && parse->bytes.length) {
-        VECTOR_RESERVE(parse->fields, count);
-        const char *field = parse->bytes.bytes;
-        for (size_t i = 0; i < count; i++) {
-            size_t length = parse->lengths.items[i];
-            parse->fields.items[i] = length ? field : "";
-            field += length + (length > 0);
-        }
-        parse->row.fields = parse->fields.items;
-        parse->row.lengths = parse->lengths.items;
-        parse->row.count = count;
-        parse->row.ends_in_newline = terminator != -1;
-        parse->stopped = !parse->visit(&parse->row, parse->context);
+    size_t count = parse->starts.count;
+    if (!parse->stopped && count) {
+        VECTOR_RESERVE(parse->fields, count + 1);
+        for (size_t i = 0; i < count; i++)
+            parse->fields.items[i] = parse->bytes.bytes + parse->starts.items[i];
+        parse->fields.items[count] = parse->bytes.bytes + parse->bytes.length;
+        visit_row(parse, parse->fields.items, count, terminator != -1);
     }
     buffer_truncate(&parse->bytes, 0);
-    parse->lengths.count = 0;
+    parse->starts.count = 0;
     parse->row_length = 0;
 }
 
@@ -132,7 +136,7 @@ static bool parse_finish(Parse *parse)
         stop(parse, "cut short: a quoted field is never closed");
     csv_free(&parse->parser);
     buffer_release(&parse->bytes);
-    free(parse->lengths.items);
+    free(parse->starts.items);
     free(parse->fields.items);
     return !parse->stopped;
 }
@@ -147,6 +151,26 @@ static Text line_at(const Source *source, size_t offset)
     return (Text){start, (size_t)(end - start)};
 }
 
+/* Gives the length of the line at `offset`, having read it. */
+static size_t read_line(Parse *parse, const Source *source, size_t offset)
+{
+    const CsvDialect *dialect = parse->row.dialect;
+    if (parse->line < dialect->header_line)
+        return line_at(source, offset).length;
+    PlainRow plain;
+    /* libcsv must finish a row that it has begun. */
+    size_t length =
+        parse->row_length ? 0 : csv_plain_split(source->bytes + offset, dialect->delimiter, &plain);
+    if (length) {
+        parse->row.line = parse->line;
+        visit_row(parse, plain.fields, plain.count, true);
+        return length;
+    }
+    Text line = line_at(source, offset);
+    parse_line(parse, line);
+    return line.length;
+}
+
 bool csv_read(Source *source, const CsvDialect *dialect, CsvVisitor *visit, void *context,
               Error *error)
 {
@@ -159,17 +183,13 @@ bool csv_read(Source *source, const CsvDialect *dialect, CsvVisitor *visit, void
         if (last == '\r' && source->bytes[0] == '\n')
             parse.line--;
         for (size_t offset = 0; offset < source->length && !parse.stopped;) {
-            Text line = line_at(source, offset);
-            if (parse.line >= dialect->header_line)
-                parse_line(&parse, line);
-            offset += line.length;
-            last = line.bytes[line.length - 1];
+            offset += read_line(&parse, source, offset);
+            last = source->bytes[offset - 1];
             parse.line += last == '\n' || last == '\r';
         }
         if (source->at_end || parse.stopped)
             break;
-        source_drop(source, source->length);
-        source_fill(source, 1);
+        source_next_window(source);
     }
     bool ok = parse_finish(&parse);
     return source_check(source, error) && ok;
@@ -299,26 +319,11 @@ size_t csv_width(const CsvRow *row)
 
 bool csv_check_width(const CsvRow *row, size_t width)
 {
-    if (row->count >= width && csv_width(row) <= width)
+    if (row->count == width || (row->count > width && csv_width(row) <= width))
         return true;
     bool is_cut = row->count < width && !row->ends_in_newline;
     return csv_fail(row, "%sexpected %zu fields, found %zu", is_cut ? "cut short: " : "", width,
                     row->count);
-}
-
-void csv_key(const CsvRow *row, const int *columns, size_t count, Buffer *key)
-{
-    size_t size = count;
-    for (size_t i = 0; i < count; i++)
-        size += (size_t)columns[i] < row->count ? row->lengths[columns[i]] : 0;
-    char *at = buffer_room(key, size);
-    for (size_t i = 0; i < count; i++) {
-        size_t length = (size_t)columns[i] < row->count ? row->lengths[columns[i]] : 0;
-        if (length)
-            at = (char *)memcpy(at, row->fields[columns[i]], length) + length;
-        *at++ = '\0';
-    }
-    buffer_truncate(key, size);
 }
 
 bool csv_choice(const CsvRow *row, int column, const char *const *names, size_t count, int *index)

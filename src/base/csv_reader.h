@@ -14,10 +14,10 @@ typedef struct {
     size_t header_line; /* lines before this one are a title */
 } CsvDialect;
 
-/* Fields are terminated and trimmed, and last until the visitor returns. */
+/* Fields are terminated and trimmed, and last until the visitor returns. They follow one another
+ * in memory, and fields[count] is where they end. */
 typedef struct {
     const char *const *fields;
-    const size_t *lengths;
     size_t count;
     size_t line;
     bool ends_in_newline;
@@ -53,14 +53,17 @@ bool csv_choice(const CsvRow *row, int column, const char *const *names, size_t 
 /* Reads a field as a number in the file's notation. An empty one is absent. */
 bool csv_amount(const CsvRow *row, const char *field, Amount *amount);
 
+/* The length of fields[column]. */
+static inline size_t csv_length(const CsvRow *row, size_t column)
+{
+    return (size_t)(row->fields[column + 1] - row->fields[column]) - 1;
+}
+
 /* A field as it was before csv_put_text wrote it; "" for a column that is not there. */
 static inline const char *csv_text(const CsvRow *row, int column)
 {
     const char *field = column >= 0 && (size_t)column < row->count ? row->fields[column] : "";
     return *field == '\'' ? csv_unguarded(field) : field;
 }
-
-/* Sets `key` to bytes that stand for the fields of some columns, as they are spelled. */
-void csv_key(const CsvRow *row, const int *columns, size_t count, Buffer *key);
 
 #endif

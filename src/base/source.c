@@ -114,6 +114,13 @@ void source_drop(Source *source, size_t count)
     memmove(source->bytes, source->bytes + count, source->length + 1);
 }
 
+void source_next_window(Source *source)
+{
+    source->length = 0;
+    source->bytes[0] = '\0';
+    source_fill(source, 1);
+}
+
 bool source_check(const Source *source, Error *error)
 {
     if (!source->read_errno)

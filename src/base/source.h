@@ -38,6 +38,9 @@ Stream *source_detach(Source *source);
 void source_fill(Source *source, size_t wanted);
 /* Forgets the first `count` bytes of the window. */
 void source_drop(Source *source, size_t count);
+/* Replaces the window with what follows it, for a reader that counts its own lines: after this,
+ * source_error's are wrong. */
+void source_next_window(Source *source);
 /* Fails if a read did. Readers see a failed read as an early end, so this has the last word. */
 bool source_check(const Source *source, Error *error);
 /* Passes over up to `most` more bytes of a stream, whose end may show that it was damaged. */

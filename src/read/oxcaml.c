@@ -109,7 +109,7 @@ static bool read_row(const CsvRow *csv, void *context)
     state->marks_sources |= is_marked;
     bool is_outside = !is_marked && (state->marks_sources || string_is(name, OCAML_REST));
     Text source = text_of("");
-    const char *path = is_marked    ? split_marked((Text){name, csv->lengths[0]}, &source)
+    const char *path = is_marked    ? split_marked((Text){name, csv_length(csv, 0)}, &source)
                        : is_outside ? name
                                     : split_unmarked(state, name, &source);
     if (!state->tree.job ||

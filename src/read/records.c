@@ -1,15 +1,18 @@
 /* Records: what stats-collect writes, several such streams in a row, or a plain table of the
  * seven required columns. */
+#include <stdlib.h>
+
+#include "base/csv_key.h"
 #include "model/stored.h"
 #include "read/stored_rows.h"
 
 /* What the fields that name a measurement come to. */
-typedef struct {
+typedef struct Meaning {
     const Series *series;
     ScaledUnit unit;
+    Text key;
+    struct Meaning *next; /* what followed it last time */
 } Meaning;
-
-enum { JOB_KEY_SIZE = 5, MEANING_KEY_SIZE = 6 };
 
 typedef struct {
     Reader *reader;
@@ -17,10 +20,11 @@ typedef struct {
     size_t width;
     JobFinder jobs;
     /* Rows repeat their job and their measurement's name, so each spelling is read once. */
-    int job_columns[JOB_KEY_SIZE], meaning_columns[MEANING_KEY_SIZE];
+    CsvKeyColumns job_columns, meaning_columns;
     Buffer key, job_key;
     Job *job;
     Map meanings;
+    Meaning *last_meaning;
     /* Where a header has no row under it yet, and where a stream began that has not ended. */
     size_t bare_header_line, open_stream_line;
     size_t last_line;
@@ -56,25 +60,38 @@ static void finish_jobs(Records *records)
     buffer_truncate(&records->job_key, 0);
 }
 
+static void choose_key_columns(Records *records)
+{
+    static const RecordColumn of_job[] = {COLUMN_RUN,     COLUMN_MODULE,   COLUMN_FILE,
+                                          COLUMN_JOB,     COLUMN_PRODUCER, COLUMN_STATUS,
+                                          COLUMN_VARIANT, COLUMN_START,    COLUMN_NOTE};
+    static const RecordColumn of_meaning[] = {COLUMN_PASS,     COLUMN_METRIC, COLUMN_UNIT,
+                                              COLUMN_PRODUCER, COLUMN_STATUS, COLUMN_MERGE};
+    records->job_columns.count = records->meaning_columns.count = 0;
+    for (size_t i = 0; i < COUNT_OF(of_job); i++)
+        csv_key_add_column(&records->job_columns, records->columns[of_job[i]]);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        csv_key_add_column(&records->job_columns, records->setting_columns[setting]);
+    /* The status is no part of a meaning, but it joins its neighbours into one piece. */
+    for (size_t i = 0; i < COUNT_OF(of_meaning); i++)
+        csv_key_add_column(&records->meaning_columns, records->columns[of_meaning[i]]);
+    if (records->reader->wants_details)
+        csv_key_add_column(&records->meaning_columns, records->columns[COLUMN_STACK]);
+    /* Under another header, the same key may mean something else. */
+    map_release(&records->meanings);
+    records->last_meaning = NULL;
+}
+
 static bool read_header(Records *records, const CsvRow *row)
 {
-    int *columns = records->columns;
     finish_jobs(records);
     if (!check_stream_ended(records, row) ||
-        !csv_columns(row, record_column_names, COLUMN_COUNT, columns) ||
+        !csv_columns(row, record_column_names, COLUMN_COUNT, records->columns) ||
         !csv_columns(row, setting_names, SETTING_COUNT, records->setting_columns))
         return false;
     records->width = csv_width(row);
     records->bare_header_line = row->line;
-    const int of_job[JOB_KEY_SIZE] = {columns[COLUMN_RUN], columns[COLUMN_JOB],
-                                      columns[COLUMN_PRODUCER], columns[COLUMN_MODULE],
-                                      columns[COLUMN_FILE]};
-    const int of_meaning[MEANING_KEY_SIZE] = {
-        columns[COLUMN_PRODUCER], columns[COLUMN_PASS],
-        columns[COLUMN_METRIC],   columns[COLUMN_UNIT],
-        columns[COLUMN_MERGE],    records->reader->wants_details ? columns[COLUMN_STACK] : -1};
-    memcpy(records->job_columns, of_job, sizeof of_job);
-    memcpy(records->meaning_columns, of_meaning, sizeof of_meaning);
+    choose_key_columns(records);
     return true;
 }
 
@@ -166,17 +183,29 @@ static bool read_meaning(const Records *records, const CsvRow *row, Meaning *mea
     return true;
 }
 
+/* Jobs mostly list the same measurements in the same order, which saves looking them up. */
+static Meaning *find_meaning(Records *records, const CsvRow *row)
+{
+    Meaning *last = records->last_meaning;
+    Meaning *meaning = last ? last->next : NULL;
+    if (!meaning || !csv_key_matches(row, &records->meaning_columns, meaning->key)) {
+        csv_key_make(row, &records->meaning_columns, &records->key);
+        meaning = map_get(&records->meanings, buffer_text(&records->key), sizeof *meaning);
+        meaning->key = (Text){map_key(meaning, records->key.length), records->key.length};
+        if (last)
+            last->next = meaning;
+    }
+    records->last_meaning = meaning;
+    return meaning;
+}
+
 static bool read_measurement(Records *records, const CsvRow *row)
 {
     /* A job with nothing to report has one row with no measurement. */
     if (!*text(records, row, COLUMN_METRIC))
         return !*text(records, row, COLUMN_VALUE) || csv_fail(row, "a value has no metric");
     Meaning unshared = {0};
-    Meaning *meaning = &unshared;
-    if (!*text(records, row, COLUMN_ENTITY)) {
-        csv_key(row, records->meaning_columns, MEANING_KEY_SIZE, &records->key);
-        meaning = map_get(&records->meanings, buffer_text(&records->key), sizeof *meaning);
-    }
+    Meaning *meaning = *text(records, row, COLUMN_ENTITY) ? &unshared : find_meaning(records, row);
     Amount value;
     if ((!meaning->series && !read_meaning(records, row, meaning)) ||
         !read_value(records, row, meaning->unit, &value))
@@ -186,19 +215,17 @@ static bool read_measurement(Records *records, const CsvRow *row)
     return true;
 }
 
-static bool select_job(Records *records, const CsvRow *row)
+static bool read_job(Records *records, const CsvRow *row)
 {
-    csv_key(row, records->job_columns, JOB_KEY_SIZE, &records->key);
-    if (text_equals(buffer_text(&records->key), buffer_text(&records->job_key)))
+    if (csv_key_matches(row, &records->job_columns, buffer_text(&records->job_key)))
         return true;
     JobName name = {0, text(records, row, COLUMN_JOB), text(records, row, COLUMN_PRODUCER),
                     text(records, row, COLUMN_MODULE), text(records, row, COLUMN_FILE)};
     if (!stored_run(row, text(records, row, COLUMN_RUN), &name.run))
         return false;
     records->job = job_finder_select(&records->jobs, records->reader, &name);
-    buffer_truncate(&records->job_key, 0);
-    buffer_add(&records->job_key, buffer_text(&records->key));
-    return true;
+    csv_key_make(row, &records->job_columns, &records->job_key);
+    return read_job_columns(records, row, records->job);
 }
 
 static bool read_row(const CsvRow *row, void *context)
@@ -213,8 +240,7 @@ static bool read_row(const CsvRow *row, void *context)
         return false;
     if (!*run)
         return read_frame_row(records, row);
-    return select_job(records, row) && read_job_columns(records, row, records->job) &&
-           read_measurement(records, row);
+    return read_job(records, row) && read_measurement(records, row);
 }
 
 static ReadResult read_file(Reader *reader)
@@ -225,6 +251,8 @@ static ReadResult read_file(Reader *reader)
     buffer_release(&records.key);
     buffer_release(&records.job_key);
     map_release(&records.meanings);
+    free(records.job_columns.items);
+    free(records.meaning_columns.items);
     CsvRow end = {
         .line = records.last_line, .source_name = reader->source.name, .error = &reader->error};
     return ok && check_stream_ended(&records, &end) ? READ_DONE : READ_DAMAGED;
