@@ -151,21 +151,32 @@ static Text line_at(const Source *source, size_t offset)
     return (Text){start, (size_t)(end - start)};
 }
 
-/* Gives the length of the line at `offset`, having read it. */
+/* Gives the length of the line and of those that its visitor took; 0 if the line is not plain. */
+static size_t read_plain_line(Parse *parse, const Source *source, size_t offset)
+{
+    const char *start = source->bytes + offset;
+    PlainRow plain;
+    size_t length = csv_plain_split(start, parse->row.dialect->delimiter, &plain);
+    if (!length)
+        return 0;
+    CsvAhead ahead = {{start, length}, start + length, source->bytes + source->length, 0};
+    parse->row.line = parse->line;
+    parse->row.ahead = &ahead;
+    visit_row(parse, plain.fields, plain.count, true);
+    parse->row.ahead = NULL;
+    parse->line += ahead.lines_taken;
+    return (size_t)(ahead.next - start);
+}
+
+/* Gives how many bytes it read. */
 static size_t read_line(Parse *parse, const Source *source, size_t offset)
 {
-    const CsvDialect *dialect = parse->row.dialect;
-    if (parse->line < dialect->header_line)
+    if (parse->line < parse->row.dialect->header_line)
         return line_at(source, offset).length;
-    PlainRow plain;
     /* libcsv must finish a row that it has begun. */
-    size_t length =
-        parse->row_length ? 0 : csv_plain_split(source->bytes + offset, dialect->delimiter, &plain);
-    if (length) {
-        parse->row.line = parse->line;
-        visit_row(parse, plain.fields, plain.count, true);
+    size_t length = parse->row_length ? 0 : read_plain_line(parse, source, offset);
+    if (length)
         return length;
-    }
     Text line = line_at(source, offset);
     parse_line(parse, line);
     return line.length;

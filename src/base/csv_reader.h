@@ -14,6 +14,13 @@ typedef struct {
     size_t header_line; /* lines before this one are a title */
 } CsvDialect;
 
+/* A plain line as it is in the window, and the rest of the window: see csv_similar.h. */
+typedef struct {
+    Text line;
+    const char *next, *end;
+    size_t lines_taken;
+} CsvAhead;
+
 /* Fields are terminated and trimmed, and last until the visitor returns. They follow one another
  * in memory, and fields[count] is where they end. */
 typedef struct {
@@ -21,6 +28,7 @@ typedef struct {
     size_t count;
     size_t line;
     bool ends_in_newline;
+    CsvAhead *ahead; /* NULL unless the row is a plain line */
     const CsvDialect *dialect;
     const char *source_name;
     Error *error;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/csv_key.h"
+#include "base/csv_similar.h"
 #include "model/stored.h"
 #include "read/stored_rows.h"
 
@@ -10,14 +11,17 @@
 typedef struct Meaning {
     const Series *series;
     ScaledUnit unit;
-    Text key;
-    struct Meaning *next; /* what followed it last time */
+    /* Its pass, metric and unit as a plain line spells them, once one has; and its other fields. */
+    Text names, others;
+    /* What followed it last time, if that differs only in those names. */
+    struct Meaning *next;
 } Meaning;
 
 typedef struct {
     Reader *reader;
     int columns[COLUMN_COUNT], setting_columns[SETTING_COUNT];
     size_t width;
+    bool has_names_before_value; /* pass, metric, unit and value are neighbours, in that order */
     JobFinder jobs;
     /* Rows repeat their job and their measurement's name, so each spelling is read once. */
     CsvKeyColumns job_columns, meaning_columns;
@@ -25,10 +29,17 @@ typedef struct {
     Job *job;
     Map meanings;
     Meaning *last_meaning;
+    Arena spellings;
     /* Where a header has no row under it yet, and where a stream began that has not ended. */
     size_t bare_header_line, open_stream_line;
     size_t last_line;
 } Records;
+
+/* Such a run shows that a row is not a header. */
+static bool starts_with_digit(const char *run)
+{
+    return *run >= '0' && *run <= '9';
+}
 
 static bool is_header(const CsvRow *row)
 {
@@ -65,20 +76,24 @@ static void choose_key_columns(Records *records)
     static const RecordColumn of_job[] = {COLUMN_RUN,     COLUMN_MODULE,   COLUMN_FILE,
                                           COLUMN_JOB,     COLUMN_PRODUCER, COLUMN_STATUS,
                                           COLUMN_VARIANT, COLUMN_START,    COLUMN_NOTE};
-    static const RecordColumn of_meaning[] = {COLUMN_PASS,     COLUMN_METRIC, COLUMN_UNIT,
-                                              COLUMN_PRODUCER, COLUMN_STATUS, COLUMN_MERGE};
+    static const RecordColumn of_meaning[] = {COLUMN_PASS, COLUMN_METRIC, COLUMN_UNIT,
+                                              COLUMN_PRODUCER, COLUMN_MERGE};
     records->job_columns.count = records->meaning_columns.count = 0;
     for (size_t i = 0; i < COUNT_OF(of_job); i++)
         csv_key_add_column(&records->job_columns, records->columns[of_job[i]]);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
         csv_key_add_column(&records->job_columns, records->setting_columns[setting]);
-    /* The status is no part of a meaning, but it joins its neighbours into one piece. */
     for (size_t i = 0; i < COUNT_OF(of_meaning); i++)
         csv_key_add_column(&records->meaning_columns, records->columns[of_meaning[i]]);
     if (records->reader->wants_details)
         csv_key_add_column(&records->meaning_columns, records->columns[COLUMN_STACK]);
+    const int *columns = records->columns;
+    records->has_names_before_value = columns[COLUMN_METRIC] == columns[COLUMN_PASS] + 1 &&
+                                      columns[COLUMN_UNIT] == columns[COLUMN_PASS] + 2 &&
+                                      columns[COLUMN_VALUE] == columns[COLUMN_PASS] + 3;
     /* Under another header, the same key may mean something else. */
     map_release(&records->meanings);
+    arena_release(&records->spellings);
     records->last_meaning = NULL;
 }
 
@@ -183,20 +198,47 @@ static bool read_meaning(const Records *records, const CsvRow *row, Meaning *mea
     return true;
 }
 
-/* Jobs mostly list the same measurements in the same order, which saves looking them up. */
 static Meaning *find_meaning(Records *records, const CsvRow *row)
 {
+    csv_key_make(row, &records->meaning_columns, &records->key);
+    return map_get(&records->meanings, buffer_text(&records->key), sizeof(Meaning));
+}
+
+/* For the meaning that was just found. */
+static void learn_order(Records *records, Meaning *meaning, Text names)
+{
+    if (!meaning->names.bytes) {
+        /* The key begins with the names. */
+        size_t length = records->key.length;
+        meaning->names =
+            (Text){arena_copy(&records->spellings, names.bytes, names.length), names.length};
+        meaning->others = (Text){map_key(meaning, length) + names.length, length - names.length};
+    }
     Meaning *last = records->last_meaning;
-    Meaning *meaning = last ? last->next : NULL;
-    if (!meaning || !csv_key_matches(row, &records->meaning_columns, meaning->key)) {
-        csv_key_make(row, &records->meaning_columns, &records->key);
-        meaning = map_get(&records->meanings, buffer_text(&records->key), sizeof *meaning);
-        meaning->key = (Text){map_key(meaning, records->key.length), records->key.length};
-        if (last)
-            last->next = meaning;
+    if (last && text_equals(last->others, meaning->others))
+        last->next = meaning;
+}
+
+/* Jobs mostly list the same measurements in the same order, so the rows that follow can be foretold
+ * but for their values. Any that turns out otherwise is read in the usual way. */
+static void read_foretold_rows(Records *records, const CsvRow *row, Meaning *meaning)
+{
+    CsvSimilar similar;
+    Text names;
+    if (!records->has_names_before_value || meaning->unit.size != AMOUNT_ONE ||
+        !starts_with_digit(text(records, row, COLUMN_RUN)) ||
+        !csv_similar_init(&similar, row, (size_t)records->columns[COLUMN_PASS],
+                          (size_t)records->columns[COLUMN_VALUE], &names)) {
+        records->last_meaning = NULL;
+        return;
+    }
+    learn_order(records, meaning, names);
+    for (Amount value; meaning->next && csv_similar_take(&similar, meaning->next->names, &value);) {
+        meaning = meaning->next;
+        reader_add(records->reader, meaning->series, value);
+        records->last_line++;
     }
     records->last_meaning = meaning;
-    return meaning;
 }
 
 static bool read_measurement(Records *records, const CsvRow *row)
@@ -212,6 +254,8 @@ static bool read_measurement(Records *records, const CsvRow *row)
         return false;
     if (meaning->series)
         reader_add(records->reader, meaning->series, value);
+    if (meaning != &unshared)
+        read_foretold_rows(records, row, meaning);
     return true;
 }
 
@@ -233,7 +277,7 @@ static bool read_row(const CsvRow *row, void *context)
     Records *records = context;
     records->last_line = row->line;
     const char *run = records->width ? text(records, row, COLUMN_RUN) : "";
-    if ((*run < '0' || *run > '9') && is_header(row))
+    if (!starts_with_digit(run) && is_header(row))
         return read_header(records, row);
     records->bare_header_line = 0;
     if (!csv_check_width(row, records->width))
@@ -251,6 +295,7 @@ static ReadResult read_file(Reader *reader)
     buffer_release(&records.key);
     buffer_release(&records.job_key);
     map_release(&records.meanings);
+    arena_release(&records.spellings);
     free(records.job_columns.items);
     free(records.meaning_columns.items);
     CsvRow end = {

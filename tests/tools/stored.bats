@@ -115,3 +115,16 @@ reads_as_clean() {
     expect 0 stats-merge --format json <(stats-collect r.csv | stats-merge)
     json_is 'row("=1+1", "time")["module"]' @m
 }
+
+@test "rows that repeat an earlier job's names read as any others do" {
+    for job in 1 2 3 4; do
+        printf "1,m,f$job,%s,$job,%s\n" a,time,s,1 sum b,time,s,2 sum c,time,ms,3 sum d,time,s,4 sum \
+            e,rss,B,5 max f,rss,B,6 max g,time,s,7 sum
+    done | sed '1i run,module,file,pass,metric,unit,value,job,merge' >r.csv
+    expect 0 stats-merge r.csv
+    output_is module,pass,time,rss ,,s,B m,a,4, m,b,8, m,c,0.012, m,d,16, m,e,,5 m,f,,6 m,g,28,
+    sed '24s/,s,2,/,s,2x,/' r.csv >bad.csv
+    refuses "bad.csv:24: expected a plain number, found '2x'" stats-merge bad.csv
+    sed '1a ,,,,begin,,1,,' r.csv | head -n 25 >cut.csv
+    refuses "cut.csv:25: cut short" stats-merge cut.csv
+}
