@@ -9,7 +9,7 @@
 #endif
 
 enum { BLOCK_SIZE = 64 };
-_Static_assert((int)BLOCK_SIZE <= SOURCE_PADDING, "a block may begin at the end of the window");
+_Static_assert(SOURCE_PADDING - BLOCK_SIZE >= 0, "a block may begin at the end of the window");
 _Static_assert(CSV_PLAIN_LONGEST % BLOCK_SIZE == 0, "whole blocks are copied");
 
 typedef unsigned char Bytes __attribute__((vector_size(16)));
