@@ -1,30 +1,45 @@
 /* Records: what stats-collect writes, several such streams in a row, or a plain table of the
  * seven required columns. */
+#include <stdlib.h>
+
+#include "base/csv_key.h"
+#include "base/csv_similar.h"
 #include "model/stored.h"
 #include "read/stored_rows.h"
 
 /* What the fields that name a measurement come to. */
-typedef struct {
+typedef struct Meaning {
     const Series *series;
     ScaledUnit unit;
+    /* Its pass, metric and unit as a plain line spells them, once one has; and its other fields. */
+    Text names, others;
+    /* What followed it last time, if that differs only in those names. */
+    struct Meaning *next;
 } Meaning;
-
-enum { JOB_KEY_SIZE = 5, MEANING_KEY_SIZE = 6 };
 
 typedef struct {
     Reader *reader;
     int columns[COLUMN_COUNT], setting_columns[SETTING_COUNT];
     size_t width;
+    bool has_names_before_value; /* pass, metric, unit and value are neighbours, in that order */
     JobFinder jobs;
     /* Rows repeat their job and their measurement's name, so each spelling is read once. */
-    int job_columns[JOB_KEY_SIZE], meaning_columns[MEANING_KEY_SIZE];
+    CsvKeyColumns job_columns, meaning_columns;
     Buffer key, job_key;
     Job *job;
     Map meanings;
+    Meaning *last_meaning;
+    Arena spellings;
     /* Where a header has no row under it yet, and where a stream began that has not ended. */
     size_t bare_header_line, open_stream_line;
     size_t last_line;
 } Records;
+
+/* Such a run shows that a row is not a header. */
+static bool starts_with_digit(const char *run)
+{
+    return *run >= '0' && *run <= '9';
+}
 
 static bool is_header(const CsvRow *row)
 {
@@ -56,25 +71,42 @@ static void finish_jobs(Records *records)
     buffer_truncate(&records->job_key, 0);
 }
 
+static void choose_key_columns(Records *records)
+{
+    static const RecordColumn of_job[] = {COLUMN_RUN,     COLUMN_MODULE,   COLUMN_FILE,
+                                          COLUMN_JOB,     COLUMN_PRODUCER, COLUMN_STATUS,
+                                          COLUMN_VARIANT, COLUMN_START,    COLUMN_NOTE};
+    static const RecordColumn of_meaning[] = {COLUMN_PASS, COLUMN_METRIC, COLUMN_UNIT,
+                                              COLUMN_PRODUCER, COLUMN_MERGE};
+    records->job_columns.count = records->meaning_columns.count = 0;
+    for (size_t i = 0; i < COUNT_OF(of_job); i++)
+        csv_key_add_column(&records->job_columns, records->columns[of_job[i]]);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        csv_key_add_column(&records->job_columns, records->setting_columns[setting]);
+    for (size_t i = 0; i < COUNT_OF(of_meaning); i++)
+        csv_key_add_column(&records->meaning_columns, records->columns[of_meaning[i]]);
+    if (records->reader->wants_details)
+        csv_key_add_column(&records->meaning_columns, records->columns[COLUMN_STACK]);
+    const int *columns = records->columns;
+    records->has_names_before_value = columns[COLUMN_METRIC] == columns[COLUMN_PASS] + 1 &&
+                                      columns[COLUMN_UNIT] == columns[COLUMN_PASS] + 2 &&
+                                      columns[COLUMN_VALUE] == columns[COLUMN_PASS] + 3;
+    /* Under another header, the same key may mean something else. */
+    map_release(&records->meanings);
+    arena_release(&records->spellings);
+    records->last_meaning = NULL;
+}
+
 static bool read_header(Records *records, const CsvRow *row)
 {
-    int *columns = records->columns;
     finish_jobs(records);
     if (!check_stream_ended(records, row) ||
-        !csv_columns(row, record_column_names, COLUMN_COUNT, columns) ||
+        !csv_columns(row, record_column_names, COLUMN_COUNT, records->columns) ||
         !csv_columns(row, setting_names, SETTING_COUNT, records->setting_columns))
         return false;
     records->width = csv_width(row);
     records->bare_header_line = row->line;
-    const int of_job[JOB_KEY_SIZE] = {columns[COLUMN_RUN], columns[COLUMN_JOB],
-                                      columns[COLUMN_PRODUCER], columns[COLUMN_MODULE],
-                                      columns[COLUMN_FILE]};
-    const int of_meaning[MEANING_KEY_SIZE] = {
-        columns[COLUMN_PRODUCER], columns[COLUMN_PASS],
-        columns[COLUMN_METRIC],   columns[COLUMN_UNIT],
-        columns[COLUMN_MERGE],    records->reader->wants_details ? columns[COLUMN_STACK] : -1};
-    memcpy(records->job_columns, of_job, sizeof of_job);
-    memcpy(records->meaning_columns, of_meaning, sizeof of_meaning);
+    choose_key_columns(records);
     return true;
 }
 
@@ -166,39 +198,78 @@ static bool read_meaning(const Records *records, const CsvRow *row, Meaning *mea
     return true;
 }
 
+static Meaning *find_meaning(Records *records, const CsvRow *row)
+{
+    csv_key_make(row, &records->meaning_columns, &records->key);
+    return map_get(&records->meanings, buffer_text(&records->key), sizeof(Meaning));
+}
+
+/* For the meaning that was just found. */
+static void learn_order(Records *records, Meaning *meaning, Text names)
+{
+    if (!meaning->names.bytes) {
+        /* The key begins with the names. */
+        size_t length = records->key.length;
+        meaning->names =
+            (Text){arena_copy(&records->spellings, names.bytes, names.length), names.length};
+        meaning->others = (Text){map_key(meaning, length) + names.length, length - names.length};
+    }
+    Meaning *last = records->last_meaning;
+    if (last && text_equals(last->others, meaning->others))
+        last->next = meaning;
+}
+
+/* Jobs mostly list the same measurements in the same order, so the rows that follow can be foretold
+ * but for their values. Any that turns out otherwise is read in the usual way. */
+static void read_foretold_rows(Records *records, const CsvRow *row, Meaning *meaning)
+{
+    CsvSimilar similar;
+    Text names;
+    if (!records->has_names_before_value || meaning->unit.size != AMOUNT_ONE ||
+        !starts_with_digit(text(records, row, COLUMN_RUN)) ||
+        !csv_similar_init(&similar, row, (size_t)records->columns[COLUMN_PASS],
+                          (size_t)records->columns[COLUMN_VALUE], &names)) {
+        records->last_meaning = NULL;
+        return;
+    }
+    learn_order(records, meaning, names);
+    for (Amount value; meaning->next && csv_similar_take(&similar, meaning->next->names, &value);) {
+        meaning = meaning->next;
+        reader_add(records->reader, meaning->series, value);
+        records->last_line++;
+    }
+    records->last_meaning = meaning;
+}
+
 static bool read_measurement(Records *records, const CsvRow *row)
 {
     /* A job with nothing to report has one row with no measurement. */
     if (!*text(records, row, COLUMN_METRIC))
         return !*text(records, row, COLUMN_VALUE) || csv_fail(row, "a value has no metric");
     Meaning unshared = {0};
-    Meaning *meaning = &unshared;
-    if (!*text(records, row, COLUMN_ENTITY)) {
-        csv_key(row, records->meaning_columns, MEANING_KEY_SIZE, &records->key);
-        meaning = map_get(&records->meanings, buffer_text(&records->key), sizeof *meaning);
-    }
+    Meaning *meaning = *text(records, row, COLUMN_ENTITY) ? &unshared : find_meaning(records, row);
     Amount value;
     if ((!meaning->series && !read_meaning(records, row, meaning)) ||
         !read_value(records, row, meaning->unit, &value))
         return false;
     if (meaning->series)
         reader_add(records->reader, meaning->series, value);
+    if (meaning != &unshared)
+        read_foretold_rows(records, row, meaning);
     return true;
 }
 
-static bool select_job(Records *records, const CsvRow *row)
+static bool read_job(Records *records, const CsvRow *row)
 {
-    csv_key(row, records->job_columns, JOB_KEY_SIZE, &records->key);
-    if (text_equals(buffer_text(&records->key), buffer_text(&records->job_key)))
+    if (csv_key_matches(row, &records->job_columns, buffer_text(&records->job_key)))
         return true;
     JobName name = {0, text(records, row, COLUMN_JOB), text(records, row, COLUMN_PRODUCER),
                     text(records, row, COLUMN_MODULE), text(records, row, COLUMN_FILE)};
     if (!stored_run(row, text(records, row, COLUMN_RUN), &name.run))
         return false;
     records->job = job_finder_select(&records->jobs, records->reader, &name);
-    buffer_truncate(&records->job_key, 0);
-    buffer_add(&records->job_key, buffer_text(&records->key));
-    return true;
+    csv_key_make(row, &records->job_columns, &records->job_key);
+    return read_job_columns(records, row, records->job);
 }
 
 static bool read_row(const CsvRow *row, void *context)
@@ -206,15 +277,14 @@ static bool read_row(const CsvRow *row, void *context)
     Records *records = context;
     records->last_line = row->line;
     const char *run = records->width ? text(records, row, COLUMN_RUN) : "";
-    if ((*run < '0' || *run > '9') && is_header(row))
+    if (!starts_with_digit(run) && is_header(row))
         return read_header(records, row);
     records->bare_header_line = 0;
     if (!csv_check_width(row, records->width))
         return false;
     if (!*run)
         return read_frame_row(records, row);
-    return select_job(records, row) && read_job_columns(records, row, records->job) &&
-           read_measurement(records, row);
+    return read_job(records, row) && read_measurement(records, row);
 }
 
 static ReadResult read_file(Reader *reader)
@@ -225,6 +295,9 @@ static ReadResult read_file(Reader *reader)
     buffer_release(&records.key);
     buffer_release(&records.job_key);
     map_release(&records.meanings);
+    arena_release(&records.spellings);
+    free(records.job_columns.items);
+    free(records.meaning_columns.items);
     CsvRow end = {
         .line = records.last_line, .source_name = reader->source.name, .error = &reader->error};
     return ok && check_stream_ended(&records, &end) ? READ_DONE : READ_DAMAGED;
