@@ -129,6 +129,8 @@ static int collect_build(Invocation *invocation)
     WrapOptions wrap;
     if (!read_wrap_options(invocation, &wrap))
         return STATUS_TROUBLE;
+    if (invocation->only_checks)
+        return STATUS_OK;
     int interruption;
     int status = wrap_build(&wrap, &interruption);
     /* Ending by the signal is what tells a calling shell to stop too. */
@@ -163,6 +165,8 @@ static bool collect_records(Invocation *invocation)
             return false;
     if (!invocation->operand_count)
         return FAIL(&invocation->error, "give an INPUT, or -o DIR -- BUILD...; see --help");
+    if (invocation->only_checks)
+        return true;
     Output output;
     if (!output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), &invocation->error))
         return false;
@@ -191,6 +195,7 @@ int main(int argc, char **argv)
         .options = options,
         .option_count = OPTION_COUNT,
         .takes_command = true,
+        .can_only_check = true,
         .run = run,
     };
     return tool_main(&tool, argc, argv);

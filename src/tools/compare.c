@@ -312,13 +312,16 @@ static int run(Invocation *invocation)
     const Given *baselines = &invocation->own[OPTION_BASELINE];
     for (size_t i = 0; i < baselines->values.count; i++)
         request.options.comparison_count += *baselines->values.items[i] != '\0';
-    for (size_t pair = 0; ok && pair < invocation->operand_count / SIDE_COUNT; pair++)
+    for (size_t pair = 0;
+         ok && !invocation->only_checks && pair < invocation->operand_count / SIDE_COUNT; pair++)
         ok = compare_pair(&request, pair);
 
     Report report = {request.comparisons.items,  request.comparisons.count,
                      request.options.thresholds, request.links.items,
                      request.links.count,        request.max_bytes};
-    int status = ok ? write_report(invocation, &report) : STATUS_TROUBLE;
+    int status = !ok                       ? STATUS_TROUBLE
+                 : invocation->only_checks ? STATUS_OK
+                                           : write_report(invocation, &report);
     for (size_t i = 0; i < request.comparisons.count; i++)
         comparison_release(&request.comparisons.items[i]);
     free(request.comparisons.items);
@@ -337,6 +340,7 @@ int main(int argc, char **argv)
         .statuses = "Exit status: 0 no regression, 1 a regression, 2 trouble.\n",
         .options = options,
         .option_count = OPTION_COUNT,
+        .can_only_check = true,
         .run = run,
     };
     return tool_main(&tool, argc, argv);

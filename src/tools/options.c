@@ -86,6 +86,27 @@ static bool fail_unrecognised(int code, const char *word, Error *error)
                 word);
 }
 
+bool options_take_only_check(int *argc, char ***argv)
+{
+    if (*argc < 2 || !string_is((*argv)[1], ONLY_CHECK_WORD))
+        return false;
+    (*argv)[1] = (*argv)[0];
+    ++*argv;
+    --*argc;
+    return true;
+}
+
+char **options_take_command(int *argc, char **argv)
+{
+    for (int i = 1; i < *argc; i++) {
+        if (string_is(argv[i], "--")) {
+            *argc = i;
+            return argv + i + 1;
+        }
+    }
+    return NULL;
+}
+
 bool options_parse(const OptionGroup *groups, size_t count, int argc, char **argv,
                    int *first_operand, Error *error)
 {
@@ -112,9 +133,12 @@ bool options_parse(const OptionGroup *groups, size_t count, int argc, char **arg
     VECTOR_PUSH(longs, (struct option){0});
 
     bool ok = true;
-    for (int code; ok && (code = getopt_long(argc, argv, letters.bytes, longs.items, NULL)) != -1;)
-        ok = by_code.items[code] ? take(by_code.items[code], optarg, error)
-                                 : fail_unrecognised(code, argv[optind - 1], error);
+    Error later;
+    for (int code; (code = getopt_long(argc, argv, letters.bytes, longs.items, NULL)) != -1;) {
+        Error *mistake = ok ? error : &later;
+        ok &= by_code.items[code] ? take(by_code.items[code], optarg, mistake)
+                                  : fail_unrecognised(code, argv[optind - 1], mistake);
+    }
     *first_operand = optind;
     free(longs.items);
     free(by_code.items);

@@ -38,8 +38,15 @@ typedef struct {
     Given *given;
 } OptionGroup;
 
+/* As the first word, it asks a tool to check the rest of its command line and do nothing else. */
+#define ONLY_CHECK_WORD "--only-check-options"
+
+/* Takes that word off the line, if it is there. */
+bool options_take_only_check(int *argc, char ***argv);
+/* Ends the line at the first "--", and gives what follows; NULL if there is none. */
+char **options_take_command(int *argc, char **argv);
 /* Reads options from anywhere on the line, leaving the operands at the end from `*first_operand`.
- */
+ * The error is the first mistake; the options after it are still read. */
 bool options_parse(const OptionGroup *groups, size_t count, int argc, char **argv,
                    int *first_operand, Error *error);
 void options_print(FILE *out, const OptionGroup *group);

@@ -35,10 +35,16 @@ static int run_program(const Program *program, CommandLine *line, const OptionGr
                        int argc, char **argv)
 {
     int first_operand;
-    if (!options_parse(groups, 2, argc, argv, &first_operand, &line->error))
-        return STATUS_TROUBLE;
+    line->only_checks = program->can_only_check && options_take_only_check(&argc, &argv);
+    line->command = program->takes_command ? options_take_command(&argc, argv) : NULL;
+    bool is_parsed = options_parse(groups, 2, argc, argv, &first_operand, &line->error);
     line->operands = (const char *const *)argv + first_operand;
     line->operand_count = (size_t)(argc - first_operand);
+    if (!is_parsed) {
+        if (program->refuse)
+            program->refuse(line);
+        return STATUS_TROUBLE;
+    }
     bool is_help = option_text(&groups[1].given[ABOUT_HELP]);
     if (!is_help && !option_text(&groups[1].given[ABOUT_VERSION]))
         return program->run(line);

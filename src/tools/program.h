@@ -9,6 +9,10 @@ typedef struct {
     Given *given;
     const char *const *operands;
     size_t operand_count;
+    /* What follows "--", for a program that takes a command; otherwise NULL. */
+    char **command;
+    /* It is to check its command line, and do nothing else. */
+    bool only_checks;
     /* Printed if the program gives STATUS_TROUBLE, unless it is empty. */
     Error error;
 } CommandLine;
@@ -19,8 +23,13 @@ typedef struct {
     const char *synopsis, *statuses;
     const Option *options;
     size_t option_count;
+    bool takes_command;
+    /* `run` heeds `only_checks`. */
+    bool can_only_check;
     /* Gives the exit status. */
     int (*run)(CommandLine *line);
+    /* If set, it is called in place of `run` when the options cannot be parsed. */
+    void (*refuse)(const CommandLine *line);
 } Program;
 
 /* Parses the command line, and answers --help and --version or runs the program. */

@@ -83,7 +83,7 @@ static int run(CommandLine *line)
     int interruption = 0;
     wanted.only = only;
     bool ok = (only || !expression || FAIL(&line->error, "--only: %s", line->error.text)) &&
-              replay(&wanted, &interruption, &line->error);
+              (line->only_checks || replay(&wanted, &interruption, &line->error));
     pattern_free(only);
     if (interruption) {
         message_print("%s", *line->error.text ? line->error.text : "interrupted");
@@ -103,6 +103,7 @@ int main(int argc, char **argv)
         .statuses = "Exit status: 0 done, 2 trouble.\n",
         .options = options,
         .option_count = OPTION_COUNT,
+        .can_only_check = true,
         .run = run,
     };
     return program_main(&program, argc, argv);

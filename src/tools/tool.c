@@ -87,12 +87,8 @@ static bool apply_common_options(Invocation *invocation)
 static int run_tool(const Tool *tool, Invocation *invocation, const OptionGroup groups[2], int argc,
                     char **argv)
 {
-    for (int i = 1; tool->takes_command && !invocation->command && i < argc; i++) {
-        if (string_is(argv[i], "--")) {
-            invocation->command = argv + i + 1;
-            argc = i;
-        }
-    }
+    invocation->only_checks = tool->can_only_check && options_take_only_check(&argc, &argv);
+    invocation->command = tool->takes_command ? options_take_command(&argc, argv) : NULL;
     /* A write that fails must end in status 2, not in a signal. A build would inherit this. */
     if (!invocation->command) {
         signal(SIGPIPE, SIG_IGN);

@@ -30,6 +30,8 @@ typedef struct {
     size_t operand_count;
     /* What follows "--", for a tool that takes a command; otherwise NULL. */
     char **command;
+    /* It is to check its command line, and do nothing else. */
+    bool only_checks;
 
     Policy policy;
     Registry *registry;
@@ -46,6 +48,8 @@ typedef struct {
     const Option *options;
     size_t option_count;
     bool takes_command;
+    /* `run` heeds `only_checks`. */
+    bool can_only_check;
     /* Gives the exit status. */
     int (*run)(Invocation *invocation);
 } Tool;
