@@ -10,7 +10,7 @@ $(KNOWS_PREFIX): Makefile
 ## The tools
 
 bin_PROGRAMS = stats-collect stats-launch stats-merge stats-compare stats-replay stats-flame \
-	stats-export stats-post process-stats-dir
+	stats-export stats-post stats-pr process-stats-dir
 dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-merge.1 man/stats-compare.1 \
 	man/stats-replay.1 man/stats-flame.1 man/stats-export.1 man/process-stats-dir.1 \
 	man/stats-post.1 man/stats-pr.1 man/stats-annotate.1 man/profile-compiler-build.1 \
@@ -22,6 +22,21 @@ stats_merge_SOURCES = src/tools/merge.c
 stats_compare_SOURCES = src/tools/compare.c
 stats_replay_SOURCES = src/tools/replay.c
 stats_export_SOURCES = src/tools/export.c
+stats_pr_SOURCES = src/tools/pr.c \
+	src/pr/blame.c src/pr/blame.h \
+	src/pr/checkout.c src/pr/checkout.h \
+	src/pr/command.c src/pr/command.h \
+	src/pr/directory.c src/pr/directory.h \
+	src/pr/git.c src/pr/git.h \
+	src/pr/health.c src/pr/health.h \
+	src/pr/keeper.c src/pr/keeper.h \
+	src/pr/measure.c src/pr/measure.h \
+	src/pr/pull_request.c src/pr/pull_request.h \
+	src/pr/request.c src/pr/request.h \
+	src/pr/revisions.c src/pr/revisions.h \
+	src/pr/siblings.c src/pr/siblings.h \
+	src/pr/steps.c src/pr/steps.h \
+	src/pr/workspace.c src/pr/workspace.h
 
 stats_flame_SOURCES = src/tools/flame.c
 nodist_stats_flame_SOURCES = flame_page.c
@@ -66,8 +81,8 @@ stats_post_SOURCES = src/tools/post_left_out.c
 endif
 
 # The scripts are copied beside the programs, so that they find them before they are installed.
-nodist_bin_SCRIPTS = stats-pr stats-annotate profile-compiler-build
-$(nodist_bin_SCRIPTS): scripts/stats-pr scripts/stats-annotate scripts/profile-compiler-build
+nodist_bin_SCRIPTS = stats-annotate profile-compiler-build
+$(nodist_bin_SCRIPTS): scripts/stats-annotate scripts/profile-compiler-build
 	$(AM_V_GEN)cp -f $(top_srcdir)/scripts/$@ $@
 
 ## Completions and docs

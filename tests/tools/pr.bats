@@ -37,6 +37,14 @@ heading_has() { contains "$(head -n 1 "$out/comment.md")" "$1"; }
 comment_has() { contains "$(<"$out/comment.md")" "$1"; }
 left_nothing() { [ -z "$(ls -A "$TMPDIR")" ]; }
 
+# A copy of stats-pr in ~/bin, beside links to the tools, which a test may then replace.
+own_tools() {
+    tools=$(dirname "$(command -v stats-collect)")
+    mkdir ../bin
+    cp "$tools/stats-pr" ../bin
+    ln -s "$tools"/stats-{collect,replay,compare} ../bin
+}
+
 @test "the head is compared with the merge base, in turn, in new checkouts of equal length" {
     begin
     expect 1 stats-pr -o "$out" --no-replay -- sh build
@@ -93,7 +101,7 @@ left_nothing() { [ -z "$(ls -A "$TMPDIR")" ]; }
 @test "a signal stops the build, and leaves a comment that says so and nothing else" {
     begin
     before=$(snapshot)
-    # INT goes to the whole group, as from a terminal. TERM goes to the script alone, as from CI.
+    # INT goes to the whole group, as from a terminal. TERM goes to stats-pr alone, as from CI.
     for stop in 'killpg 2' 'kill 15'; do
         python3 - "$stop" stats-pr -o "$out" --replace -- sh -c 'echo $$ >"$LOG"; exec sleep 60' <<'END'
 import os, pathlib, signal, subprocess, sys, time
@@ -193,7 +201,11 @@ END
     begin
     refuses "--threshold takes a percentage" once --threshold much -- sh build
     refuses "unknown or ambiguous option --nope" once --compare-option --nope -- sh build
-    refuses "unknown option --nope" once --nope -- sh build
+    refuses "unknown or ambiguous option --nope" once --nope -- sh build
+    refuses "--granularity takes a whole number" once --collect-option=--granularity=x -- sh build
+    refuses "one --baseline for each pair" once --config a= --config b= --compare-option=--baseline=x -- sh build
+    refuses "--link takes" once --artifact-url ftp://ci.example -- sh build
+    refuses "--prepare needs an argument" once --prepare '' -- sh build
     refuses "--repeat takes a whole number" once --repeat 0 -- sh build
     refuses "--base needs an argument" once --base -- sh build
     refuses "--config takes NAME=FLAGS" once --config -O2 -- sh build
@@ -220,13 +232,14 @@ END
     expect 1 once --keep -- sh build
     [ "$(cat "$TMPDIR"/*/1/{old,new}/cost | xargs)" = '100 150' ]
     refuses "--replace starts again" stats-pr -o "$out" -- sh build
-    comment_has '+50.0%'
+    comment_has '--replace starts again'
 }
 
-@test "the tools are found beside the script, and then on PATH" {
+@test "the tools are found beside stats-pr, and then on PATH" {
     begin
-    tools=$(dirname "$(command -v stats-collect)")
-    expect 1 "$top/scripts/stats-pr" -o ../one --no-replay --repeat 1 -- sh build
+    own_tools
+    rm ../bin/stats-{collect,replay,compare}
+    expect 1 ../bin/stats-pr -o ../one --no-replay --repeat 1 -- sh build
     PATH=${PATH#"$tools":} expect 1 "$tools/stats-pr" -o ../two --no-replay --repeat 1 -- sh build
     built 100 150 100 150
 }
@@ -265,9 +278,10 @@ add_c_project() {
     comment_has 'https://ci.example/run?id=1'
     [ "$(cd "$out" && echo *)" = 'comment.md data flame.html stats-pr.txt' ]
     refuses '--budget takes a time' stats-pr "$@" --budget soon -- true
+    refuses '--only: ' stats-pr "$@" --replay-option='--only=(' -- true
 }
 
-@test "whole builds are repeated where a replay would miss most of the work, and off Linux" {
+@test "whole builds are repeated where a replay would miss most of the work, or cannot be had" {
     begin
     add_c_project gcc
     expect 1 stats-pr -o "$out" --repeat 2 -- sh build
@@ -277,8 +291,10 @@ add_c_project() {
         sh -c 'cat cost >>"$LOG"; cp a.c b.c; cp a.c c.c; gcc -c a.c; gcc -c b.c; gcc -c c.c; rm b.c c.c'
     said 'repeating the whole builds instead'
     built 150 150 150 150
-    mkdir ../bin && printf '#!/bin/sh\necho Darwin\n' >../bin/uname && chmod +x ../bin/uname
-    PATH=$HOME/bin:$PATH expect 1 stats-pr -o "$out" --replace --repeat 2 -- sh build
+    own_tools
+    rm ../bin/stats-replay
+    ! PATH=${PATH#"$tools":} command -v stats-replay || skip 'stats-replay is installed'
+    PATH=${PATH#"$tools":} expect 1 ../bin/stats-pr -o "$out" --replace --repeat 2 -- sh build
     said 'paired replay needs Linux'
     built 100 150 150 100
 }
@@ -322,8 +338,185 @@ END
     begin
     refuses "there is no revision 'absent'" stats-pr -o "$out" --base absent -- sh build
     expect 1 stats-pr -o "$out" --no-replay --repeat 1 -- sh build
-    refuses "--replace starts again" stats-pr -o "$out" -- sh build
     comment_has '+50.0%'
+}
+
+@test "a refusal takes the earlier verdict away, and leaves its measurements" {
+    begin
+    expect 1 once -- sh build
+    cp "$out/comment.md" ../verdict
+    kept() { (cd "$out" && snapshot | grep -v comment.md); }
+    before=$(kept)
+    refused() {
+        cp ../verdict "$out/comment.md"
+        refuses "$1" stats-pr "${@:2}"
+        heading_has 'The comparison failed'
+        comment_has "$1"
+        diff <(echo "$before") <(kept)
+    }
+    refused '--replace starts again' -o "$out" -- sh build
+    refused 'option --nope' --nope -o "$out" --replace -- sh build
+    refused '--repeat takes' --repeat 0 -o "$out" --replace -- sh build
+    refused '--threshold takes' -o "$out" --replace --threshold much -- sh build
+    refused 'no revision' -o "$out" --replace --base absent -- sh build
+    refused 'give the build command' -o "$out" --replace
+    refused 'put -- before' -o "$out" cc -o a.o a.c
+    [ ! -e a.o ]
+    TMPDIR=$HOME/absent refused 'cannot make a temporary directory' -o "$out" --replace -- sh build
+    cp ../verdict "$out/comment.md"
+    expect 0 stats-pr -o "$out" --help
+    cmp ../verdict "$out/comment.md"
+    mkdir ../theirs && echo mine >../theirs/comment.md
+    refuses 'option --nope' stats-pr -o ../theirs --nope -- sh build
+    [ "$(cat ../theirs/*)" = mine ]
+}
+
+# start OPTION...: a run in the background, as $running, that waits in --prepare for the file `go`.
+start() {
+    stats-pr -o "$out" --replace --no-replay --repeat 1 "$@" --prepare \
+        'sh -c '\''echo $$ >"$HOME/pid"; touch "$HOME/ready"
+            for _ in $(seq 600); do [ -e "$HOME/go" ] || sleep 0.05; done'\''; true' -- sh build \
+        >/dev/null 2>&1 3>&- &
+    running=$!
+    wait_for ../ready
+    rm ../ready
+}
+
+has_ended() {
+    for _ in {1..200}; do
+        kill -0 "$1" 2>/dev/null || return 0
+        sleep 0.05
+    done
+    return 1
+}
+
+@test "a second run in the same directory is refused, and changes nothing" {
+    begin
+    start
+    before=$(cd "$out" && snapshot)
+    refuses 'another stats-pr is writing there' once -- sh build
+    refuses 'option --nope' once --nope -- sh build
+    diff <(echo "$before") <(cd "$out" && snapshot)
+    touch ../go
+    wait "$running" || [ $? -eq 1 ]
+    comment_has '+50.0%'
+    built 100 150
+}
+
+@test "a killed run's commands end, and the next run deletes its checkouts and no others" {
+    begin
+    [ "$(uname -s)" = Linux ] || skip 'needs Linux'
+    expect 1 once -- sh build
+    start
+    kill -9 "$running"
+    has_ended "$(<../pid)"
+    comment_has 'did not finish'
+    mkdir -p "$TMPDIR"/stats-pr.theirs/1
+    left=$(<"$out/checkouts.txt")
+    chmod a-w "$left/1/old"
+    expect 1 once -- sh build
+    [ "$(ls -A "$TMPDIR")" = stats-pr.theirs ]
+    printf %s "$TMPDIR/stats-pr.theirs" >"$out/checkouts.txt"
+    expect 1 once -- sh build
+    [ -d "$TMPDIR"/stats-pr.theirs/1 ]
+
+    start --keep
+    kill -9 "$running"
+    left=$(<"$out/checkouts.txt")
+    expect 1 once -- sh build
+    said "$left is left in place"
+    [ -f "$left/1/old/cost" ]
+}
+
+@test "a command that ignores the request to stop is killed, even as an orphan" {
+    begin
+    [ "$(uname -s)" = Linux ] || skip 'needs Linux'
+    program ../stubborn 'trap "" TERM' 'echo $$ >"$HOME/pid"' 'touch "$HOME/ready"' 'exec sleep 60'
+    stats-pr -o "$out" --prepare '("$HOME/stubborn" &); sleep 60' -- sh build >/dev/null 2>&1 3>&- &
+    wait_for ../ready
+    kill $!
+    wait $! || [ $? -eq 143 ]
+    expect 1 kill -0 "$(<../pid)"
+    left_nothing
+}
+
+@test "a head that is killed, or fails only once, or no worse than the base, is not to blame" {
+    begin
+    refuses 'killed by SIGKILL' once --prepare 'grep -q 100 cost || kill -9 $$' -- sh build
+    heading_has 'The comparison failed'
+    refuses 'killed by SIGKILL' once --toolchain 'grep -q 100 cost || kill -9 $$; echo /bin/sh' -- sh build
+    refuses 'killed by SIGKILL' once -- sh -c 'sh build; grep -q 100 cost || kill -9 $$'
+    program ../bin/mycc '[ "$1" != -c ] || grep -q 100 cost || kill -9 $$'
+    refuses 'a compile was killed by SIGKILL' once --collect-option="--measure=$HOME/bin/mycc" -- \
+        sh -c 'touch a.c; stats-launch "$HOME/bin/mycc" -c a.c || exit 1'
+    rm "$LOG"
+    refuses 'now fails in the base too' once -- sh -c 'sh build; mkdir "$HOME/only-once"'
+    built 100 150 100
+    refuses 'worked on a second try' once -- sh -c 'sh build; grep -q 100 cost || ! mkdir "$HOME/hiccup"'
+    built 100 150 100 150
+    [ "$(ls "$out/data")" = 1 ]
+    left_nothing
+}
+
+# on_small_disk MOUNT-OPTIONS COMMAND...: with a file system of its own at ~/small.
+on_small_disk() {
+    unshare -rm sh -c 'mount -t tmpfs -o "$0" tmpfs "$HOME/small" && "$@"' "$@"
+}
+
+@test "a full disk is trouble, and a broken head on a small one is still a regression" {
+    begin
+    mkdir ../small
+    on_small_disk size=1m true || skip 'cannot mount a file system'
+    set -- env TMPDIR="$HOME/small" stats-pr -o "$out" --replace --no-replay --repeat 1
+    # As a compiler does, it deletes its partial output.
+    refuses 'machine may be at fault' on_small_disk size=2m "$@" -- \
+        sh -c 'sh build; head -c 1200000 /dev/zero >big || { rm big; exit 1; }'
+    heading_has 'The comparison failed'
+    refuses 'machine may be at fault' on_small_disk size=2m "$@" -- \
+        sh -c 'sh build; grep -q 100 cost || head -c 3000000 /dev/zero >big || { rm big; exit 1; }'
+    [ "$(ls "$out/data")" = 1 ]
+    refuses 'TMPDIR ran out of space' on_small_disk size=2m "$@" -- \
+        sh -c 'sh build; grep -q 100 cost || { cat /dev/zero >big; sleep 0.5; rm big; exit 1; }'
+    refuses 'TMPDIR ran out of space or inodes' on_small_disk nr_inodes=200 "$@" -- \
+        sh -c 'sh build; grep -q 100 cost || seq 200 | xargs touch'
+    expect 1 on_small_disk size=2m "$@" -- sh -c 'sh build; grep -q 100 cost'
+    heading_has Regression
+    # Here the output is on it, and holds an earlier verdict.
+    program ../twice 'set -- stats-pr -o "$HOME/small/out" --replace --no-replay --repeat 1 -- sh build' \
+        '"$@"; cat /dev/zero >"$HOME/small/filler"; "$@"; status=$?' 'cat "$3/comment.md"; exit $status'
+    expect 2 on_small_disk size=1m ../twice
+    lacks Regression
+}
+
+@test "no temporary path reaches the comment" {
+    begin
+    own_tools
+    rm ../bin/stats-compare
+    program ../bin/stats-compare '[ "$1" != --only-check-options ] || exit 0' \
+        'tree=$(tail -n 1 "$LOG" | cut -d" " -f2-)' \
+        'echo "[$tree/a.h] [$tree] [$(echo "$tree/b.h" | sed "s/ /\\\\ /g")]"'
+    expect 0 ../bin/stats-pr -o "$out" --no-replay --repeat 1 -- sh build
+    [ "$(<"$out/comment.md")" = '[a.h] [.] [b.h]' ]
+    refuses 'must end by printing' once --toolchain 'echo "$PWD/bin/absent"' -- sh build
+    comment_has "it printed 'bin/absent'"
+}
+
+@test "the build before a replay has no reports, and those that are repeated have them" {
+    begin
+    [ "$(uname -s)" = Linux ] || skip 'replay needs Linux'
+    own_tools
+    rm ../bin/stats-{collect,replay,compare}
+    program ../bin/stats-collect '[ "$1" = --only-check-options ] || echo "$4" >>"$HOME/fourth"' \
+        "exec '$tools/stats-collect' \"\$@\""
+    program ../bin/stats-replay 'echo "$*" >"$HOME/replayed"' '[ "$1" = --only-check-options ]'
+    program ../bin/stats-compare 'echo "$*"'
+    expect 0 ../bin/stats-pr -o "$out" --repeat 2 --all --growth off -- sh build
+    [ "$(xargs <../fourth)" = '--jobs-only --jobs-only -- --' ]
+    contains "$(<../replayed)" ' --all'
+    comment_has ' --growth=off'
+    rm ../fourth
+    expect 0 ../bin/stats-pr -o "$out" --replace --no-replay --repeat 1 -- sh build
+    [ "$(xargs <../fourth)" = '-- --' ]
 }
 
 @test "the GitHub workflow passes actionlint" {

@@ -1,0 +1,13 @@
+/* The whole job for a pull request: measuring two revisions, and writing the comment. */
+#ifndef PR_PULL_REQUEST_H
+#define PR_PULL_REQUEST_H
+
+#include "pr/request.h"
+
+/* Gives the exit status, having said what went wrong. `interruption` gets the signal that asked
+ * us to stop, or 0. */
+int pull_request_check(const Request *request, int *interruption);
+/* For a command line that cannot be used: leaves the reason as the comment in that directory. */
+void pull_request_refuse(const char *directory_name, const char *reason);
+
+#endif
