@@ -138,6 +138,7 @@ noinst_LIBRARIES = libstats.a
 ARFLAGS = cr
 libstats_a_SOURCES =
 include src/base/sources.am
+include src/explain/sources.am
 include src/judge/sources.am
 include src/launch/sources.am
 include src/merge/sources.am

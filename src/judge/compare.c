@@ -3,11 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "judge/cause.h"
-#include "judge/overall.h"
-#include "judge/races.h"
+#include "judge/outcome.h"
 #include "judge/unseen.h"
-#include "judge/verdict.h"
+#include "judge/weigh.h"
+#include "merge/tree_metric.h"
 
 static bool side_has_key(const Build *build, Key key)
 {
@@ -34,7 +33,7 @@ static bool choose_keys(const Build builds[SIDE_COUNT], const Keys *asked, Keys 
             keys_add(shared, key);
     *rows = (Keys){0};
     for (size_t i = 0; i < asked->count; i++) {
-        /* Swift's rows have no file, so they need their module to be told apart. */
+        /* Some rows have no file, so they need their module to be told apart. */
         if (asked->items[i] == KEY_FILE && keys_have(shared, KEY_MODULE))
             keys_add(rows, KEY_MODULE);
         keys_add(rows, asked->items[i]);
@@ -60,60 +59,32 @@ static Keys places_of(const Keys *keys)
     return places;
 }
 
-static void mark_whole_build(const Comparison *comparison, Finding *finding, bool has_whole_rows)
-{
-    const Traits *traits = &finding->measure->traits;
-    bool is_pass_total = finding->names[KEY_PASS] && comparison->keys.count == 1;
-    finding->is_whole |= is_pass_total && traits->headline;
-    finding->repeats_whole = is_pass_total && traits->root_rank && has_whole_rows;
-}
-
-/* The whole build's rows come first. */
-static void mark_namesakes(Findings *findings)
-{
-    size_t count = 0;
-    while (count < findings->count && findings->items[count].is_whole)
-        count++;
-    for (Finding *row = findings->items; row < findings->items + count; row++) {
-        const char *words = row->measure->traits.headline;
-        for (const Finding *other = findings->items; words && other < findings->items + count;
-             other++) {
-            if (string_order(catalogue_metric_label(other->measure->metric), words) != 0)
-                continue;
-            row->has_namesake = true;
-            /* A compiler counts its files' bytes, which a longer path in them changes too. */
-            if (string_is(other->measure->metric, CODE_METRIC) && other->verdict == ROW_UNCHANGED &&
-                finding_has_moved(row))
-                row->verdict = ROW_CHANGED;
-        }
-    }
-}
-
 static int finding_order(const void *left, const void *right)
 {
     const Finding *a = left;
     const Finding *b = right;
-    int order = ORDER(b->is_whole, a->is_whole);
-    if (!order && !a->is_whole)
+    bool is_whole = finding_is_whole(a);
+    int order = ORDER(finding_is_whole(b), is_whole);
+    if (!order && !is_whole)
         order = ORDER(a->verdict, b->verdict);
     order = order ? order : ORDER(measure_importance(a->measure), measure_importance(b->measure));
-    if (!order && !a->is_whole)
-        order = ORDER(fabs(finding_increase(b, b->drift)), fabs(finding_increase(a, a->drift)));
+    if (!order && !is_whole)
+        order = ORDER(fabs(finding_increase(b, b->evidence.drift)),
+                      fabs(finding_increase(a, a->evidence.drift)));
     /* Counters can differ by less than a double tells. */
-    if (!order && !a->is_whole)
+    if (!order && !is_whole)
         order = ORDER(amount_magnitude(finding_delta(b)), amount_magnitude(finding_delta(a)));
     for (Key key = 0; !order && key < KEY_COUNT; key++)
         order = string_order(a->names[key], b->names[key]);
     return order ? order : measure_order(a->measure, b->measure);
 }
 
+/* Builds with no work in common are comparable only if all of it is accounted for. */
 static bool has_shared_value(const Comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->findings.count; i++) {
-        const Amount *values = comparison->findings.items[i].values;
-        if (values[OLD] != AMOUNT_ABSENT && values[NEW] != AMOUNT_ABSENT)
-            return true;
-    }
+    for (size_t i = 0; i < comparison->findings.count; i++)
+        if (!finding_is_one_sided(&comparison->findings.items[i]))
+            return comparison->matched_units || !comparison->is_partial;
     return false;
 }
 
@@ -128,52 +99,116 @@ static bool explain_nothing(const Comparison *comparison, Error *error)
                 comparison->matched_units ? "metric" : "complete module or file");
 }
 
-static bool judge_matched(const Judging *judging, Comparison *comparison, Error *error)
+/* A place's cost is the first of its totals: time, if it has one. */
+static bool give_costs(const Judging *judging, Comparison *comparison, Error *error)
 {
-    const Keys *keys = &comparison->keys;
-    Findings *findings = &comparison->findings;
-    bool has_roots = !judging->has_summary || !keys_have(keys, KEY_PASS);
-    bool ok = !has_roots || judge_whole(judging, findings, &comparison->resolution, error);
-    bool has_whole_rows = findings->count;
-    ok = ok && (!keys->count || judge_rows(judging, keys, findings, error)) &&
-         (comparison->has_new_failure || has_shared_value(comparison) ||
-          explain_nothing(comparison, error));
-    for (size_t i = 0; i < findings->count; i++)
-        mark_whole_build(comparison, &findings->items[i], has_whole_rows);
-    VECTOR_SORT(*findings, finding_order);
-    if (findings->count)
-        mark_namesakes(findings);
+    Findings totals = {0};
+    Map by_place = {0};
+    bool ok = find_rows(judging, (Query){.keys = judging->places},
+                        jobs_with(judging, WORK_ONE_SIDED, 0, NULL), &totals, error);
+    for (size_t i = 0; i < totals.count; i++) {
+        const Finding *total = &totals.items[i];
+        const char *place[] = {total->names[KEY_MODULE], total->names[KEY_FILE]};
+        const Finding **best = map_get(&by_place, MAP_KEY(place), sizeof *best);
+        if (finding_delta(total) && design_trusts(&judging->design, total->measure) &&
+            (!*best || measure_order(total->measure, (*best)->measure) < 0))
+            *best = total;
+    }
+    for (size_t i = 0; i < comparison->exclusions.count; i++) {
+        Exclusion *exclusion = &comparison->exclusions.items[i];
+        const char *place[] = {exclusion->module, exclusion->file};
+        const Finding *const *best = map_find(&by_place, MAP_KEY(place));
+        if (exclusion->is_one_sided && best && *best) {
+            exclusion->cost_measure = (*best)->measure;
+            exclusion->cost = amount_magnitude(finding_delta(*best));
+        }
+        /* No total has it. */
+        comparison->is_partial |=
+            exclusion->is_one_sided && (!exclusion->cost_measure || !comparison->overall.count);
+    }
+    map_release(&by_place);
+    free(totals.items);
     return ok;
 }
 
-static bool judge(Repetitions sides[SIDE_COUNT], const Keys *shared, const CompareOptions *options,
-                  Comparison *comparison, Error *error)
+typedef struct {
+    const Job *first;
+    bool *is_present;
+} Presence;
+
+static void note_presence(const Job *job, const Measurements *measurements, void *context)
 {
-    Design design;
-    design_init(&design, sides, options->thresholds_only, comparison);
-    comparison->method = design.method;
+    const Presence *presence = context;
+    for (size_t i = 0; i < measurements->count; i++)
+        presence->is_present[job - presence->first] |= measurements->items[i].series->measure->is_wanted;
+}
+
+/* A summary has no row for a module in which nothing was selected. */
+static bool match(Judging *judging, Comparison *comparison, Error *error)
+{
+    MatchRequest request = {judging->places, !comparison->method->is_literal, {0}};
+    for (Side side = OLD; judging->has_summary && side < SIDE_COUNT; side++) {
+        const Build *build = judging->sides[side].build;
+        Presence presence = {build->jobs.items,
+                             arena_alloc(judging->arena, (build->jobs.count + 1) * sizeof(bool))};
+        if (!visit_counted_jobs(build, note_presence, &presence, error))
+            return false;
+        request.is_present[side] = presence.is_present;
+    }
+    judging->match = match_builds(judging->sides, &request, comparison);
+    return weigh_begin(judging, error);
+}
+
+static void set_allowance(Judging *judging, Comparison *comparison)
+{
+    Amount points = judging->thresholds->growth;
+    double source_percent;
+    if (!comparison->difference.is_of_sources || points == AMOUNT_ABSENT)
+        return;
+    difference_source_percent(&comparison->difference, &source_percent);
+    judging->allows_growth = comparison->allows_growth = true;
+    judging->allowance = comparison->allowance =
+        fmax(0, source_percent) + (double)amount_to_real(points);
+}
+
+static bool judge(Judging *judging, Comparison *comparison, Error *error)
+{
+    if (!match(judging, comparison, error))
+        return false;
+    set_allowance(judging, comparison);
+    if (!weigh_rows(judging, &comparison->keys, NULL, &comparison->findings, comparison, error) ||
+        (judging->match.has_one_sided && !give_costs(judging, comparison, error)) ||
+        (!comparison->has_new_failure && !has_shared_value(comparison) &&
+         !explain_nothing(comparison, error)))
+        return false;
+    VECTOR_SORT(comparison->findings, finding_order);
+    VECTOR_SORT(comparison->overall, finding_order);
+    settings_compare(judging->sides, comparison);
+    comparison_sort_caveats(comparison);
+    bool ok = judge_unseen(judging->sides, judging->thresholds, comparison, error);
+    comparison->verdict = outcome_of(comparison, false);
+    comparison->gated_verdict = outcome_of(comparison, true);
+    return ok;
+}
+
+static bool compare_settled(Repetitions sides[SIDE_COUNT], const Keys *shared,
+                            const CompareOptions *options, Comparison *comparison, Error *error)
+{
     Judging judging = {.sides = sides,
                        .places = places_of(shared),
-                       .design = &design,
+                       .has_summary = comparison->is_summary[OLD] || comparison->is_summary[NEW],
                        .thresholds = &options->thresholds,
-                       .arena = &comparison->arena,
-                       .has_summary = comparison->is_summary[OLD] || comparison->is_summary[NEW]};
-    match_builds(sides, &judging.places, comparison, judging.shortfalls);
-    bool has_lone = judging.shortfalls[OLD].lone_count || judging.shortfalls[NEW].lone_count;
-    /* The overall total repeats the whole build's tests, on mostly the same readings. */
-    judging.budget = 1 / fmax(1, (double)options->comparison_count) / (has_lone ? 1.5 : 1);
-
-    bool ok = judging_begin(&judging, error) && judge_matched(&judging, comparison, error) &&
-              (!has_lone || judge_overall(&judging, comparison, error));
-    compare_settings(sides, comparison);
-    allow_for_races(sides, comparison);
-    comparison_sort_caveats(comparison);
-    ok = ok && judge_unseen(sides, &options->thresholds, comparison, error);
-    comparison->verdict = verdict_of(comparison, false);
-    comparison->gated_verdict = verdict_of(comparison, true);
-    ok = ok && explain_changes(&judging, options->has_details, comparison, error);
-    judging_release(&judging);
-    design_release(&design);
+                       .budget = 1 / fmax(1, (double)options->comparison_count),
+                       .arena = &comparison->arena};
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        judging.is_narrowed |=
+            judging.has_summary || (sides[side].build->selection && *sides[side].build->selection);
+    design_init(&judging.design, sides, options->thresholds_only, comparison);
+    judging.race = settings_race(sides, comparison->method);
+    bool ok = judge(&judging, comparison, error) &&
+              options->explain(&judging, options->has_details, comparison, error);
+    map_release(&judging.lacked);
+    design_release(&judging.design);
     return ok;
 }
 
@@ -201,7 +236,7 @@ bool compare_builds(Build builds[SIDE_COUNT], const CompareOptions *options, Com
         message_mute_warnings(false);
         comparison->is_summary[side] = builds[side].is_summary;
     }
-    ok = ok && judge(sides, &shared, options, comparison, error);
+    ok = ok && compare_settled(sides, &shared, options, comparison, error);
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         comparison->repetitions[side] = repetitions_count(&sides[side]);
         comparison->sample_counts[side] = sides[side].runs.count;

@@ -2,8 +2,7 @@
 #ifndef JUDGE_COMPARE_H
 #define JUDGE_COMPARE_H
 
-#include "judge/comparison.h"
-#include "model/build.h"
+#include "judge/judging.h"
 
 typedef struct {
     /* What a row is. With none: a pass, or what a summary has. */
@@ -17,11 +16,9 @@ typedef struct {
     bool has_details;
     /* That side was compared before, so its warnings have been given. */
     bool has_warned[SIDE_COUNT];
+    /* Adds the causes, once the verdicts are given. */
+    bool (*explain)(const Judging *judging, bool has_details, Comparison *comparison, Error *error);
 } CompareOptions;
-
-/* What stats-compare uses when it is given no option. */
-#define COMPARE_DEFAULTS \
-    ((CompareOptions){.thresholds = {AMOUNT_ONE, AMOUNT_ABSENT}, .divide_by = 1})
 
 /* Fills a zeroed comparison, which outlives the builds but not their registry. Fails if there is
  * nothing to compare, unless that is because new work fails. */

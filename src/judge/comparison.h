@@ -2,70 +2,20 @@
 #ifndef JUDGE_COMPARISON_H
 #define JUDGE_COMPARISON_H
 
+#include "judge/finding.h"
 #include "model/account.h"
-#include "model/key.h"
-#include "model/policy.h"
-
-typedef enum { OLD, NEW, SIDE_COUNT } Side;
-
-static inline Side other_side(Side side)
-{
-    return side == OLD ? NEW : OLD;
-}
-
-/* In the order that reports list them. */
-typedef enum {
-    ROW_REGRESSED,
-    ROW_IMPROVED,
-    ROW_INCONCLUSIVE,
-    ROW_CHANGED,
-    ROW_ADDED,
-    ROW_REMOVED,
-    ROW_UNCHANGED,
-    ROW_VERDICT_COUNT
-} RowVerdict;
 
 /* From the mildest to the gravest. */
 typedef enum {
     VERDICT_NO_CHANGE,
     VERDICT_IMPROVEMENT,
+    VERDICT_GROWTH,
     VERDICT_INCONCLUSIVE,
     VERDICT_REGRESSION,
     VERDICT_COUNT
 } Verdict;
 
-extern const char *const side_names[SIDE_COUNT];
-extern const char *const row_verdict_names[ROW_VERDICT_COUNT];
 extern const char *const verdict_names[VERDICT_COUNT];
-
-/* How two builds were judged. */
-typedef enum {
-    METHOD_THRESHOLDS,
-    METHOD_SINGLE_RUN,
-    METHOD_REPETITIONS,
-    METHOD_PAIRED,
-    METHOD_COUNT
-} Method;
-
-/* What one row's verdict rests on. */
-typedef enum {
-    BASIS_THRESHOLDS,
-    BASIS_EXACT,
-    BASIS_SINGLE_RUN,
-    BASIS_TEST,
-    /* The reading means nothing here, as wall time does in a replay. */
-    BASIS_NONE,
-    BASIS_COUNT
-} Basis;
-
-extern const char *const method_names[METHOD_COUNT];
-extern const char *const basis_names[BASIS_COUNT];
-
-/* A change in per cent, with its 95% interval. */
-typedef struct {
-    double percent, low, high;
-    bool is_known;
-} Interval;
 
 /* A module's, file's or entity's part of a change. Without a name, it is all the others'. */
 typedef struct {
@@ -84,65 +34,17 @@ typedef struct {
 typedef enum { BLAME_MODULES, BLAME_FILES, BLAME_ENTITIES, BLAME_COUNT } BlameKind;
 
 /* Where a change lies. */
-typedef struct {
+typedef struct Blame {
     Shares by[BLAME_COUNT];
     /* The entity that has most of it inside, as a header has those that it includes; or NULL. */
     const char *through;
 } Blame;
 
-typedef struct {
-    /* By key; NULL where the row was merged over it. */
-    const char *names[KEY_COUNT];
-    const Measure *measure;
-    Amount values[SIDE_COUNT];
-    /* Each repetition's value; NULL where that side has none. */
-    const Amount *samples[SIDE_COUNT];
-    /* What one of a profiler's samples stands for, in base units; 0 if there is no such thing. */
-    double period;
-    /* It is the sum of user and system time, which the builds have only apart. */
-    bool is_sum;
-    /* What its compiles tell of its noise, or NULL. */
-    const struct Luck *luck;
-
-    RowVerdict verdict;
-    Basis basis;
-    /* As measured, and against the other passes of the same runs. */
-    Interval change, relative;
-    /* Where `relative` is known: how the other passes moved where this one ran, as a ratio. */
-    double pace;
-    /* The same where the verdict is about `relative`. Else 0. */
-    double drift;
-    /* It is inconclusive for noise alone; and it looks like a change all the same. */
-    bool is_noisy, is_suspect;
-    /* It moved no further than a race among Swift's jobs could have moved it. */
-    bool is_raced;
-    /* It moved only as the whole build did. */
-    bool follows_whole;
-    /* Another row tells of the same change: a pass inside it, or another clock. */
-    bool is_echo;
-    /* It is among the comparison's causes. */
-    bool is_cause;
-    /* It is about the whole build. Such a row may also have a pass, like Swift's code size. */
-    bool is_whole;
-    /* It says what a row about the whole build says already. */
-    bool repeats_whole;
-    /* A compiler's counter that goes by the same words as one of the wrapper's metrics. */
-    bool has_namesake;
-    /* It is one more clock's reading of the whole build. */
-    bool is_secondary;
-    /* That clock is one that under half of the work has, such as the C files of a Swift package. */
-    bool is_minority;
-    /* Its figures leave out the modules or files that may lack work on one side. */
-    bool omits_doubtful;
-    const Blame *blame; /* or NULL */
-} Finding;
-
-typedef VECTOR(Finding) Findings;
-
 /* What reports say of a finding that omits doubtful work. */
 #define PARTIAL_ROW_REMARK "complete work only"
 /* And of one in the overall total. */
 #define OVERALL_REMARK "with unmatched work"
+#define UNEDITED_REMARK "files that were not edited"
 
 /* A pass that accounts for part of a regression. */
 typedef struct {
@@ -152,7 +54,7 @@ typedef struct {
 
 typedef VECTOR(Cause) Causes;
 
-/* Work that was not compared. */
+/* Work that was not compared like with like. */
 typedef struct {
     /* NULL where it is not about one. */
     const char *module, *file;
@@ -161,7 +63,7 @@ typedef struct {
     bool is_new_failure;
     /* What newly fails: the file, or the module where files are not matched. Otherwise NULL. */
     const char *failed_name;
-    /* A warning that leaves the verdict as it is. */
+    /* It leaves the verdict as it is. */
     bool is_harmless;
     /* Only one side has this work, and it costs this much there if the measure is not NULL. */
     bool is_one_sided;
@@ -192,13 +94,28 @@ typedef struct {
     const char *cause;
 } Unseen;
 
+/* What differs between the sides, by the identities of their compiles. Zeroed is unknown. */
+typedef struct {
+    size_t compiles, differing;
+    /* The sources changed, and the compiler did not. */
+    bool is_of_sources;
+    /* The project's own text, in bytes; 0 if unknown. */
+    double source_bytes[SIDE_COUNT];
+} Difference;
+
 typedef struct {
     const char *label; /* or NULL */
     Keys keys;
-    Method method;
+    const struct Method *method;
+    Difference difference;
+    /* Whether the build may grow, and by how many per cent. */
+    bool allows_growth;
+    double allowance;
     Findings findings; /* the whole build first, then the most important first */
-    /* The whole build again, with the work that only one side has. Empty if there is none. */
+    /* The whole build with all its work, doubtful or not, if some is on one side only. */
     Findings overall;
+    /* The time of the files that were not edited. Its measure is NULL unless growth is allowed. */
+    Finding unedited;
     /* The largest first. The rest of the increase is spread over other passes. */
     Causes causes;
     Exclusions exclusions;
@@ -230,6 +147,8 @@ typedef struct {
     Amount percent;
     /* Absent for the default, which depends on the method. */
     Amount min_time;
+    /* How many points more than its source a build may grow; absent for no such allowance. */
+    Amount growth;
 } Thresholds;
 
 /* The minimum time of the threshold rule. */
@@ -257,35 +176,14 @@ static inline bool keys_are_pass(const Keys *keys)
     return keys->count == 1 && keys->items[0] == KEY_PASS;
 }
 
-static inline bool finding_has_moved(const Finding *finding)
+/* By how many per cent the project's source grew. False if that is not known. */
+static inline bool difference_source_percent(const Difference *difference, double *percent)
 {
-    return finding->verdict <= ROW_IMPROVED;
+    const double *bytes = difference->source_bytes;
+    *percent = bytes[OLD] > 0 && bytes[NEW] > 0 ? 100 * (bytes[NEW] / bytes[OLD] - 1) : 0;
+    return bytes[OLD] > 0 && bytes[NEW] > 0;
 }
 
-/* It looks like a change, and its runs cannot tell. */
-static inline bool finding_is_unconfirmed(const Finding *finding)
-{
-    return finding->is_noisy && (finding->basis == BASIS_SINGLE_RUN || finding->is_raced);
-}
-
-static inline bool findings_share_names(const Finding *a, const Finding *b)
-{
-    return memcmp(a->names, b->names, sizeof a->names) == 0;
-}
-
-/* New less old as a percentage of old's size. False where there is no such figure. */
-bool finding_percent(const Finding *finding, long double *percent);
-/* New less old, with an absent value as zero. */
-Amount finding_delta(const Finding *finding);
-/* One side's value in base units, with an absent one as zero. */
-double finding_value(const Finding *finding, Side side);
-/* The larger of the two, whatever their signs. */
-double finding_size(const Finding *finding);
-/* New less old in base units, as if old had drifted by that ratio too, unless it is 0. */
-double finding_increase(const Finding *finding, double drift);
-/* Time leads, then instructions, then memory and size, then the other counters. */
-int measure_order(const Measure *a, const Measure *b);
-int measure_importance(const Measure *measure);
 /* Puts the gravest and the costliest of its exclusions and warnings first. */
 void comparison_sort_caveats(Comparison *comparison);
 Verdict report_verdict(const Report *report);

@@ -3,120 +3,153 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "judge/readings.h"
-#include "judge/sharing.h"
+#include "base/memory.h"
+#include "judge/statistics.h"
 
-/* How many compiles are taken to have the same luck. */
-#define SHARING_LUCK 2
+enum {
+    /* How many rows on each side of one count as being of its size. */
+    NEIGHBOURS = 8,
+    /* The degrees of freedom that they add. Passes nest, so they hold less than their number. */
+    LEAST_ADDED = 8,
+    MOST_ADDED = 20,
+    ROWS_PER_ADDED = 3,
+};
+/* A row whose instrument alone errs by this much cannot show how fast a run was. */
+#define TOO_COARSE 0.5
 
-double test_chance(const Test *test, bool of_rise)
+double test_p_value(const Test *test, bool of_rise)
 {
     double change = of_rise ? test->change : -test->change;
-    double by_runs = test->error > 0 ? student_tail(change / test->error, test->freedom) : 0;
+    double by_runs =
+        test->error > 0 ? student_tail(change / test->error, test->degrees_of_freedom) : 0;
     return fmax(by_runs, student_tail(change / test->least_error, INFINITY));
 }
 
-double test_margin(const Test *test, double chance)
+double test_margin(const Test *test, double p_value)
 {
-    /* No t is under the normal's, so the floor often need not be looked at. */
-    double by_runs = test->error > 0 ? test->error * student_critical(chance, test->freedom) : 0;
-    return test->error >= test->least_error
-               ? by_runs
-               : fmax(by_runs, test->least_error * student_critical(chance, INFINITY));
+    double by_runs =
+        test->error > 0 ? test->error * student_critical(p_value, test->degrees_of_freedom) : 0;
+    return fmax(by_runs, test->least_error * student_critical(p_value, INFINITY));
 }
 
-static void choose_scale(const Family *family, Estimate *row)
+double estimate_scale(const double *readings, size_t count)
 {
     Moments sizes = {0};
     bool is_positive = true;
-    for (size_t i = 0; i < family->width; i++) {
-        double reading = reading_at(family, row, i);
-        moments_add(&sizes, fabs(reading));
-        is_positive &= isnan(reading) || reading > 0;
+    for (size_t run = 0; run < count; run++) {
+        moments_add(&sizes, fabs(readings[run]));
+        is_positive &= isnan(readings[run]) || readings[run] > 0;
     }
-    row->scale = is_positive ? 0 : sizes.mean > 0 ? sizes.mean : 1;
+    return is_positive ? 0 : sizes.mean > 0 ? sizes.mean : 1;
 }
 
-/* Compiles that run at about the same time have the same luck. */
-static double least_variance(const Family *family, const Estimate *row)
+static Contrast contrast_of(const double *values, Runs runs)
 {
-    const Luck *luck = row->finding->luck;
-    double sharing = fmin(SHARING_LUCK, 1 / luck_concentration(luck, BY_SIZE));
-    return sharing * luck_variance(luck, BY_SIZE, 1).value * pow(coverage_of(family, row), 2);
+    Moments pairs = {0};
+    for (size_t run = 0; runs.are_paired && run < runs.old_count; run++)
+        moments_add(&pairs, values[runs.old_count + run] - values[run]);
+    return pairs.count > 0 ? contrast_pairs(&pairs)
+                           : contrast_groups(values, runs.old_count, runs.count);
 }
 
-static void estimate_alone(const Family *family, Estimate *row, double step)
+static double on_scale(const Estimate *row, double reading)
 {
-    choose_scale(family, row);
-    Contrast contrast = contrast_row(family, row);
-    /* Runs that agree better than their compiles' luck allows do so by chance. */
-    if (row->finding->luck)
-        contrast.spread.value = fmax(contrast.spread.value, least_variance(family, row));
-    row->raw = (Test){contrast.change, sqrt(contrast.spread.value * contrast.weight),
-                      contrast.spread.freedom,
-                      readings_least_error(row->finding, family->design, step, row->scale)};
+    return row->scale > 0 ? reading / row->scale : log(reading);
 }
 
-static void estimate_family(Family *family, bool shares_noise)
+static const double *adjusted_of(const Estimate *row)
 {
-    const Measure *measure = family->rows->finding->measure;
-    double step = measure->unit == UNIT_SECONDS ? 1 : 0;
-    for (size_t i = 0; step > 0 && i < family->count; i++)
-        step = fmin(step, readings_step(family->rows[i].finding, family->design));
-    for (size_t i = 0; i < family->count; i++) {
-        estimate_alone(family, &family->rows[i], step);
-        shares_noise &= family->rows[i].raw.freedom > 0;
+    return row->adjusted ? row->adjusted : row->readings;
+}
+
+static Test test_of(const Estimate *row, Contrast contrast, Variance variance)
+{
+    return (Test){contrast.change, sqrt(variance.value * contrast.weight),
+                  variance.degrees_of_freedom, row->own.least_error};
+}
+
+void estimate_alone(Estimate *row, Runs runs)
+{
+    double *values = memory_zeroed(runs.count, sizeof *values);
+    for (size_t run = 0; run < runs.count; run++)
+        values[run] = on_scale(row, row->readings[run]);
+    Contrast contrast = contrast_of(values, runs);
+    row->own = test_of(row, contrast, contrast.spread);
+    free(values);
+}
+
+/* A run's factor is the median, over the rows, of its deviation from the row's mean logarithm. */
+static bool find_run_factors(Estimate *const *rows, size_t count, Runs runs, double *factors)
+{
+    double *deviations = memory_zeroed(count * runs.count, sizeof *deviations);
+    size_t precise = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (rows[i]->scale > 0 || rows[i]->own.least_error >= TOO_COARSE)
+            continue;
+        Moments logs = {0};
+        for (size_t run = 0; run < runs.count; run++)
+            moments_add(&logs, log(adjusted_of(rows[i])[run]));
+        for (size_t run = 0; run < runs.count; run++) {
+            double deviation = log(adjusted_of(rows[i])[run]) - logs.mean;
+            deviations[run * count + precise] = isnan(deviation) ? 0 : deviation;
+        }
+        precise++;
     }
-    if (shares_noise && measure_is_timed(measure) && family_find_factors(family))
-        share_noise(family);
+    for (size_t run = 0; precise >= FEWEST_FOR_FACTOR && run < runs.count; run++)
+        factors[run] = median_of(deviations + run * count, precise);
+    free(deviations);
+    return precise >= FEWEST_FOR_FACTOR;
 }
 
-static int family_order(const Estimate *a, const Estimate *b)
+/* A row's change is what the factors did to it, and a residual. */
+typedef struct {
+    Contrast pace, residual;
+} Parts;
+
+static Parts split(const Estimate *row, Runs runs, const double *factors, double *values)
 {
-    return measure_order(a->finding->measure, b->finding->measure);
+    Parts parts;
+    for (size_t run = 0; run < runs.count; run++)
+        values[run] = on_scale(row, adjusted_of(row)[run] / exp(factors[run]));
+    parts.residual = contrast_of(values, runs);
+    for (size_t run = 0; run < runs.count; run++)
+        values[run] = on_scale(row, row->readings[run]) - values[run];
+    parts.pace = contrast_of(values, runs);
+    return parts;
 }
 
-static int row_order(const void *left, const void *right)
+void estimate_together(Estimate *const *rows, size_t count, Runs runs)
 {
-    const Estimate *a = left;
-    const Estimate *b = right;
-    int order = family_order(a, b);
-    order = order ? order : ORDER(is_approximate(a), is_approximate(b));
-    order = order ? order : ORDER(finding_size(b->finding), finding_size(a->finding));
-    return order ? order : ORDER(a->finding, b->finding);
-}
-
-void estimate_changes(Estimate *rows, size_t count, const Design *design, bool shares_noise)
-{
-    if (count > 1)
-        qsort(rows, count, sizeof *rows, row_order);
-    Family family;
-    family_init(&family, design);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && family_order(&rows[first], &rows[end]) == 0)
-            end++;
-        family_set_rows(&family, rows + first, end - first);
-        estimate_family(&family, shares_noise);
+    double *factors = memory_zeroed(2 * runs.count, sizeof *factors);
+    if (!find_run_factors(rows, count, runs, factors)) {
+        free(factors);
+        return;
     }
-    family_release(&family);
-}
-
-double estimate_percent(const Estimate *row, double change)
-{
-    if (row->scale == 0 || change == 0)
-        return 100 * expm1(change);
-    return 100 * change * row->scale / fabs(finding_value(row->finding, OLD));
-}
-
-Interval estimate_interval(const Estimate *row, const Test *test)
-{
-    if (test->freedom == 0)
-        return (Interval){0};
-    double margin = test_margin(test, TAIL);
-    Interval interval = {estimate_percent(row, test->change),
-                         estimate_percent(row, test->change - margin),
-                         estimate_percent(row, test->change + margin), true};
-    if (finding_value(row->finding, OLD) > 0 && finding_value(row->finding, NEW) >= 0)
-        interval.low = fmax(interval.low, -100);
-    return isfinite(interval.low) && isfinite(interval.high) ? interval : (Interval){0};
+    Parts *parts = memory_zeroed(count, sizeof *parts);
+    Variance *variances = memory_zeroed(count, sizeof *variances);
+    bool is_repeated = true;
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = split(rows[i], runs, factors, factors + runs.count);
+        variances[i] = parts[i].residual.spread;
+        /* Equal readings would otherwise drag their neighbours down without limit. */
+        variances[i].value = fmax(variances[i].value, pow(rows[i]->own.least_error, 2));
+        is_repeated &= variances[i].degrees_of_freedom > 0;
+    }
+    double worth = (double)count / ROWS_PER_ADDED;
+    if (is_repeated)
+        variances_moderate(variances, count, NEIGHBOURS, fmin(LEAST_ADDED, worth),
+                           fmin(MOST_ADDED, worth));
+    for (size_t i = 0; i < count; i++) {
+        Estimate *row = rows[i];
+        row->has_relative = true;
+        row->pace = parts[i].pace.change;
+        row->relative = test_of(row, parts[i].residual, variances[i]);
+        parts[i].residual.change = row->own.change;
+        if (is_repeated)
+            row->own =
+                test_of(row, parts[i].residual, variance_sum(variances[i], parts[i].pace.spread));
+    }
+    free(factors);
+    free(parts);
+    free(variances);
 }

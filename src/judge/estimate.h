@@ -1,43 +1,53 @@
-/* Estimating each row's change, and how sure that is, from its repetitions. */
+/* Estimating changes, and their errors, from repeated readings. Nothing here knows of builds. */
 #ifndef JUDGE_ESTIMATE_H
 #define JUDGE_ESTIMATE_H
 
-#include "judge/design.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+/* With fewer rows, their median says too little about a run or a job. */
+enum { FEWEST_FOR_FACTOR = 10 };
+
+/* An array by run has the old side's runs and then the new side's. */
+typedef struct {
+    size_t old_count, count;
+    bool are_paired;
+} Runs;
 
 /* A change in the logarithm of a value, with its standard error. */
 typedef struct {
-    double change, error, freedom;
-    /* What the instrument's own steps or samples allow, however well the repetitions agree. */
+    double change, error, degrees_of_freedom;
+    /* What the instrument's own steps or samples allow, however well the runs agree. */
     double least_error;
 } Test;
 
-/* The chance of seeing such a rise, or such a fall, if nothing changed. */
-double test_chance(const Test *test, bool of_rise);
-/* The change whose chance is that. */
-double test_margin(const Test *test, double chance);
+/* One-sided, for a rise or for a fall. */
+double test_p_value(const Test *test, bool of_rise);
+/* The change that has that p-value. */
+double test_margin(const Test *test, double p_value);
 
 typedef struct {
-    Finding *finding;
-    /* Where a reading is not positive there is no logarithm, and changes are fractions of this. */
+    /* By run; NAN where there is none. */
+    const double *readings;
+    /* The same with the per-job factors divided out, or NULL. */
+    const double *adjusted;
+    /* Where a reading is not positive there is no logarithm, and changes are fractions of this.
+     * Otherwise 0. */
     double scale;
-    /* With no freedom, only `change` and `least_error` are known. */
-    Test raw;
-    /* Without what the other rows did in the same runs. All zero where that is not known. */
+    /* The caller sets its `least_error`. */
+    Test own;
+    /* Without what the other rows did in the same runs, which is `pace`. */
     Test relative;
-    /* The same with the compiles weighted evenly. All zero without two of them. */
-    Test typical;
-    /* What those others did; and their change in the compiles where this row ran. */
-    Test common;
     double pace;
-    /* Its work falls to one compile in one run and to another in the next. */
-    bool is_passed_around;
+    bool has_relative;
 } Estimate;
 
-/* Estimates rows whose findings are set. With `shares_noise`, rows of one timed metric lend each
- * other strength. This reorders them. */
-void estimate_changes(Estimate *rows, size_t count, const Design *design, bool shares_noise);
-/* A change on a row's scale as a percentage of its old value; infinite if that is zero. */
-double estimate_percent(const Estimate *row, double change);
-Interval estimate_interval(const Estimate *row, const Test *test);
+/* The `scale` for some readings. */
+double estimate_scale(const double *readings, size_t count);
+/* Student's t. */
+void estimate_alone(Estimate *row, Runs runs);
+/* For rows of one clock, the largest first, that were each estimated alone. They give each run a
+ * factor, and moderate each other's variances. Does nothing if too few are precise enough. */
+void estimate_together(Estimate *const *rows, size_t count, Runs runs);
 
 #endif

@@ -1,81 +1,39 @@
 #include "judge/match.h"
 
-#include <stdlib.h>
-
-#include "base/map.h"
+#include "judge/difference.h"
 #include "model/profile.h"
 
-typedef enum { FAILS_NEVER, FAILS_SOMETIMES, FAILS_ALWAYS } Failing;
-
-/* One job, as both sides know it. */
-typedef struct Work {
-    const Job *example;
-    struct Work *next;
-    size_t jobs[SIDE_COUNT];
-    Failing failing[SIDE_COUNT];
-    bool has_gap[SIDE_COUNT], lacks_passes[SIDE_COUNT];
-    bool is_dropped;
-} Work;
-
-/* What is matched as one: a file, or a Swift module. */
 typedef struct {
-    const char *module, *file;
-    Work *first, *last;
-    size_t jobs[SIDE_COUNT];
-    bool has_failed[SIDE_COUNT], has_gap[SIDE_COUNT];
-    bool is_dropped, is_doubtful, is_lone;
-} Piece;
-
-typedef struct {
-    Repetitions *sides;
+    const Repetitions *sides;
+    const MatchRequest *request;
     Comparison *comparison;
-    Shortfall *shortfalls;
-    bool by_module, by_file, has_summary, all_are_doubtful;
+    Match match;
+    Pieces pieces;
+    Fates fates;
+    bool all_are_doubtful;
     /* A damaged file of the old side may have held what looks like added work. */
     bool may_hide_old_work;
-    Map piece_index, work_index, listings;
-    VECTOR(Piece *) pieces;
+    /* Added work may be that work under another name. */
+    bool has_missing_work;
+    Map listings;
 } Matching;
 
-static Piece *piece_of(Matching *matching, const Job *job)
+static bool is_present(const Matching *matching, Side side, size_t index)
 {
-    bool by_file =
-        matching->by_file && (matching->has_summary || !catalogue_matches_by_module(job->producer));
-    const char *key[] = {matching->by_module && *job->module ? job->module : NULL,
-                         by_file && *job->file ? job->file : NULL};
-    size_t known = matching->piece_index.count;
-    Piece *piece = map_get(&matching->piece_index, MAP_KEY(key), sizeof *piece);
-    if (matching->piece_index.count > known) {
-        piece->module = key[0];
-        piece->file = key[1];
-        VECTOR_PUSH(matching->pieces, piece);
-    }
-    return piece;
+    const bool *is_present = matching->request->is_present[side];
+    return matching->sides[side].build->jobs.items[index].is_counted &&
+           (!is_present || is_present[index]);
 }
 
-static Work *work_of(Matching *matching, const Job *job)
-{
-    const char *key[] = {job->module, job->file, job->producer, job->variant};
-    Work *work = map_get(&matching->work_index, MAP_KEY(key), sizeof *work);
-    if (!work->example) {
-        Piece *piece = piece_of(matching, job);
-        work->example = job;
-        *(piece->last ? &piece->last->next : &piece->first) = work;
-        piece->last = work;
-    }
-    return work;
-}
-
-/* Each side's jobs are weighted by the other's repetitions, which makes the counts comparable. */
 static void count_jobs(Matching *matching, Side side)
 {
     const Jobs *jobs = &matching->sides[side].build->jobs;
     size_t others = repetitions_count(&matching->sides[other_side(side)]);
     size_t weight = others ? others : 1;
     for (size_t i = 0; i < jobs->count; i++) {
-        if (jobs->items[i].is_counted) {
-            work_of(matching, &jobs->items[i])->jobs[side] += weight;
-            piece_of(matching, &jobs->items[i])->jobs[side] += weight;
+        if (is_present(matching, side, i)) {
+            work_of(&matching->pieces, &jobs->items[i])->jobs[side] += weight;
+            piece_of(&matching->pieces, &jobs->items[i])->jobs[side] += weight;
         }
     }
 }
@@ -84,7 +42,7 @@ static void count_jobs(Matching *matching, Side side)
 static bool is_unplaced(const Matching *matching, const Gap *gap)
 {
     return gap->kind == GAP_SKIPPED && !*gap->job->module &&
-           (matching->by_module || !matching->has_summary);
+           (matching->pieces.by_module || !matching->pieces.has_summary);
 }
 
 static void count_gaps(Matching *matching, Side side)
@@ -94,18 +52,18 @@ static void count_gaps(Matching *matching, Side side)
         const Gap *gap = &repetitions->gaps.items[i];
         if (is_unplaced(matching, gap)) {
             /* With whole directories, the file that it held shows as missing by itself. */
-            matching->shortfalls[side].lacks_jobs |= matching->has_summary;
-            matching->all_are_doubtful |= matching->has_summary;
+            matching->match.shortfalls[side].lacks_jobs |= matching->pieces.has_summary;
+            matching->all_are_doubtful |= matching->pieces.has_summary;
             matching->may_hide_old_work |= side == OLD;
         } else if (gap->kind == GAP_NO_STATS) {
-            work_of(matching, gap->job)->lacks_passes[side] = true;
+            work_of(&matching->pieces, gap->job)->lacks_passes[side] = true;
         } else if (gap->kind == GAP_FAILED) {
-            piece_of(matching, gap->job)->has_failed[side] = true;
-            work_of(matching, gap->job)->failing[side] =
+            piece_of(&matching->pieces, gap->job)->has_failed[side] = true;
+            work_of(&matching->pieces, gap->job)->failing[side] =
                 gap->job->is_counted || !repetitions->runs.count ? FAILS_ALWAYS : FAILS_SOMETIMES;
         } else if (gap->kind <= GAP_UNEVEN) {
-            piece_of(matching, gap->job)->has_gap[side] = true;
-            work_of(matching, gap->job)->has_gap[side] = true;
+            piece_of(&matching->pieces, gap->job)->has_gap[side] = true;
+            work_of(&matching->pieces, gap->job)->has_gap[side] = true;
         }
     }
 }
@@ -138,20 +96,20 @@ static bool is_new_failure(Matching *matching, const Gap *gap)
         return build_failing(&matching->sides[NEW]) > build_failing(&matching->sides[OLD]);
     if (gap->kind != GAP_FAILED)
         return false;
-    const Work *work = work_of(matching, gap->job);
+    const Work *work = work_of(&matching->pieces, gap->job);
     if (!work->jobs[OLD] && !work->failing[OLD])
-        return !has_vanished_failure(piece_of(matching, gap->job));
+        return !has_vanished_failure(piece_of(&matching->pieces, gap->job));
     return work->failing[NEW] > work->failing[OLD];
 }
 
 /* Its job metrics are sound, and so are the passes where neither side has any for it. */
 static void note_lack_of_passes(Matching *matching, Side side, const Job *job)
 {
-    const Work *work = work_of(matching, job);
-    Piece *piece = piece_of(matching, job);
+    const Work *work = work_of(&matching->pieces, job);
+    Piece *piece = piece_of(&matching->pieces, job);
     if (work->lacks_passes[other_side(side)] || !piece->jobs[other_side(side)])
         return;
-    matching->shortfalls[side].lacks_passes = piece->is_doubtful = true;
+    matching->match.shortfalls[side].lacks_passes = piece->is_doubtful = true;
 }
 
 /* Stands for a gap that is the same in every repetition, and perhaps on both sides. */
@@ -185,6 +143,15 @@ static Exclusion *list_once(Matching *matching, Exclusions *list, Side side, con
     return &list->items[listing->index];
 }
 
+/* A job that covers several files is named after the first. Its error begins with the right one. */
+static const char *file_of_error(const Job *job, Arena *arena)
+{
+    size_t length = strcspn(job->note, ":");
+    return job->note[length] && strspn(job->note + length + 1, "0123456789")
+               ? arena_copy(arena, job->note, length)
+               : NULL;
+}
+
 static void list_gap(Matching *matching, Side side, const Gap *gap)
 {
     Comparison *comparison = matching->comparison;
@@ -192,15 +159,17 @@ static void list_gap(Matching *matching, Side side, const Gap *gap)
         note_lack_of_passes(matching, side, gap->job);
         list_once(matching, &comparison->warnings, side, gap);
     } else if (gap->kind == GAP_REUSED) {
-        matching->shortfalls[side].skipped_code_generation = true;
-        piece_of(matching, gap->job)->is_doubtful = true;
+        matching->match.shortfalls[side].skipped_code_generation = true;
+        piece_of(&matching->pieces, gap->job)->is_doubtful = true;
         list_once(matching, &comparison->warnings, side, gap);
     } else {
         Exclusion *entry = list_once(matching, &comparison->exclusions, side, gap);
         if (entry && side == NEW && is_new_failure(matching, gap)) {
-            const Piece *piece = gap->kind == GAP_FAILED ? piece_of(matching, gap->job) : NULL;
+            const Piece *piece = gap->kind == GAP_FAILED ? piece_of(&matching->pieces, gap->job) : NULL;
             entry->is_new_failure = comparison->has_new_failure = true;
-            entry->failed_name = piece && piece->file ? piece->file : entry->module;
+            if (piece && !piece->file)
+                entry->file = file_of_error(gap->job, &comparison->arena);
+            entry->failed_name = piece && entry->file ? entry->file : entry->module;
         }
         comparison->is_partial |= gap->kind != GAP_RUN_DROPPED;
     }
@@ -214,26 +183,31 @@ static void exclude(Matching *matching, Piece *piece, const char *reason)
                     (Exclusion){.module = piece->module, .file = piece->file, .reason = reason});
 }
 
-/* Added work leaves nothing unknown, as long as it is counted in the overall total. */
-static void set_aside(Matching *matching, Piece *piece, Side side)
+/* Work that is new, or whose source is accounted for, leaves nothing unknown. */
+static void match_one_sided(Matching *matching, Piece *piece, Side side)
 {
-    Comparison *comparison = matching->comparison;
     bool has_other = matching->sides[other_side(side)].runs.count;
-    bool was_partial = comparison->is_partial;
-    exclude(matching, piece,
-            side == NEW ? "only in the new build"
-            : has_other ? "missing from the new build"
-                        : NULL);
-    piece->is_lone =
-        has_other && comparison->method != METHOD_THRESHOLDS && !matching->may_hide_old_work;
-    if (piece->is_lone) {
-        comparison->exclusions.items[comparison->exclusions.count - 1].is_one_sided = true;
-        comparison->is_partial = was_partial || side == OLD;
+    bool is_missing = side == OLD && !fates_account_for(&matching->fates, piece);
+    const char *reason = side == NEW  ? "only in the new build"
+                         : is_missing ? "missing from the new build"
+                                      : "removed, renamed, or now part of another compile";
+    if (!has_other || !matching->request->counts_one_sided || matching->may_hide_old_work) {
+        exclude(matching, piece, has_other || side == NEW ? reason : NULL);
+        return;
     }
+    piece->is_one_sided = matching->match.has_one_sided = true;
+    if (is_missing)
+        matching->has_missing_work = matching->comparison->is_partial =
+            matching->match.shortfalls[NEW].lacks_jobs = true;
+    VECTOR_PUSH(matching->comparison->exclusions, (Exclusion){.module = piece->module,
+                                                              .file = piece->file,
+                                                              .reason = reason,
+                                                              .is_harmless = !is_missing,
+                                                              .is_one_sided = true});
 }
 
 /* Leaves out, on both sides, the jobs that one side lost. That is sound only if the rest are the
- * same jobs, for Swift may have shared the files out differently. */
+ * same jobs, for a module's files may have been shared out differently. */
 static void match_around_gaps(Matching *matching, Piece *piece)
 {
     bool rest_is_same = true;
@@ -254,18 +228,18 @@ static void match_around_gaps(Matching *matching, Piece *piece)
         return;
     }
     for (Side side = OLD; side < SIDE_COUNT; side++) {
-        matching->shortfalls[side].lacks_jobs |= unexplained[side].lacks_jobs;
+        matching->match.shortfalls[side].lacks_jobs |= unexplained[side].lacks_jobs;
         piece->is_doubtful |= unexplained[side].lacks_jobs;
     }
 }
 
-/* Fewer Swift jobs may be larger batches, a deleted file or a killed compiler. */
+/* Fewer jobs in a module may be larger batches, a deleted file or a killed compiler. */
 static void warn_of_fewer_jobs(Matching *matching, Piece *piece)
 {
     const Work *work = piece->first;
     while (work->next && work->jobs[NEW] >= work->jobs[OLD])
         work = work->next;
-    matching->shortfalls[NEW].lacks_jobs = piece->is_doubtful = true;
+    matching->match.shortfalls[NEW].lacks_jobs = piece->is_doubtful = true;
     VECTOR_PUSH(
         matching->comparison->warnings,
         (Exclusion){
@@ -278,13 +252,14 @@ static void warn_of_fewer_jobs(Matching *matching, Piece *piece)
 static void match_piece(Matching *matching, Piece *piece)
 {
     bool has_gap = piece->has_gap[OLD] || piece->has_gap[NEW];
-    bool has_fewer = !matching->has_summary && piece->jobs[NEW] < piece->jobs[OLD];
-    if (piece->has_failed[OLD] || piece->has_failed[NEW] || (has_gap && matching->has_summary))
+    bool has_fewer = !matching->pieces.has_summary && piece->jobs[NEW] < piece->jobs[OLD] &&
+ !fates_account_for(&matching->fates, piece);
+    if (piece->has_failed[OLD] || piece->has_failed[NEW] || (has_gap && matching->pieces.has_summary))
         exclude(matching, piece, NULL);
     else if (has_gap)
         match_around_gaps(matching, piece);
     else if (!piece->jobs[NEW] || !piece->jobs[OLD])
-        set_aside(matching, piece, piece->jobs[NEW] ? NEW : OLD);
+        match_one_sided(matching, piece, piece->jobs[NEW] ? NEW : OLD);
     else if (has_fewer && piece->file)
         exclude(matching, piece, "compiled fewer times in the new build");
     else if (has_fewer)
@@ -295,32 +270,37 @@ static void match_pieces(Matching *matching)
 {
     Comparison *comparison = matching->comparison;
     size_t files = 0;
-    for (size_t i = 0; i < matching->pieces.count; i++) {
-        Piece *piece = matching->pieces.items[i];
+    for (size_t i = 0; i < matching->pieces.list.count; i++) {
+        Piece *piece = matching->pieces.list.items[i];
         match_piece(matching, piece);
-        comparison->matched_units += !piece->is_dropped;
+        comparison->matched_units += !piece->is_dropped && !piece->is_one_sided;
         files += piece->file != NULL;
     }
-    comparison->units = matching->pieces.count;
-    comparison->unit_noun = files == comparison->units ? "file"
-                            : files                    ? "part"
-                            : matching->by_module      ? "module"
+    comparison->units = matching->pieces.list.count;
+    comparison->unit_noun = files == comparison->units ? "files"
+                            : files                    ? "files and modules"
+                            : matching->pieces.by_module      ? "modules"
                                                        : NULL;
+}
+
+static unsigned char standing_of(Matching *matching, const Job *job)
+{
+    const Piece *piece = piece_of(&matching->pieces, job);
+    bool is_doubtful = piece->is_doubtful || matching->all_are_doubtful ||
+                       (piece->is_one_sided && matching->has_missing_work);
+    if (piece->is_dropped || work_of(&matching->pieces, job)->is_dropped)
+        return 0;
+    return (piece->is_one_sided ? WORK_ONE_SIDED : WORK_MATCHED) | (is_doubtful ? WORK_DOUBTFUL : 0) |
+           (piece->is_unedited ? 0 : WORK_EDITED);
 }
 
 static void mark_jobs(Matching *matching, Side side)
 {
-    Jobs *jobs = &matching->sides[side].build->jobs;
-    Shortfall *shortfall = &matching->shortfalls[side];
-    shortfall->lone_jobs =
-        arena_alloc(&matching->comparison->arena, (jobs->count + 1) * sizeof(Job *));
-    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
-        const Piece *piece = job->is_counted ? piece_of(matching, job) : NULL;
-        job->is_counted = piece && !piece->is_dropped && !work_of(matching, job)->is_dropped;
-        job->is_doubtful = piece && (piece->is_doubtful || matching->all_are_doubtful);
-        if (piece && piece->is_lone)
-            shortfall->lone_jobs[shortfall->lone_count++] = job;
-    }
+    const Jobs *jobs = &matching->sides[side].build->jobs;
+    matching->match.standing[side] = arena_alloc(&matching->comparison->arena, jobs->count + 1);
+    for (size_t i = 0; i < jobs->count; i++)
+        if (is_present(matching, side, i))
+            matching->match.standing[side][i] = standing_of(matching, &jobs->items[i]);
 }
 
 static size_t stored_jobs(const Matching *matching, Side side)
@@ -338,46 +318,54 @@ static void match_references(Matching *matching)
     size_t count = stored_jobs(matching, NEW);
     if (!count || count >= stored_jobs(matching, OLD))
         return;
-    matching->shortfalls[NEW].lacks_jobs = matching->all_are_doubtful = true;
+    matching->match.shortfalls[NEW].lacks_jobs = matching->all_are_doubtful = true;
     VECTOR_PUSH(
         matching->comparison->warnings,
         (Exclusion){.reason = "the new reference has fewer jobs, so a fall may be missing work"});
 }
 
-void match_builds(Repetitions sides[SIDE_COUNT], const Keys *keys, Comparison *comparison,
-                  Shortfall shortfalls[SIDE_COUNT])
+static void count_side(Matching *matching, Side side)
+{
+    const Repetitions *sides = matching->sides;
+    Comparison *comparison = matching->comparison;
+    count_jobs(matching, side);
+    count_gaps(matching, side);
+    if (!sides[side].lacks_repetitions || sides[other_side(side)].lacks_repetitions ||
+        matching->pieces.has_summary)
+        return;
+    matching->match.shortfalls[side].lacks_jobs = matching->all_are_doubtful = true;
+    VECTOR_PUSH(comparison->warnings,
+                (Exclusion){.reason = arena_format(&comparison->arena,
+                                                   "%s build: no job occurs as often as --divide-by says",
+                                                   side_names[side])});
+}
+
+Match match_builds(const Repetitions sides[SIDE_COUNT], const MatchRequest *request,
+                   Comparison *comparison)
 {
     Matching matching = {
         .sides = sides,
+        .request = request,
         .comparison = comparison,
-        .shortfalls = shortfalls,
-        .by_module = keys_have(keys, KEY_MODULE),
-        .by_file = keys_have(keys, KEY_FILE),
-        .has_summary = sides[OLD].build->is_summary || sides[NEW].build->is_summary,
+        .pieces = {.by_module = keys_have(&request->places, KEY_MODULE),
+                   .by_file = keys_have(&request->places, KEY_FILE),
+                   .has_summary = sides[OLD].build->is_summary || sides[NEW].build->is_summary},
     };
-    for (Side side = OLD; side < SIDE_COUNT; side++) {
-        count_jobs(&matching, side);
-        count_gaps(&matching, side);
-        if (sides[side].lacks_repetitions && !sides[other_side(side)].lacks_repetitions &&
-            !matching.has_summary) {
-            shortfalls[side].lacks_jobs = matching.all_are_doubtful = true;
-            VECTOR_PUSH(comparison->warnings,
-                        (Exclusion){.reason = arena_format(
-                                        &comparison->arena,
-                                        "%s build: no job occurs as often as --divide-by says",
-                                        side_names[side])});
-        }
-    }
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        count_side(&matching, side);
     for (Side side = OLD; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < sides[side].gaps.count; i++)
             list_gap(&matching, side, &sides[side].gaps.items[i]);
     match_references(&matching);
+    fates_init(&matching.fates, &sides[NEW], &matching.pieces);
     match_pieces(&matching);
+    comparison->difference = difference_find(sides, &matching.pieces);
     comparison_sort_caveats(comparison);
     for (Side side = OLD; side < SIDE_COUNT; side++)
         mark_jobs(&matching, side);
+    matching.match.shows_same_work = matching.pieces.by_file;
     map_release(&matching.listings);
-    map_release(&matching.piece_index);
-    map_release(&matching.work_index);
-    free(matching.pieces.items);
+    fates_release(&matching.fates);
+    pieces_release(&matching.pieces);
+    return matching.match;
 }

@@ -36,8 +36,7 @@ static bool absence_is_zero(const Cursor *cursor, const Cell *other)
     /* No sample fell in the symbol. */
     if (measure->traits.flags & TRAIT_SAMPLED && *measure->producer)
         return has_metric;
-    /* OxCaml leaves a cost blank when it prints as zero, in a row that shows the pass ran. */
-    return string_is(measure->producer, PRODUCER_OXCAML) && measure->unit != UNIT_COUNT &&
+    return measure->traits.flags & TRAIT_BLANK_IS_ZERO && measure->unit != UNIT_COUNT &&
            measure->traits.merge == MERGE_SUM && has_key(cursor, other) && has_metric;
 }
 

@@ -9,6 +9,11 @@
 #define BEST_PRECISION 0.001
 /* For a size that is printed only where a coarse timer happened to tick. */
 #define COARSE_PRECISION 0.05
+/* How far single readings must differ to count: a timer's, and one as steady as peak memory. */
+#define TIMED_LEAP 1.5
+#define STEADY_LEAP 1.05
+/* So many standard errors are beyond doubt, even among thousands of rows. */
+#define SURE_ERRORS 4.3
 
 /* Without a producer, the catalogue goes by names, and any time might be a profiler's. */
 static bool is_sampled(const Measure *measure)
@@ -36,10 +41,57 @@ bool measure_is_split(const Measure *measure)
     return string_is(measure->metric, "user") || string_is(measure->metric, "sys");
 }
 
-double reading_of(const Finding *finding, Side side, size_t run)
+static double reading_of(const Finding *finding, const Design *design, Side side, size_t run)
 {
-    Amount value = finding->samples[side] ? finding->samples[side][run] : finding->values[side];
+    bool is_by_run = design->method->uses_runs && finding->samples[side];
+    Amount value = is_by_run ? finding->samples[side][run] : finding->values[side];
     return value == AMOUNT_ABSENT ? NAN : (double)amount_to_real(value);
+}
+
+double *readings_of(const Finding *finding, const Design *design, Arena *arena)
+{
+    double *readings = arena_alloc(arena, (design->runs[OLD] + design->runs[NEW]) * sizeof *readings);
+    size_t count = 0;
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t run = 0; run < design->runs[side]; run++)
+            readings[count++] = reading_of(finding, design, side, run);
+    return readings;
+}
+
+double readings_leap(const Finding *finding)
+{
+    const Measure *measure = finding->measure;
+    bool is_part_size = measure->unit == UNIT_BYTES && !measure->traits.root_rank &&
+                        !measure->traits.headline;
+    /* Whether such a size is printed at all depends on its pass's time. */
+    if (is_part_size && measure->traits.flags & TRAIT_COARSE)
+        return INFINITY;
+    return measure_is_timer(measure) || (is_part_size && string_is(measure->metric, "rss"))
+               ? TIMED_LEAP
+               : STEADY_LEAP;
+}
+
+bool readings_have_leapt(const Finding *finding, const Design *design, bool is_rise)
+{
+    double part = readings_leap(finding) - 1;
+    for (size_t i = 0; i < design->runs[OLD] * design->runs[NEW]; i++) {
+        double old = reading_of(finding, design, OLD, i / design->runs[NEW]);
+        double new = reading_of(finding, design, NEW, i % design->runs[NEW]);
+        if ((is_rise ? new - old : old - new) <= part * fmin(fabs(old), fabs(new)))
+            return false;
+    }
+    return isfinite(part);
+}
+
+bool readings_are_above_zero(const Finding *finding, const Design *design, Side side)
+{
+    const Measure *measure = finding->measure;
+    for (size_t run = 0; measure_is_timer(measure) && run < design->runs[side]; run++)
+        if (reading_of(finding, design, side, run) == 0)
+            return false;
+    /* Against zero, the change is twice the mean of both sides. */
+    double step = measure->traits.flags & TRAIT_COARSE ? readings_step(finding, design) : 0;
+    return 2 / readings_least_error(finding, design, step, finding_size(finding) / 2) > SURE_ERRORS;
 }
 
 static bool can_be_exact(const Measure *measure)
@@ -53,7 +105,7 @@ static bool can_be_exact(const Measure *measure)
 bool readings_are_exact(const Finding *finding, const Design *design)
 {
     for (Side side = OLD; side < SIDE_COUNT; side++)
-        for (size_t run = 0; finding->samples[side] && run < design->runs[side]; run++)
+        for (size_t run = 0; finding->samples[side] && run < design->samples[side]; run++)
             if (finding->samples[side][run] != finding->values[side] &&
                 finding->samples[side][run] != AMOUNT_ABSENT)
                 return false;
@@ -64,7 +116,7 @@ double readings_step(const Finding *finding, const Design *design)
 {
     Amount step = AMOUNT_ONE / 100;
     for (Side side = OLD; side < SIDE_COUNT; side++)
-        for (size_t run = 0; finding->samples[side] && run < design->runs[side]; run++)
+        for (size_t run = 0; finding->samples[side] && run < design->samples[side]; run++)
             while (finding->samples[side][run] != AMOUNT_ABSENT &&
                    finding->samples[side][run] % step)
                 step /= 10;

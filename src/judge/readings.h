@@ -2,7 +2,7 @@
 #ifndef JUDGE_READINGS_H
 #define JUDGE_READINGS_H
 
-#include "judge/design.h"
+#include "judge/method.h"
 
 /* Whether a measure varies with the machine's speed. */
 bool measure_is_timed(const Measure *measure);
@@ -13,8 +13,14 @@ bool measure_is_cost(const Measure *measure);
 /* User or system time, which the kernel tells apart by sampling. */
 bool measure_is_split(const Measure *measure);
 
-/* One repetition's value in base units, or NAN if it has none. */
-double reading_of(const Finding *finding, Side side, size_t run);
+/* A row's readings by run, in base units; NAN where there is none. */
+double *readings_of(const Finding *finding, const Design *design, Arena *arena);
+/* The ratio by which single readings must differ to count. */
+double readings_leap(const Finding *finding);
+/* Whether every reading of one side lies that far beyond every reading of the other. */
+bool readings_have_leapt(const Finding *finding, const Design *design, bool is_rise);
+/* Whether a row that only one side has is more than its instrument could have missed. */
+bool readings_are_above_zero(const Finding *finding, const Design *design, Side side);
 /* The same in every repetition of each side, and not by coincidence. */
 bool readings_are_exact(const Finding *finding, const Design *design);
 /* The largest power of ten, up to 10 ms, that every reading of a time is a multiple of. */

@@ -1,37 +1,48 @@
 #include "judge/rows.h"
 
-#include <stdlib.h>
-
-#include "judge/companions.h"
-#include "judge/luck.h"
+#include "judge/derived.h"
 #include "judge/pairing.h"
-#include "judge/readings.h"
-#include "judge/significance.h"
 #include "model/baseline.h"
 
 typedef struct {
     uintptr_t parts[KEY_COUNT + 2];
 } RowKey;
 
-static RowKey key_of(const char *const names[KEY_COUNT], const Measure *measure)
+static RowKey leading_key(const Cell *cell, size_t count)
 {
-    RowKey key = {{(uintptr_t)measure->metric, measure->unit}};
-    for (size_t i = 0; names && i < KEY_COUNT; i++)
-        key.parts[2 + i] = (uintptr_t)names[i];
+    RowKey key = {{(uintptr_t)cell->measure->metric, cell->measure->unit}};
+    for (size_t i = 0; i < count; i++)
+        key.parts[2 + i] = (uintptr_t)cell->names[i];
     return key;
 }
 
-static RowKey leading_key(const Cell *cell, size_t count)
+bool is_compared(const Series *series, const void *judging)
 {
-    const char *names[KEY_COUNT] = {0};
-    memcpy(names, cell->names, count * sizeof *names);
-    return key_of(names, cell->measure);
+    const Measure *measure = series->measure;
+    return (measure->is_wanted || !((const Judging *)judging)->is_narrowed) &&
+           (!(measure->traits.flags & TRAIT_DERIVED) || qualifies_another(measure));
 }
 
-static bool is_compared(const Series *series, const void *unused)
+JobSet jobs_with(const Judging *judging, unsigned any, unsigned none, const Map *places)
 {
-    (void)unused;
-    return !(series->measure->traits.flags & TRAIT_DERIVED) || counts_samples(series->measure);
+    JobSet set;
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        const Jobs *jobs = &judging->sides[side].build->jobs;
+        bool *has = arena_alloc(judging->arena, (jobs->count + 1) * sizeof *has);
+        for (size_t i = 0; i < jobs->count; i++) {
+            const Job *job = &jobs->items[i];
+            unsigned standing = judging->match.standing[side][i];
+            const char *module =
+                keys_have(&judging->places, KEY_MODULE) && *job->module ? job->module : NULL;
+            const char *as_file[] = {module, job->file};
+            const char *as_module[] = {module, NULL};
+            has[i] = standing & any && !(standing & none) &&
+                     (!places || map_find(places, MAP_KEY(as_file)) ||
+                      map_find(places, MAP_KEY(as_module)));
+        }
+        set.has[side] = has;
+    }
+    return set;
 }
 
 /* A summary may have been cut down by --top or a selection. In an old one that can show a rise
@@ -85,18 +96,29 @@ static void drop_untracked(const Table *baseline, Table *other)
     map_release(&tracked);
 }
 
+bool group_sides(const Judging *judging, Query query, JobSet jobs, Table tables[SIDE_COUNT],
+                 Error *error)
+{
+    bool ok = true;
+    query.hides_batch_files = !judging->has_summary;
+    for (Side side = OLD; ok && side < SIDE_COUNT; side++) {
+        query.takes_job = jobs.has[side];
+        ok = group_jobs(&judging->sides[side], &query, &tables[side], error);
+    }
+    return ok;
+}
+
 /* Beside a summary, the other side is first averaged as the summary was, so that a build equals
  * its own summary to the last digit. */
-bool find_rows(const Judging *judging, Query query, Findings *findings, Error *error)
+bool find_rows(const Judging *judging, Query query, JobSet jobs, Findings *findings, Error *error)
 {
     const Keys keys = query.keys;
-    query.hides_batch_files = !judging->has_summary;
-    query.accepts = is_compared;
+    query.accepts = query.accepts ? query.accepts : is_compared;
+    query.context = judging;
     for (size_t i = 0; judging->has_summary && i < judging->places.count; i++)
         keys_add(&query.keys, judging->places.items[i]);
     Table tables[SIDE_COUNT] = {0};
-    bool ok = group_jobs(&judging->sides[OLD], &query, &tables[OLD], error) &&
-              group_jobs(&judging->sides[NEW], &query, &tables[NEW], error);
+    bool ok = group_sides(judging, query, jobs, tables, error);
     if (ok && string_order(judging->sides[OLD].build->selection, BASELINE_SELECTION) == 0)
         drop_untracked(&tables[OLD], &tables[NEW]);
     if (ok && query.keys.count > keys.count) {
@@ -109,160 +131,11 @@ bool find_rows(const Judging *judging, Query query, Findings *findings, Error *e
     size_t first = findings->count;
     if (ok)
         pair_tables(tables, coverage, findings, query.adds_passes ? NULL : judging->arena);
-    absorb_sample_counts(findings, first);
-    if (judging->design->method >= METHOD_REPETITIONS)
-        add_cpu_times(findings, first, judging->design, judging->sides->build->registry,
+    absorb_qualifiers(findings, first);
+    if (!judging->design.method->is_literal)
+        add_cpu_times(findings, first, &judging->design, judging->sides->build->registry,
                       judging->arena);
     table_release(&tables[OLD]);
     table_release(&tables[NEW]);
     return ok;
-}
-
-bool judging_has_place(const Judging *judging, const Map *places, const Job *job)
-{
-    const char *module =
-        keys_have(&judging->places, KEY_MODULE) && *job->module ? job->module : NULL;
-    const char *as_file[] = {module, job->file};
-    const char *as_module[] = {module, NULL};
-    return map_find(places, MAP_KEY(as_file)) || map_find(places, MAP_KEY(as_module));
-}
-
-static void mark_doubtful(const Judging *judging, const Map *places, Jobs *jobs)
-{
-    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++)
-        job->is_doubtful |= judging_has_place(judging, places, job);
-}
-
-bool judging_begin(Judging *judging, Error *error)
-{
-    Findings totals = {0};
-    Map places = {0};
-    bool ok =
-        find_rows(judging, (Query){.keys = judging->places, .adds_passes = true}, &totals, error);
-    for (const Finding *total = totals.items; ok && total < totals.items + totals.count; total++) {
-        for (Side side = OLD; side < SIDE_COUNT; side++) {
-            if (total->values[side] != AMOUNT_ABSENT || !finding_delta(total) ||
-                !measure_is_cost(total->measure))
-                continue;
-            RowKey metric = key_of(NULL, total->measure);
-            const char *place[] = {total->names[KEY_MODULE], total->names[KEY_FILE]};
-            bool *is_lacked = map_get(&judging->lacked, MAP_KEY(metric), SIDE_COUNT * sizeof(bool));
-            is_lacked[side] = true;
-            map_get(&places, MAP_KEY(place), 1);
-        }
-    }
-    for (Side side = OLD; places.count && side < SIDE_COUNT; side++)
-        mark_doubtful(judging, &places, &judging->sides[side].build->jobs);
-    map_release(&places);
-    free(totals.items);
-    return ok;
-}
-
-/* Swift's own phases run as usual when its object file is up to date. LLVM's do not. */
-static bool includes_code_generation(const Measure *measure)
-{
-    const char *pass = measure->pass;
-    bool is_llvm_group = *pass >= 'a' && *pass <= 'z' && !string_starts_with(pass, "swift.");
-    return measure->traits.root_rank || is_llvm_group || strstr(pass, "LLVM") ||
-           string_starts_with(pass, "Frontend.") || string_starts_with(pass, "IRModule.");
-}
-
-/* Whether work that a side lacks could make this row too low there. */
-static bool may_fall_short(const Judging *judging, const Finding *finding, Side side)
-{
-    const Shortfall *shortfall = &judging->shortfalls[side];
-    RowKey metric = key_of(NULL, finding->measure);
-    const bool *is_lacked = map_find(&judging->lacked, MAP_KEY(metric));
-    bool is_measured_outside = string_is(finding->measure->pass, JOB_PASS);
-    return shortfall->lacks_jobs || (is_lacked && is_lacked[side]) ||
-           (shortfall->lacks_passes && !is_measured_outside) ||
-           (shortfall->skipped_code_generation && includes_code_generation(finding->measure));
-}
-
-/* `sound` is the same row without the doubtful modules, or NULL if that leaves nothing. */
-static void allow_for_doubt(const Judging *judging, Finding *finding, const Finding *sound)
-{
-    RowVerdict sound_verdict = sound ? sound->verdict : ROW_UNCHANGED;
-    bool is_in_doubt =
-        finding_has_moved(finding) &&
-        may_fall_short(judging, finding, finding_increase(finding, finding->drift) < 0 ? NEW : OLD);
-    bool is_confirmed = is_in_doubt && sound_verdict == finding->verdict;
-    bool is_hidden =
-        sound_verdict == ROW_REGRESSED && finding->verdict != ROW_REGRESSED &&
-        (may_fall_short(judging, finding, OLD) || may_fall_short(judging, finding, NEW));
-    if (sound && (is_confirmed || is_hidden)) {
-        bool differs = sound->values[OLD] != finding->values[OLD] ||
-                       sound->values[NEW] != finding->values[NEW];
-        *finding = *sound;
-        finding->omits_doubtful = differs;
-    } else if (is_in_doubt) {
-        finding->verdict = ROW_INCONCLUSIVE;
-    }
-}
-
-static bool has_shortfall(const Judging *judging)
-{
-    for (const Shortfall *own = judging->shortfalls; own < judging->shortfalls + SIDE_COUNT; own++)
-        if (own->lacks_jobs || own->lacks_passes || own->skipped_code_generation)
-            return true;
-    return judging->lacked.count;
-}
-
-/* Paired rounds have no luck to allow for, and one run a side shows none. */
-static bool find_tested_rows(const Judging *judging, Query query, Findings *findings, Error *error)
-{
-    size_t first = findings->count;
-    const Design *design = judging->design;
-    bool has_luck = design->method == METHOD_REPETITIONS && design->runs[OLD] &&
-                    design->runs[NEW] && (!query.keys.count || keys_are_pass(&query.keys));
-    return find_rows(judging, query, findings, error) &&
-           (!has_luck || findings->count == first ||
-            luck_measure(judging->sides, &query, findings->items + first, findings->count - first,
-                         judging->arena, error));
-}
-
-static bool add_rows(const Judging *judging, const Keys *keys, Findings *findings,
-                     Resolution *resolution, Error *error)
-{
-    size_t first = findings->count;
-    Findings sound = {0};
-    bool ok =
-        find_tested_rows(judging, (Query){.keys = *keys}, findings, error) &&
-        (!has_shortfall(judging) ||
-         find_tested_rows(judging, (Query){.keys = *keys, .skips_doubtful = true}, &sound, error));
-    Trial trial = {
-        judging->design, judging->thresholds, judging->budget, keys, findings->items, first};
-    if (findings->count > first)
-        judge_findings(&trial, findings->items + first, findings->count - first, resolution);
-    if (sound.count)
-        judge_findings(&trial, sound.items, sound.count, NULL);
-
-    Map sound_by_key = {0};
-    for (size_t i = 0; i < sound.count; i++) {
-        RowKey key = key_of(sound.items[i].names, sound.items[i].measure);
-        *(Finding *)map_get(&sound_by_key, MAP_KEY(key), sizeof(Finding)) = sound.items[i];
-    }
-    for (size_t i = first; i < findings->count; i++) {
-        RowKey key = key_of(findings->items[i].names, findings->items[i].measure);
-        allow_for_doubt(judging, &findings->items[i], map_find(&sound_by_key, MAP_KEY(key)));
-        findings->items[i].is_whole = !keys->count;
-    }
-    map_release(&sound_by_key);
-    free(sound.items);
-    return ok;
-}
-
-bool judge_whole(const Judging *judging, Findings *findings, Resolution *resolution, Error *error)
-{
-    return add_rows(judging, &(Keys){0}, findings, resolution, error);
-}
-
-bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Error *error)
-{
-    return add_rows(judging, keys, findings, NULL, error);
-}
-
-void judging_release(Judging *judging)
-{
-    map_release(&judging->lacked);
 }

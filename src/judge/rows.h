@@ -1,37 +1,19 @@
-/* Merging two matched builds into rows, each with a verdict that missing work cannot explain. */
+/* Merging some of the jobs of two builds into rows, which have figures and nothing more. */
 #ifndef JUDGE_ROWS_H
 #define JUDGE_ROWS_H
 
-#include "base/map.h"
-#include "judge/design.h"
-#include "judge/match.h"
+#include "judge/judging.h"
 #include "merge/group.h"
 
-/* The caller sets all but the last. */
-typedef struct {
-    const Repetitions *sides;
-    Shortfall shortfalls[SIDE_COUNT];
-    /* Those of module and file that both sides have. */
-    Keys places;
-    bool has_summary;
-    const Design *design;
-    const Thresholds *thresholds;
-    double budget; /* of false alarms, as a part of the report's */
-    Arena *arena;  /* for the findings' samples */
-    /* By metric: whether each side lacks it in some module or file for which the other has it. */
-    Map lacked;
-} Judging;
-
-/* Marks the jobs of those modules and files as doubtful. */
-bool judging_begin(Judging *judging, Error *error);
-/* Adds a finding, with no verdict, for each row of a query. */
-bool find_rows(const Judging *judging, Query query, Findings *findings, Error *error);
-/* Adds the whole build's findings to an empty list. `resolution` may be NULL. */
-bool judge_whole(const Judging *judging, Findings *findings, Resolution *resolution, Error *error);
-/* Adds a finding for each row that `keys` gives, after those of the whole build. */
-bool judge_rows(const Judging *judging, const Keys *keys, Findings *findings, Error *error);
-/* Whether a job is in a set of places, each a module and a file or NULL, as findings name them. */
-bool judging_has_place(const Judging *judging, const Map *places, const Job *job);
-void judging_release(Judging *judging);
+/* The jobs that have any of some bits of standing, and none of some others. `places` narrows them,
+ * unless it is NULL: it is a set of pairs of a module and a file or NULL, as findings name them. */
+JobSet jobs_with(const Judging *judging, unsigned any, unsigned none, const Map *places);
+/* Release the tables whether or not this fails. */
+bool group_sides(const Judging *judging, Query query, JobSet jobs, Table tables[SIDE_COUNT],
+                 Error *error);
+/* Whether a series belongs in any row. */
+bool is_compared(const Series *series, const void *judging);
+/* Adds a finding for each row of a query. Its `accepts`, if it has one, is given the judging. */
+bool find_rows(const Judging *judging, Query query, JobSet jobs, Findings *findings, Error *error);
 
 #endif

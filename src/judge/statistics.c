@@ -26,36 +26,36 @@ static double incomplete_beta(double x, double a, double b)
     return exp(a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a) - lgamma(b)) / (a * fraction);
 }
 
-double student_tail(double t, double freedom)
+double student_tail(double t, double degrees)
 {
-    if (isinf(freedom) || isinf(t) || t == 0)
+    if (isinf(degrees) || isinf(t) || t == 0)
         return erfc(t / M_SQRT2) / 2;
-    double a = freedom / 2;
-    double x = freedom / (freedom + t * t);
+    double a = degrees / 2;
+    double x = degrees / (degrees + t * t);
     double both_tails = x < (a + 1) / (a + 2.5)
                             ? incomplete_beta(x, a, 0.5)
-                            : 1 - incomplete_beta(t * t / (freedom + t * t), 0.5, a);
+                            : 1 - incomplete_beta(t * t / (degrees + t * t), 0.5, a);
     return t > 0 ? both_tails / 2 : 1 - both_tails / 2;
 }
 
-static double student_density(double t, double freedom)
+static double student_density(double t, double degrees)
 {
-    if (isinf(freedom))
+    if (isinf(degrees))
         return exp(-t * t / 2) / sqrt(2 * M_PI);
-    double power = (freedom + 1) / 2;
-    return exp(lgamma(power) - lgamma(freedom / 2) - power * log1p(t * t / freedom)) /
-           sqrt(freedom * M_PI);
+    double power = (degrees + 1) / 2;
+    return exp(lgamma(power) - lgamma(degrees / 2) - power * log1p(t * t / degrees)) /
+           sqrt(degrees * M_PI);
 }
 
 /* Newton's method, on logarithms of both t and its tail, where the curve is nearly straight. */
-double student_critical(double chance, double freedom)
+double student_critical(double tail_area, double degrees)
 {
     enum { MOST_STEPS = 100 };
     double t = 2;
     double step = 1;
     for (int i = 0; i < MOST_STEPS && fabs(step) > 1e-6; i++) {
-        double tail = student_tail(t, freedom);
-        step = log(tail / chance) * tail / (t * student_density(t, freedom));
+        double tail = student_tail(t, degrees);
+        step = log(tail / tail_area) * tail / (t * student_density(t, degrees));
         t *= exp(fmin(step, 1));
     }
     return t;
@@ -107,9 +107,9 @@ void moments_add(Moments *moments, double value)
     moments->squares += deviation * (value - moments->mean);
 }
 
-static Variance spread_of(double squares, double freedom)
+static Variance spread_of(double squares, double degrees)
 {
-    return freedom > 0 ? (Variance){squares / freedom, freedom} : (Variance){0};
+    return degrees > 0 ? (Variance){squares / degrees, degrees} : (Variance){0};
 }
 
 Contrast contrast_pairs(const Moments *differences)
@@ -128,32 +128,19 @@ Contrast contrast_groups(const double *values, size_t first_count, size_t count)
                       spread_of(first.squares + later.squares, first.count + later.count - 2)};
 }
 
-void helmert_apply(double *values, size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        double step = values[i] - values[0];
-        values[0] += step / (double)(i + 1);
-        values[i] = step * sqrt((double)i / (double)(i + 1));
-    }
-}
-
-void helmert_undo(double *values, size_t count)
-{
-    for (size_t seen = count; seen > 1; seen--) {
-        double step = values[seen - 1] * sqrt((double)seen / (double)(seen - 1));
-        values[0] -= step / (double)seen;
-        values[seen - 1] = values[0] + step;
-    }
-}
-
 Variance variance_sum(Variance a, Variance b)
 {
     double sum = a.value + b.value;
-    double spread = a.value * a.value / a.freedom + b.value * b.value / b.freedom;
-    return (Variance){sum, spread > 0 ? sum * sum / spread : a.freedom};
+    double spread = a.value * a.value / a.degrees_of_freedom + b.value * b.value / b.degrees_of_freedom;
+    return (Variance){sum, spread > 0 ? sum * sum / spread : a.degrees_of_freedom};
 }
 
-Window window_around(size_t index, size_t count, size_t reach)
+/* The rows that lie within `reach` places of one, or as many from the nearer end. */
+typedef struct {
+    size_t first, end;
+} Window;
+
+static Window window_around(size_t index, size_t count, size_t reach)
 {
     size_t width = 2 * reach + 1 < count ? 2 * reach + 1 : count;
     size_t first = index < reach ? 0 : index - reach;
@@ -185,18 +172,18 @@ static double trigamma(double x)
 }
 
 /* The mean and the variance of the logarithm of a variance's estimate, when the truth is 1. */
-static double log_bias(double freedom)
+static double log_bias(double degrees)
 {
-    return digamma(freedom / 2) - log(freedom / 2);
+    return digamma(degrees / 2) - log(degrees / 2);
 }
 
-static double log_scatter(double freedom)
+static double log_scatter(double degrees)
 {
-    return trigamma(freedom / 2);
+    return trigamma(degrees / 2);
 }
 
-/* The freedom, within limits, that gives such a scatter. */
-static double freedom_of_scatter(double scatter, double least, double most)
+/* The degrees of freedom, within limits, that give such a scatter. */
+static double degrees_of_scatter(double scatter, double least, double most)
 {
     enum { HALVINGS = 48 };
     for (int i = 0; i < HALVINGS; i++) {
@@ -212,7 +199,7 @@ void variances_moderate(Variance *variances, size_t count, size_t reach, double 
     double *logs = memory_zeroed(count, sizeof *logs);
     double *trend = memory_zeroed(count, sizeof *trend);
     for (size_t i = 0; i < count; i++)
-        logs[i] = log(variances[i].value) - log_bias(variances[i].freedom);
+        logs[i] = log(variances[i].value) - log_bias(variances[i].degrees_of_freedom);
 
     /* What sampling does not explain of the scatter about the trend is how far rows differ. */
     double excess = 0;
@@ -222,15 +209,15 @@ void variances_moderate(Variance *variances, size_t count, size_t reach, double 
         for (size_t near = window.first; near < window.end; near++)
             trend[i] += logs[near] / width;
         excess +=
-            pow(logs[i] - trend[i], 2) * width / (width - 1) - log_scatter(variances[i].freedom);
+            pow(logs[i] - trend[i], 2) * width / (width - 1) - log_scatter(variances[i].degrees_of_freedom);
     }
-    double added = freedom_of_scatter(excess / (double)count, least_added, most_added);
+    double added = degrees_of_scatter(excess / (double)count, least_added, most_added);
 
     for (size_t i = 0; i < count; i++) {
         Variance own = variances[i];
         double prior = exp(trend[i] + log_bias(added));
-        variances[i] = (Variance){(added * prior + own.freedom * own.value) / (added + own.freedom),
-                                  added + own.freedom};
+        variances[i] = (Variance){(added * prior + own.degrees_of_freedom * own.value) / (added + own.degrees_of_freedom),
+                                  added + own.degrees_of_freedom};
     }
     free(logs);
     free(trend);
@@ -241,7 +228,7 @@ double discovery_cutoff(const Hypothesis *hypotheses, size_t count, double rate)
     double *ratios = memory_zeroed(count, sizeof *ratios);
     double total = 0;
     for (size_t i = 0; i < count; i++) {
-        ratios[i] = hypotheses[i].p / hypotheses[i].weight;
+        ratios[i] = hypotheses[i].p_value / hypotheses[i].weight;
         total += hypotheses[i].weight;
     }
     qsort(ratios, count, sizeof *ratios, number_order);

@@ -4,20 +4,20 @@
 
 #include <stddef.h>
 
-/* The chance at each end of an interval. */
+/* The probability at each end of an interval. */
 #define TAIL 0.025
 
-/* The chance that Student's t exceeds `t`. Infinite freedom gives the normal distribution. */
-double student_tail(double t, double freedom);
-/* The t whose tail is `chance`, which is under a half. */
-double student_critical(double chance, double freedom);
+/* The probability that Student's t exceeds `t`. Infinite degrees of freedom give the normal distribution. */
+double student_tail(double t, double degrees);
+/* The t whose tail is `tail_area`, which is under a half. */
+double student_critical(double tail_area, double degrees);
 
 /* Reorders the values, of which there is at least one. */
 double median_of(double *values, size_t count);
 
 /* An estimated variance, with its degrees of freedom. */
 typedef struct {
-    double value, freedom;
+    double value, degrees_of_freedom;
 } Variance;
 
 /* Zeroed has no values. */
@@ -39,32 +39,20 @@ Contrast contrast_pairs(const Moments *differences);
 /* The later values against the first `first_count`. */
 Contrast contrast_groups(const double *values, size_t first_count, size_t count);
 
-/* Turns values into their mean, and then into how far each lay from the mean of those before it,
- * scaled to one variance. Those are independent, as deviations from a common mean are not. */
-void helmert_apply(double *values, size_t count);
-void helmert_undo(double *values, size_t count);
-
 /* The sum of two independent estimates, with Satterthwaite's degrees of freedom. */
 Variance variance_sum(Variance a, Variance b);
 
-/* The rows that lie within `reach` places of one, or as many from the nearer end. */
-typedef struct {
-    size_t first, end;
-} Window;
-
-Window window_around(size_t index, size_t count, size_t reach);
-
-/* Shrinks each variance toward those in its window, and adds the degrees of freedom that this is
+/* Shrinks each variance toward those within `reach` places of it, and adds the degrees of freedom that this is
  * worth, within limits: the moderated t of Smyth (2004), with a trend. The variances are
  * positive, and there are at least two. */
 void variances_moderate(Variance *variances, size_t count, size_t reach, double least_added,
                         double most_added);
 
 typedef struct {
-    double p, weight;
+    double p_value, weight;
 } Hypothesis;
 
-/* The weighted procedure of Benjamini and Hochberg. It rejects those whose p / weight is at most
+/* The weighted procedure of Benjamini and Hochberg. It rejects those whose p-value over weight is at most
  * the result, which is negative if there are none. Weights are positive. */
 double discovery_cutoff(const Hypothesis *hypotheses, size_t count, double rate);
 

@@ -19,30 +19,24 @@ Amount threshold_percent(const Measure *measure, const Thresholds *thresholds)
     return measure->threshold == AMOUNT_ABSENT ? thresholds->percent : measure->threshold;
 }
 
-RowVerdict verdict_of_move(const Measure *measure, bool is_rise)
-{
-    if (measure->traits.direction == DIRECTION_NEUTRAL)
-        return ROW_CHANGED;
-    return is_rise == (measure->traits.direction == DIRECTION_LOWER) ? ROW_REGRESSED : ROW_IMPROVED;
-}
-
-RowVerdict threshold_verdict(const Finding *finding, const Thresholds *thresholds)
+bool threshold_is_passed(const Finding *finding, const Thresholds *thresholds)
 {
     const Measure *measure = finding->measure;
-    Amount old = finding->values[OLD];
     Amount delta = finding_delta(finding);
-    bool is_time = measure->unit == UNIT_SECONDS;
-    bool is_approximate = measure->traits.flags & TRAIT_APPROXIMATE || finding->names[KEY_ENTITY];
+    if (!delta ||
+        (measure->unit == UNIT_SECONDS && amount_magnitude(delta) <= thresholds_min_time(thresholds)))
+        return false;
+    return finding_is_one_sided(finding) ||
+           is_past_percent(delta, finding->values[OLD], threshold_percent(measure, thresholds));
+}
 
-    if (!delta || (is_time && amount_magnitude(delta) <= thresholds_min_time(thresholds)))
-        return ROW_UNCHANGED;
-    if (old == AMOUNT_ABSENT || finding->values[NEW] == AMOUNT_ABSENT)
-        return is_approximate ? ROW_INCONCLUSIVE : old == AMOUNT_ABSENT ? ROW_ADDED : ROW_REMOVED;
-    if (!is_past_percent(delta, old, threshold_percent(measure, thresholds)))
-        return ROW_UNCHANGED;
-    /* Such a count is of the events that happened to be long enough to be written. */
-    if (is_approximate && measure->unit == UNIT_COUNT &&
-        measure->traits.direction == DIRECTION_NEUTRAL)
-        return ROW_INCONCLUSIVE;
-    return verdict_of_move(measure, delta > 0);
+Showing threshold_showing(const Finding *finding, const Thresholds *thresholds)
+{
+    const Measure *measure = finding->measure;
+    if (!threshold_is_passed(finding, thresholds))
+        return SHOWS_NO_CHANGE;
+    /* Such rows, and such counts, are of the events that were long enough to be written. */
+    bool is_approximate = measure->traits.flags & TRAIT_APPROXIMATE || finding->names[KEY_ENTITY];
+    bool is_tally = measure->unit == UNIT_COUNT && measure->traits.direction == DIRECTION_NEUTRAL;
+    return is_approximate && (is_tally || finding_is_one_sided(finding)) ? SHOWS_HINT : SHOWS_CHANGE;
 }

@@ -6,10 +6,10 @@
 #include "judge/comparison.h"
 
 /* Absent values must have been made zero where that is what they mean. */
-RowVerdict threshold_verdict(const Finding *finding, const Thresholds *thresholds);
+bool threshold_is_passed(const Finding *finding, const Thresholds *thresholds);
+/* What that shows, if the figures have no noise. */
+Showing threshold_showing(const Finding *finding, const Thresholds *thresholds);
 /* The percentage for a measure: its rule's, or else the general one. */
 Amount threshold_percent(const Measure *measure, const Thresholds *thresholds);
-/* What a rise or a fall means for a measure. */
-RowVerdict verdict_of_move(const Measure *measure, bool is_rise);
 
 #endif

@@ -24,7 +24,7 @@ static void add_measurement(Account *account, const Job *job, Measurement measur
         account->cpu += measurement.value;
     else if (string_is(measure->metric, ACCOUNT_WALL))
         account->wall += measurement.value;
-    if (!string_is(measure->metric, ACCOUNT_UNSEEN))
+    if (!string_is(measure->metric, ACCOUNT_UNSEEN) || !measure->is_wanted)
         return;
     range->measure = measure;
     account->unseen += measurement.value;
@@ -89,7 +89,7 @@ static bool has_only_moved(const Comparison *comparison)
     const Account *accounts = comparison->unseen.accounts;
     const Finding *lead = comparison->findings.count ? comparison->findings.items : NULL;
     return accounts[NEW].cpu < accounts[OLD].cpu &&
-           (comparison->is_partial || (lead && lead->verdict == ROW_IMPROVED));
+           (comparison->is_partial || comparison->overall.count || (lead && lead->verdict == ROW_IMPROVED));
 }
 
 /* If the jobs of the new build took longer too, the machine may just have been slower. */

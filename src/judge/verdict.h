@@ -1,10 +1,10 @@
-/* One verdict from all of a comparison's rows and caveats. */
+/* The rules: from a row's evidence to its verdict, and from the rows to that of the comparison. */
 #ifndef JUDGE_VERDICT_H
 #define JUDGE_VERDICT_H
 
-#include "judge/comparison.h"
+#include "judge/judging.h"
 
-/* With `only_gated`, from what may decide the exit status. */
-Verdict verdict_of(const Comparison *comparison, bool only_gated);
+/* Gives each of the rows its verdict and its reason. Nothing else sets either. */
+void verdict_of_rows(const Judging *judging, Findings *rows);
 
 #endif

@@ -54,13 +54,16 @@ static void note_products(const Compile *compile, Manifest *manifest)
     }
 }
 
-static bool run(Compile *compile, Child *child, Buffer *report)
+static bool run(Compile *compile, Child *child, Buffer *report, FirstError *first_error)
 {
     Relay relays[2];
     int *streams[] = {&child->errors, &child->output};
-    size_t count = !compile->report_name ? 0 : compile->reports_on_standard_output ? 2 : 1;
+    /* A program that we do not know may print its progress without ending the line. */
+    bool is_heard = compile->report_name ||
+                    (!compile->is_replay && !string_is(compile->compiler->producer, PRODUCER_GENERIC));
+    size_t count = compile->report_name && compile->reports_on_standard_output ? 2 : is_heard;
     for (size_t i = 0; i < count; i++) {
-        if (!relay_open(&relays[i], *streams[i] ? *streams[i] : i ? STDOUT_FILENO : STDERR_FILENO))
+        if (!relay_open(&relays[i], *streams[i] ? *streams[i] : i ? STDOUT_FILENO : STDERR_FILENO, first_error))
             return false;
         *streams[i] = relays[i].inlet;
     }
@@ -120,7 +123,8 @@ static void complete(Compile *compile, const Child *child, Manifest *manifest)
 bool measure_run(Compile *compile, Child *child, Manifest *manifest, Error *error)
 {
     Buffer report = {0};
-    bool ok = run(compile, child, &report) ||
+    FirstError first_error = {0};
+    bool ok = run(compile, child, &report, &first_error) ||
               FAIL(error, "cannot start %s: %s", compile->program, strerror(errno));
     if (ok && report.length) {
         const char *path = compile_in_place(compile, compile->report_name);
@@ -131,6 +135,9 @@ bool measure_run(Compile *compile, Child *child, Manifest *manifest, Error *erro
         compile->compiler->gather(compile);
     if (ok)
         complete(compile, child, manifest);
+    if (ok && child->status && first_error.text.length)
+        manifest->error = arena_format(&compile->arena, "%s", first_error.text.bytes);
+    first_error_release(&first_error);
     buffer_release(&report);
     return ok;
 }

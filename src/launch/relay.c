@@ -33,9 +33,9 @@ static bool open_terminal(Relay *relay)
     return true;
 }
 
-bool relay_open(Relay *relay, int destination)
+bool relay_open(Relay *relay, int destination, FirstError *first_error)
 {
-    *relay = (Relay){.destination = destination};
+    *relay = (Relay){.destination = destination, .first_error = first_error};
     if (!isatty(destination) || !open_terminal(relay)) {
         int ends[2];
         if (pipe(ends) != 0)
@@ -57,7 +57,9 @@ static void sort_lines(Relay *relay, const Compile *compile, Buffer *report)
     size_t line = relay->undecided;
     for (char *end; (end = memchr(pending->bytes + line, '\n', pending->length - line));) {
         *end = '\0';
-        LineKind kind = compile->compiler->take_line(compile, pending->bytes + line, &relay->state);
+        LineKind kind = compile->report_name ? compile->compiler->take_line(compile, pending->bytes + line, &relay->state) : LINE_OUTPUT;
+        if (kind != LINE_REPORT)
+            first_error_take_line(relay->first_error, pending->bytes + line);
         *end = '\n';
         size_t next = (size_t)(end + 1 - pending->bytes);
         /* Only one line waits. */

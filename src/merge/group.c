@@ -11,7 +11,7 @@
 /* What a slot holds of the group of jobs that is being merged. */
 typedef struct {
     Amount *samples; /* NULL until the group has a value for it */
-    uint32_t series; /* the one that gave the first */
+    uint32_t series; /* the one that gave the first, or a peak */
     MergeRule merge;
 } Sum;
 
@@ -45,6 +45,13 @@ typedef struct {
     /* With a shortlist, the group's samples wait here, since few go into the table. */
     Arena waiting;
 } Grouping;
+
+static bool takes(const Grouping *grouping, const Job *job)
+{
+    const bool *takes_job = grouping->query->takes_job;
+    return job->is_counted &&
+           (!takes_job || takes_job[job - grouping->repetitions->build->jobs.items]);
+}
 
 static Member member_for(const Grouping *grouping, const Job *job, size_t sample)
 {
@@ -126,7 +133,7 @@ static void note_authority(const Job *job, const Measurements *measurements, voi
 {
     const Grouping *grouping = context;
     int authority = authority_of(job);
-    for (size_t i = 0; i < measurements->count; i++) {
+    for (size_t i = 0; takes(grouping, job) && i < measurements->count; i++) {
         uint32_t id = measurements->items[i].series->id;
         Root *root = &grouping->roots[grouping->slots.numbers[id]];
         if (grouping->slots.is_taken[id] && root->authority < authority)
@@ -164,6 +171,8 @@ static void merge_job(Grouping *grouping, const Member *member, const Measuremen
             VECTOR_PUSH(grouping->used_slots, slot);
         }
         Amount *merged = &sum->samples[sample];
+        if (sum->merge == MERGE_MAX && measurements->items[i].value > *merged)
+            sum->series = series->id;
         bool is_unmergeable = sum->merge == MERGE_NONE && *merged != AMOUNT_ABSENT;
         *merged = is_unmergeable ? AMOUNT_LIMIT
                                  : merge_values(sum->merge, *merged, measurements->items[i].value);
@@ -284,8 +293,7 @@ static bool merge_members(Grouping *grouping, Error *error)
     const Build *build = grouping->repetitions->build;
     VECTOR(Member) members = {0};
     for (size_t i = 0; i < build->jobs.count; i++)
-        if (build->jobs.items[i].is_counted &&
-            !(grouping->query->skips_doubtful && build->jobs.items[i].is_doubtful))
+        if (takes(grouping, &build->jobs.items[i]))
             VECTOR_PUSH(members,
                         member_for(grouping, &build->jobs.items[i], build->jobs.items[i].sample));
     VECTOR_SORT(members, member_order);

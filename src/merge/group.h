@@ -13,7 +13,8 @@ typedef struct {
     bool hides_batch_files;
     /* Without KEY_PASS, add up every pass. That shows which metrics there are, and nothing more. */
     bool adds_passes;
-    bool skips_doubtful;
+    /* By job: whether to merge it, if it is counted. NULL for all. */
+    const bool *takes_job;
     /* Add cells that count the failed and missing jobs. */
     bool counts_gaps;
     /* If not 0, rows that are not among this many largest by any metric may be left out. */

@@ -36,11 +36,18 @@ typedef struct {
         }                            \
     }
 
+#define RACED(pass) {PRODUCER_SWIFT, NULL, pass, {.flags = TRAIT_RACED}}
+
 static const Entry entries[] = {
     {NULL, NULL, JOB_PASS, {.root_rank = 9}},
     /* Files hold paths and debug information, and the same code again after each link. */
     {NULL, "size", JOB_PASS, {.direction = DIRECTION_NEUTRAL}},
-    {NULL, "rss", NULL, {.merge = MERGE_MAX}},
+    {NULL, "rss", NULL, {.merge = MERGE_MAX, .flags = TRAIT_MEMORY}},
+    {NULL, "mem", NULL, {.flags = TRAIT_MEMORY}},
+    {NULL, "alloc", NULL, {.flags = TRAIT_MEMORY}},
+    {NULL, "top-heap", NULL, {.flags = TRAIT_MEMORY}},
+    {NULL, "absolute-top-heap", NULL, {.flags = TRAIT_MEMORY}},
+    {NULL, "ggc", NULL, {.flags = TRAIT_MEMORY}},
     {NULL, "instructions", NULL, {.flags = TRAIT_ZERO_IS_ABSENT}},
 
     {COUNTERS, "count", "*.*", {.flags = TRAIT_OMITS_ZERO}},
@@ -58,14 +65,35 @@ static const Entry entries[] = {
     {PRODUCER_SWIFT, "instructions", "swift[.-]*", {.flags = TRAIT_TIMER}},
     /* The timer's count misses some of the process's threads. */
     {PRODUCER_SWIFT, "instructions", "Frontend.NumInstructionsExecuted", {.root_rank = 2}},
-    {PRODUCER_SWIFT, "bytes", "Driver.ChildrenMaxRSS", {.merge = MERGE_MAX}},
-    {PRODUCER_SWIFT, "bytes", "Frontend.MaxMallocUsage", {.headline = "peak memory"}},
+    {PRODUCER_SWIFT, "bytes", "Driver.ChildrenMaxRSS", {.merge = MERGE_MAX, .flags = TRAIT_MEMORY}},
+    {PRODUCER_SWIFT, "bytes", "Frontend.MaxMallocUsage", {.flags = TRAIT_MEMORY | TRAIT_RACED, .headline = "peak memory"}},
     {PRODUCER_SWIFT, "bytes", "LLVM.NumLLVMBytesOutput", {.headline = "code size"}},
     {PRODUCER_SWIFT, "rate", "AST.NumSourceLinesPerSecond", {.flags = TRAIT_DERIVED}},
     /* Failure is judged by the job's status, which knows about dependency scans. */
     {PRODUCER_SWIFT, "count", "*.NumProcessFailures", {.direction = DIRECTION_NEUTRAL}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverJobsSkipped", {.direction = DIRECTION_HIGHER}},
     {PRODUCER_SWIFT, "count", "Driver.NumDriverPipe*", {.direction = DIRECTION_NEUTRAL}},
+    /* A job that fills the module cache or indexes a system module loads all its declarations. */
+    RACED("Sema.Num*Deserialized"),
+    RACED("Sema.N*Lazy*"),
+    RACED("Sema.NumRequirementMachine*"),
+    RACED("Sema.Num*Scopes"),
+    RACED("Sema.NumConformancePathsRecorded"),
+    RACED("AST.NumASTBytesAllocated"),
+    RACED("AST.NumModuleLookupValue"),
+    RACED("AST.NumTotalClangImportedEntities"),
+    RACED("AST.ImportSet*"),
+    RACED("AST.Module*Cache*"),
+    RACED("swift.*[Ii]mport*"),
+    RACED("swift.load-stdlib"),
+    RACED("swift.build-rewrite-system"),
+    {PRODUCER_SWIFT, "rss", JOB_PASS, {.flags = TRAIT_RACED}},
+    /* Swift's own phases run as usual when its object file is up to date. LLVM's do not. */
+    {COUNTERS, NULL, "[a-rt-z]*", {.flags = TRAIT_NEEDS_CODE}},
+    {COUNTERS, NULL, "s[!w]*", {.flags = TRAIT_NEEDS_CODE}},
+    {COUNTERS, NULL, "*LLVM*", {.flags = TRAIT_NEEDS_CODE}},
+    {COUNTERS, NULL, "Frontend.*", {.flags = TRAIT_NEEDS_CODE}},
+    {COUNTERS, NULL, "IRModule.*", {.flags = TRAIT_NEEDS_CODE}},
     ENCLOSING(PRODUCER_SWIFT, "swift.perform-sema"),
     ENCLOSING(PRODUCER_SWIFT, "swift.parse-and-resolve-imports"),
     ENCLOSING(PRODUCER_SWIFT, "swift.Type checking and Semantic analysis"),
@@ -130,6 +158,11 @@ static const Entry producers_entries[] = {
     {PRODUCER_GCC, "sys", NULL, {.flags = TRAIT_COARSE}},
     {PRODUCER_GCC, "wall", NULL, {.flags = TRAIT_COARSE}},
     {PRODUCER_GENERIC, NULL, ROOT_PASS, {.root_rank = 1}},
+    {PRODUCER_OXCAML, NULL, NULL, {.flags = TRAIT_BLANK_IS_ZERO}},
+    {COUNTERS, NULL, NULL, {.flags = TRAIT_FLAT}},
+    {PRODUCER_GCC, NULL, NULL, {.flags = TRAIT_FLAT}},
+    {PRODUCER_RUSTC, NULL, NULL, {.flags = TRAIT_FLAT}},
+    {PRODUCER_OCAML, NULL, NULL, {.flags = TRAIT_FLAT}},
 };
 
 static bool producer_matches(const char *wanted, const char *producer)
@@ -173,6 +206,8 @@ Traits catalogue_traits(const char *producer, const char *pass, const char *metr
                       metric);
     /* perf has any number of events. */
     if (producer_is_profiler(producer) && string_ends_with(metric, SAMPLES_SUFFIX))
+        traits.flags |= TRAIT_DERIVED;
+    if (string_is(pass, PERF_STAT_PASS) && string_ends_with(metric, SCALED_SUFFIX))
         traits.flags |= TRAIT_DERIVED;
     /* gcc's count of memory is steady, but whether a row is printed depends on its time. */
     if (producer_matches(PRODUCER_GCC, producer) && string_is(metric, "ggc") && !traits.root_rank)

@@ -67,9 +67,21 @@ enum {
     TRAIT_COARSE = 1 << 7,
     /* One of thousands of counters, which a summary has only when metrics are selected. */
     TRAIT_ON_REQUEST = 1 << 8,
+    /* Bytes that the compiler itself used. */
+    TRAIT_MEMORY = 1 << 9,
+    /* It depends on which jobs of a build win the race for shared work. */
+    TRAIT_RACED = 1 << 10,
+    /* It is missing from a job that found its object file up to date. */
+    TRAIT_NEEDS_CODE = 1 << 11,
+    /* A cost is left blank where it prints as zero, in a row that shows that the pass ran. */
+    TRAIT_BLANK_IS_ZERO = 1 << 12,
+    /* Its producer writes neither stacks nor entities. */
+    TRAIT_FLAT = 1 << 13,
 };
 
 #define SAMPLES_SUFFIX "-samples"
+/* The same for the part of a counter that was scaled up from a sliver of the run. */
+#define SCALED_SUFFIX "-scaled"
 
 typedef struct {
     MergeRule merge;

@@ -23,6 +23,7 @@ static const struct {
     {"file", offsetof(Manifest, file)},         {"variant", offsetof(Manifest, variant)},
     {"program", offsetof(Manifest, program)},   {"directory", offsetof(Manifest, directory)},
     {"note", offsetof(Manifest, note)},         {"left_out", offsetof(Manifest, left_out)},
+    {"error", offsetof(Manifest, error)},
 };
 
 void manifest_init(Manifest *manifest)
@@ -58,7 +59,7 @@ void manifest_change_strings(Manifest *manifest, const char *(*change)(void *, c
     const char **alone[] = {&manifest->module,   &manifest->file,
                             &manifest->variant,  &manifest->directory,
                             &manifest->note,     &manifest->program,
-                            &manifest->left_out, &manifest->settings[SETTING_COMPILER]};
+                            &manifest->left_out, &manifest->error, &manifest->settings[SETTING_COMPILER]};
     Words *lists[] = {&manifest->arguments, &manifest->environment, &manifest->interpreter};
     for (size_t i = 0; i < COUNT_OF(alone); i++)
         *alone[i] = *alone[i] ? change(context, *alone[i]) : NULL;

@@ -67,6 +67,8 @@ typedef struct {
 
     /* Why it has no stats. */
     const char *note;
+    /* The first error that the compiler printed, if it failed. */
+    const char *error;
     /* Why a replay left it out. */
     const char *left_out;
 } Manifest;

@@ -58,19 +58,8 @@ static size_t stage_of(size_t phase)
     return phase;
 }
 
-/* The root's own time is mostly LLVM's, at the end. */
-static size_t period_of(size_t phase)
-{
-    size_t stage = phase == STDLIB ? IMPORTS : stage_of(phase);
-    return stage == IMPORTS || stage == SEMA ? stage : SILGEN;
-}
-
-bool phases_are_near(size_t a, size_t b)
-{
-    return period_of(a) == period_of(b);
-}
-
-bool phase_is_within(size_t inner, size_t outer)
+/* Whether `inner` is `outer`, or lies mostly inside it. */
+static bool phase_is_within(size_t inner, size_t outer)
 {
     while (inner > outer)
         inner = phases[inner].parent;

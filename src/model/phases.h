@@ -30,10 +30,6 @@ extern const Phase phases[PHASE_COUNT];
 
 /* PHASE_COUNT for a pass that is not one of them, or NULL. */
 size_t phase_of(const char *pass);
-/* Whether both run during imports, or both in type checking, or both after that. */
-bool phases_are_near(size_t a, size_t b);
-/* Whether `inner` is `outer`, or lies mostly inside it. */
-bool phase_is_within(size_t inner, size_t outer);
 /* The part of `inner`'s time that `outer` holds, on the high side where that varies. */
 double phase_part_inside(size_t inner, size_t outer);
 

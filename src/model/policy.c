@@ -45,17 +45,33 @@ static void apply_rule(const Rule *rule, Measure *measure)
         measure->gates = rule->gate == GATE_YES;
 }
 
+static Search search_in(const Measure *measure, Buffer *name, Error *error)
+{
+    buffer_add_string(name, measure->pass);
+    buffer_add_char(name, '.');
+    buffer_add_string(name, measure->metric);
+    return (Search){text_of(measure->pass), buffer_text(name), false, error};
+}
+
+bool rule_matches(const Rule *rule, const Measure *measure)
+{
+    Buffer name = {0};
+    Error unused;
+    Search search = search_in(measure, &name, &unused);
+    bool found = matches(&search, rule->pattern);
+    buffer_release(&name);
+    return found;
+}
+
 bool policy_apply(const Policy *policy, Measure *measure, Error *error)
 {
     Buffer name = {0};
-    buffer_add_string(&name, measure->pass);
-    buffer_add_char(&name, '.');
-    buffer_add_string(&name, measure->metric);
-    Search search = {text_of(measure->pass), buffer_text(&name), false, error};
+    Search search = search_in(measure, &name, error);
 
-    measure->is_selected = !(policy->excludes_timers && (measure->traits.flags & TRAIT_TIMER)) &&
+    measure->is_wanted = !(policy->excludes_timers && (measure->traits.flags & TRAIT_TIMER)) &&
                            (!policy->selected.count || any_matches(&search, &policy->selected)) &&
                            !any_matches(&search, &policy->excluded);
+    measure->is_selected = measure->is_wanted || policy->defers_selection;
     measure->threshold = AMOUNT_ABSENT;
     measure->gates = true;
     for (size_t i = 0; i < policy->rules.count; i++)

@@ -16,6 +16,9 @@ typedef struct {
     Direction direction;
     Amount threshold; /* per cent */
     Gate gate;
+    /* Where it stands. */
+    const char *path;
+    size_t line;
 } Rule;
 
 typedef VECTOR(Pattern *) Patterns;
@@ -25,6 +28,8 @@ typedef struct {
     Patterns selected, excluded, gates;
     VECTOR(const char *) modules;
     bool excludes_timers;
+    /* Keep the metrics that are not wanted too, for a caller that drops them later. */
+    bool defers_selection;
     VECTOR(Rule) rules;
 } Policy;
 
@@ -37,13 +42,15 @@ typedef struct {
      * stack. */
     MergeRule merge_within_job;
     Amount threshold; /* absent unless a rule gives one */
-    bool is_selected, gates;
+    /* The user selected it; it is kept when it is read; it may decide the exit status. */
+    bool is_wanted, is_selected, gates;
 } Measure;
 
 bool patterns_add(Patterns *patterns, const char *expression, Error *error);
 
 /* Decides a measure whose names and traits are set. Fails only if a search cannot be finished. */
 bool policy_apply(const Policy *policy, Measure *measure, Error *error);
+bool rule_matches(const Rule *rule, const Measure *measure);
 bool policy_selects_module(const Policy *policy, const char *module);
 /* Adds the selecting and excluding patterns, if there are any, as "select RE; exclude RE". */
 void policy_describe(const Policy *policy, Buffer *out);

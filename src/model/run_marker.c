@@ -22,10 +22,10 @@ bool run_number(Text name, unsigned *number)
 bool run_marker_write(const char *directory, const RunMarker *marker, Error *error)
 {
     json_t *document =
-        json_pack("{s:i, s:s, s:o, s:o*, s:o*}", "format", COLLECTION_VERSION, "state",
+        json_pack("{s:i, s:s, s:o, s:o*, s:o*, s:s*}", "format", COLLECTION_VERSION, "state",
                   state_names[marker->state], "root", json_text(marker->root), "exit_status",
                   marker->state == RUN_FAILED ? json_integer(marker->exit_status) : NULL, "command",
-                  account_pack(&marker->account));
+                  account_pack(&marker->account), "unread", marker->unread);
     settings_pack(document, marker->settings);
     Buffer path = {0};
     path_append(&path, directory);
@@ -41,12 +41,13 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     int version = 0;
     const char *state = "";
     const char *root = "";
+    const char *unread = NULL;
     json_error_t problem;
     *marker = (RunMarker){0};
     if (!collection_check_members(document, path, error))
         return false;
-    if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:s, s?i}", "format", &version, "state",
-                       &state, "root", &root, "exit_status", &marker->exit_status) != 0)
+    if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:s, s?i, s?s}", "format", &version, "state",
+                       &state, "root", &root, "exit_status", &marker->exit_status, "unread", &unread) != 0)
         return FAIL(error, "%s: %s", path, problem.text);
     int index = string_index(state, state_names, RUN_STATE_COUNT);
     if (index < 0)
@@ -54,6 +55,7 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     marker->state = (RunState)index;
     settings_unpack(document, marker->settings, arena);
     marker->root = arena_copy(arena, root, strlen(root));
+    marker->unread = unread ? arena_copy(arena, unread, strlen(unread)) : NULL;
     json_t *command = json_object_get(document, "command");
     return !command || account_unpack(command, path, &marker->account, arena, error);
 }

@@ -16,6 +16,8 @@ typedef struct {
     /* Those that hold for all its jobs; otherwise NULL. */
     const char *settings[SETTING_COUNT];
     Account account;
+    /* The list of model/unread.h, or NULL. */
+    const char *unread;
 } RunMarker;
 
 /* Reads N from a name "run-N". */

@@ -308,8 +308,10 @@ static void add_run_notices(Load *load)
 {
     for (size_t i = 0; i < load->walk.runs.count; i++) {
         const InputRun *run = load->walk.runs.items[i];
-        if (run->is_marked && map_find(&load->runs_with_stats, MAP_KEY(run)))
+        if (run->is_marked && map_find(&load->runs_with_stats, MAP_KEY(run))) {
             notice_add_account(load->build, run->number, &run->marker.account);
+            notice_add_unread(load->build, run->number, run->marker.unread);
+        }
         if (run->is_marked && run->marker.state == RUN_FAILED) {
             char note[32];
             snprintf(note, sizeof note, "exit status %d", run->marker.exit_status);

@@ -50,6 +50,18 @@ static void set_status(Reader *reader, Job *job, JobStatus status, const char *n
     job->note = reader_name(reader, text_of(note));
 }
 
+static const char *describe_failure(const Reader *reader, const Manifest *manifest, Arena *arena)
+{
+    if (!manifest->error)
+        return arena_format(arena, "exit status %d", manifest->exit_status);
+    /* It begins with a path, as a rule. */
+    Buffer text = {0};
+    manifest_relative(&text, manifest->error, reader->root);
+    const char *note = arena_copy(arena, text.bytes, text.length);
+    buffer_release(&text);
+    return note;
+}
+
 static ReadResult read_job(Reader *reader, const Manifest *manifest, Arena *arena)
 {
     Job *job = begin_job(reader, manifest);
@@ -73,8 +85,7 @@ static ReadResult read_job(Reader *reader, const Manifest *manifest, Arena *aren
     if (parts == READ_DAMAGED)
         return READ_DAMAGED;
     if (manifest->exit_status)
-        set_status(reader, job, JOB_FAILED,
-                   arena_format(arena, "exit status %d", manifest->exit_status));
+        set_status(reader, job, JOB_FAILED, describe_failure(reader, manifest, arena));
     else if (parts == READ_NOT_STATS && manifest->owes_stats)
         set_status(reader, job, JOB_NO_STATS, manifest->note ? manifest->note : "");
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "model/unread.h"
+
 Job *notice_add(Build *build, unsigned run, JobStatus status, const char *note)
 {
     const char *none = registry_name(build->registry, text_of(""));
@@ -54,4 +56,11 @@ void notice_add_account(Build *build, unsigned run, const Account *account)
     add_time(build, &times, ACCOUNT_UNSEEN, unnamed);
     add_part(build, run, account, "", &times);
     free(times.items);
+}
+
+void notice_add_unread(Build *build, unsigned run, const char *list)
+{
+    if (list)
+        notice_add(build, run, JOB_RUN_COMMAND, list)->variant =
+            registry_name(build->registry, text_of(UNREAD_VARIANT));
 }

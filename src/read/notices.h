@@ -9,5 +9,7 @@
 Job *notice_add(Build *build, unsigned run, JobStatus status, const char *note);
 /* Adds nothing if the account is unknown, or the selection leaves it out. */
 void notice_add_account(Build *build, unsigned run, const Account *account);
+/* For the list of model/unread.h, which may be NULL. */
+void notice_add_unread(Build *build, unsigned run, const char *list);
 
 #endif

@@ -1,4 +1,6 @@
 /* The counters of `perf stat -x` and `perf stat -j`, each a metric of one pass. */
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -24,11 +26,14 @@ enum { FIELD_PLACE, FIELD_VALUE, FIELD_UNIT, FIELD_EVENT, FIELD_SHARE, FIELD_COU
 enum { IS_COUNTER, IS_INTERVAL, IS_DERIVED, IS_SPLIT_SHARE, PATTERN_COUNT };
 /* Room for the longest path of a cgroup. */
 enum { LONGEST_LINE = 8192 };
+/* In per cent. Events that take turns at the hardware each get more of a run than this. */
+#define SLIVER 20.0
 
 typedef struct {
     const char *event;
     Unit unit;
-    Amount value;
+    /* The second is the part of the first that was scaled up from a sliver of the run. */
+    Amount value, scaled;
 } Counter;
 
 typedef struct {
@@ -83,7 +88,7 @@ static bool parse_value(Stat *stat, Text text, const char *unit_text, Counter *c
            lines_fail(&stat->lines, "expected a counter's value, found '%.40s'", number);
 }
 
-static void add_counter(Stat *stat, const Text *fields, bool is_interval)
+static void add_counter(Stat *stat, const Text *fields, bool is_interval, double share)
 {
     Text event = fields[FIELD_EVENT];
     Text unit = fields[FIELD_UNIT];
@@ -97,6 +102,8 @@ static void add_counter(Stat *stat, const Text *fields, bool is_interval)
     Counter *counter = map_get(&stat->by_event, event, sizeof(Counter[UNIT_RATE + 1]));
     counter += added.unit;
     counter->value = merge_values(MERGE_SUM, counter->value, added.value);
+    if (share > 0 && share < SLIVER)
+        counter->scaled = merge_values(MERGE_SUM, counter->scaled, added.value);
     if (counter->event)
         return;
     counter->event = arena_copy(&stat->arena, event.bytes, event.length);
@@ -123,7 +130,8 @@ static void read_json_line(Stat *stat, Text line)
     if (!object)
         lines_fail(&stat->lines, "%s", problem.text);
     else if (fields[FIELD_EVENT].length)
-        add_counter(stat, fields, json_object_get(object, "interval"));
+        add_counter(stat, fields, json_object_get(object, "interval"),
+ json_number_value(json_object_get(object, "pcnt-running")));
     else if (json_object_get(object, "counter-value"))
         lines_fail(&stat->lines, "a counter has no event");
     json_decref(object);
@@ -153,7 +161,8 @@ static void read_line(Stat *stat, Text line)
         lines_fail(&stat->lines, "commas both separate fields and mark decimals; run perf with "
                                  "LC_ALL=C, or with -x';'");
     } else {
-        add_counter(stat, fields, is_like(stat, IS_INTERVAL, fields[FIELD_PLACE]));
+        add_counter(stat, fields, is_like(stat, IS_INTERVAL, fields[FIELD_PLACE]),
+ fmax(strtod(fields[FIELD_SHARE].bytes, NULL), DBL_MIN));
     }
 }
 
@@ -180,6 +189,9 @@ static ReadResult read_file(Reader *reader)
                            .metric = metric_of(&stat, counter),
                            .unit = counter->unit};
         reader_add(reader, reader_series(reader, &name), counter->value);
+        name.metric = arena_format(&stat.arena, "%s" SCALED_SUFFIX, name.metric);
+        if (counter->scaled)
+            reader_add(reader, reader_series(reader, &name), counter->scaled);
     }
     reader_store(reader, job);
     free(stat.counters.items);

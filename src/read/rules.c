@@ -11,6 +11,7 @@ static const char *const column_names[RULE_COLUMN_COUNT] = {
 
 typedef struct {
     Policy *policy;
+    const char *path;
     int columns[RULE_COLUMN_COUNT];
     size_t width;
 } Rules;
@@ -72,7 +73,7 @@ static bool read_row(const CsvRow *row, void *context)
                 (Rule){pattern, (MergeRule)merge, (Direction)direction, threshold,
                        !gate      ? GATE_DEFAULT
                        : gate % 2 ? GATE_YES
-                                  : GATE_NO});
+                                  : GATE_NO, rules->path, row->line});
     return true;
 }
 
@@ -80,7 +81,7 @@ bool rules_read(const char *path, Policy *policy, Error *error)
 {
     Source source = {0};
     CsvDialect dialect;
-    Rules rules = {.policy = policy};
+    Rules rules = {.policy = policy, .path = path};
     bool ok =
         source_open(&source, path, SOURCE_CAPACITY, error) &&
         (csv_find_header(&source, is_header, &dialect) ||

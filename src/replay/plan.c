@@ -239,6 +239,34 @@ static int pair_order(const void *left, const void *right)
                               : ORDER(b->cost, a->cost);
 }
 
+static bool is_lone(const Pair *pair, Side side)
+{
+    return !pair->twins[other_side(side)].count && pair_succeeded(pair);
+}
+
+/* A renamed source or library has no twin of its name. Work that went and work that came are run
+ * beside each other all the same, the costliest first, so that they meet the same machine. */
+static void join_lone_pairs(Plan *plan)
+{
+    Pair *end = plan->pairs.items + plan->pairs.count;
+    for (Pair *gone = plan->pairs.items; gone < end; gone++) {
+        for (Pair *come = plan->pairs.items; is_lone(gone, OLD) && gone->cost >= 0 && come < end;
+             come++) {
+            if (come->cost < 0 || !is_lone(come, NEW) ||
+                pair_example(come)->manifest.is_link != pair_example(gone)->manifest.is_link)
+                continue;
+            gone->twins[NEW] = come->twins[NEW];
+            gone->cost += come->cost;
+            come->cost = -1;
+        }
+    }
+    size_t kept = 0;
+    for (const Pair *pair = plan->pairs.items; pair < end; pair++)
+        if (pair->cost >= 0)
+            plan->pairs.items[kept++] = *pair;
+    plan->pairs.count = kept;
+}
+
 bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Pattern *only,
                bool runs_all, Error *error)
 {
@@ -249,12 +277,13 @@ bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Patt
     pair_all(plan);
     if (only && !keep_only(plan, only, error))
         return false;
+    set_temporary_pairs_aside(plan);
     VECTOR_SORT(plan->pairs, pair_order);
+    join_lone_pairs(plan);
     for (size_t i = 0; i < plan->pairs.count; i++) {
         plan->pairs.items[i].number = i + 1;
         plan->pairs.items[i].is_identical &= !runs_all;
     }
-    set_temporary_pairs_aside(plan);
     plan_check(plan);
     return true;
 }

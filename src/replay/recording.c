@@ -32,6 +32,7 @@ static bool find_last_run(Recording *recording, const char *directory, const cha
             highest = number;
             *last = runs.items[i];
             recording->root = marker.root;
+            recording->unread = marker.unread;
             recording->source_bytes = marker.settings[SETTING_SOURCE_BYTES];
         }
     }

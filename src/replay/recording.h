@@ -18,7 +18,7 @@ typedef struct {
 } Recorded;
 
 typedef struct {
-    const char *root, *source_bytes;
+    const char *root, *source_bytes, *unread;
     VECTOR(Recorded) compiles;
     /* Of all its complete repetitions. */
     VECTOR(Account) accounts;

@@ -109,6 +109,7 @@ static bool mark(const Results *results, const Plan *plan, Side side, RunState s
                                      [SETTING_PAIRING] = results->pairing,
                                      [SETTING_CONTROL] = control,
                                      [SETTING_SOURCE_BYTES] = plan->recordings[side].source_bytes},
+                        .unread = plan->recordings[side].unread,
                         .account =
                             state == RUN_COMPLETE ? account_of(results, plan, side) : (Account){0}};
     return run_marker_write(last_run(results, side), &marker, error);

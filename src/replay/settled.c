@@ -20,7 +20,7 @@ bool history_is_settled(const History *history, const Plan *plan)
         moments_add(&changes, history_total_change(history, plan, round));
     Contrast whole = contrast_pairs(&changes);
     double look = (double)(history->rounds - DEFAULT_ROUNDS + 1);
-    double margin = student_critical(RISK / (look * (look + 1)), whole.spread.freedom) *
+    double margin = student_critical(RISK / (look * (look + 1)), whole.spread.degrees_of_freedom) *
                     sqrt(whole.spread.value * whole.weight);
     return margin <= fmax(WANTED_MARGIN, fabs(whole.change) / 2);
 }

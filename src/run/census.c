@@ -11,6 +11,7 @@
 #include "run/fingerprints.h"
 #include "run/identities.h"
 #include "run/own_stats.h"
+#include "run/unread.h"
 
 enum { MOST_WARNINGS = 10 };
 
@@ -41,6 +42,8 @@ typedef struct {
     Fingerprints fingerprints;
     Identities identities;
     CodeSize sizes;
+    /* The first source of each compile. */
+    Words sources;
     VECTOR(Warning) warnings;
     size_t dropped;
     Arena arena;
@@ -109,6 +112,8 @@ static bool examine(Census *census, Entry *entry, Compile *compile, Error *error
     Identity identity =
         identities_find(&census->identities, &census->temporaries, compile, manifest);
     manifest->settings[SETTING_IDENTITY] = identity_format(&identity, &census->arena);
+    if (compile->sources.count && !manifest->is_temporary)
+        VECTOR_PUSH(census->sources, arena_format(&census->arena, "%s", compile->sources.items[0]));
     code_size_add(&census->sizes, &census->temporaries, compile, manifest);
     return ok;
 }
@@ -194,6 +199,7 @@ static void census_release(Census *census)
         secrets_release(&census->entries.items[i].secrets);
     }
     free(census->entries.items);
+    free(census->sources.items);
     free(census->warnings.items);
     secrets_release(&census->secrets);
     own_stats_release(&census->own_stats);
@@ -216,6 +222,7 @@ bool census_take(const EndedRun *run, Tally *tally, Error *error)
     bool ok = count_jobs(&census, error);
     tally->reported_time = own_stats_uncaught_time(&census.own_stats);
     tally->source_bytes = census.identities.source_bytes;
+    tally->unread = unread_find(run->root, &census.sources, &census.identities.files, run->arena);
     print_warnings(&census);
     if (census.dropped)
         message_print("the build put its compiler's stats into $STATS_DIR itself, so only those "

@@ -13,6 +13,8 @@ typedef struct {
     /* Where the pad for its secrets is, or NULL. */
     const char *pad;
     bool has_succeeded;
+    /* For the strings of the tally. */
+    Arena *arena;
 } EndedRun;
 
 typedef struct {
@@ -23,6 +25,8 @@ typedef struct {
     /* The time of other compiles, by the stats that the build wrote itself. */
     Amount reported_time;
     intmax_t source_bytes;
+    /* The list of model/unread.h, or NULL. */
+    const char *unread;
 } Tally;
 
 /* Adds the directories of a repetition's compiles. */

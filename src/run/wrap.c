@@ -22,7 +22,7 @@
 
 typedef struct {
     const WrapOptions *options;
-    const char *root, *machine, *source_bytes;
+    const char *root, *machine, *source_bytes, *unread;
     Interception interception;
     Perf perf;
     Watchdog watchdog;
@@ -50,7 +50,8 @@ static bool mark(Wrap *wrap, RunState state)
         .root = secrets_mask(&wrap->secrets, wrap->root),
         .settings = {[SETTING_MACHINE] = wrap->machine,
                      [SETTING_SOURCE_BYTES] = state == RUN_COMPLETE ? wrap->source_bytes : NULL},
-        .account = state == RUN_COMPLETE ? wrap->account : (Account){0}};
+        .account = state == RUN_COMPLETE ? wrap->account : (Account){0},
+ .unread = state == RUN_COMPLETE ? wrap->unread : NULL};
     return run_marker_write(wrap->run_directory.bytes, &marker, &wrap->error);
 }
 
@@ -224,7 +225,7 @@ static void say_coverage(const Wrap *wrap)
 
 static bool take_census(Wrap *wrap, bool has_succeeded, Tally *tally)
 {
-    EndedRun run = {wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded};
+    EndedRun run = {wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded, &wrap->arena};
     interception_end_run(&wrap->interception);
     return census_take(&run, tally, &wrap->error);
 }
@@ -295,6 +296,7 @@ static bool build(Wrap *wrap)
     if (!interception_check_run(interception, &wrap->error) || !take_census(wrap, true, &tally))
         return false;
     settle_account(wrap, &tally);
+    wrap->unread = tally.unread;
     wrap->source_bytes =
         tally.source_bytes ? arena_format(&wrap->arena, "%jd", tally.source_bytes) : NULL;
     if (wrap->builds_done >= options->warmups && !check_captured(wrap, tally.count))

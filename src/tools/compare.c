@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/output.h"
+#include "explain/cause.h"
 #include "model/stored.h"
 #include "tools/tool.h"
 #include "write/report.h"
@@ -28,7 +29,8 @@ typedef struct {
 } FailureLevel;
 
 static const FailureLevel failure_levels[] = {{"regression", VERDICT_REGRESSION},
-                                              {"inconclusive", VERDICT_INCONCLUSIVE}};
+                                              {"inconclusive", VERDICT_INCONCLUSIVE},
+{"growth", VERDICT_GROWTH}};
 
 enum {
     OPTION_FORMAT,
@@ -38,6 +40,7 @@ enum {
     OPTION_THRESHOLD,
     OPTION_MIN_TIME,
     OPTION_THRESHOLDS_ONLY,
+    OPTION_GROWTH,
     OPTION_GATE,
     OPTION_FAIL_ON,
     OPTION_DIVIDE_BY,
@@ -68,6 +71,9 @@ static const Option options[OPTION_COUNT] = {
                          .help = "and, for a time, over DURATION"},
     [OPTION_THRESHOLDS_ONLY] = {.name = "thresholds-only",
                                 .help = "judge by those two alone, whatever the noise"},
+    [OPTION_GROWTH] = {.name = "growth",
+                       .argument = "PCT|off",
+                       .help = "how much more than its source a build may grow (default 5)"},
     [OPTION_GATE] = {.name = "gate",
                      .argument = "RE",
                      .help = "let only matching rows decide the exit status"},
@@ -86,13 +92,24 @@ static const Option options[OPTION_COUNT] = {
                      .help = "put a link under the verdict"},
 };
 
+static bool read_percent(const Given *given, const char *expected, Amount *percent, Error *error)
+{
+    const char *text = option_text(given);
+    const char *rest = text ? amount_scan(text, AMOUNT_DECIMALS, percent) : "";
+    return (rest && (!*rest || string_is(rest, "%")) && *percent >= 0) ||
+           option_fail(given, expected, error);
+}
+
 static bool read_thresholds(const Given *own, Thresholds *thresholds, Error *error)
 {
-    const char *percent = option_text(&own[OPTION_THRESHOLD]);
-    const char *rest = percent ? amount_scan(percent, AMOUNT_DECIMALS, &thresholds->percent) : "";
-    if (!rest || (*rest && !string_is(rest, "%")) || thresholds->percent < 0)
-        return option_fail(&own[OPTION_THRESHOLD], "a percentage such as 1 or 0.5", error);
-    return option_duration(&own[OPTION_MIN_TIME], &thresholds->min_time, error);
+    bool allows_growth = string_order(option_text(&own[OPTION_GROWTH]), "off") != 0;
+    *thresholds = (Thresholds){AMOUNT_ONE, AMOUNT_ABSENT,
+                               allows_growth ? 5 * AMOUNT_ONE : AMOUNT_ABSENT};
+    return read_percent(&own[OPTION_THRESHOLD], "a percentage such as 1 or 0.5",
+                        &thresholds->percent, error) &&
+           (!allows_growth || read_percent(&own[OPTION_GROWTH], "a percentage such as 5, or off",
+                                           &thresholds->growth, error)) &&
+           option_duration(&own[OPTION_MIN_TIME], &thresholds->min_time, error);
 }
 
 static bool check_one_each(const Given *given, size_t pairs, Error *error)
@@ -306,7 +323,8 @@ static int write_report(Invocation *invocation, const Report *report)
 
 static int run(Invocation *invocation)
 {
-    Request request = {.invocation = invocation, .options = COMPARE_DEFAULTS, .max_bytes = 65536};
+    Request request = {.invocation = invocation, .options = {.divide_by = 1, .explain = explain_changes}, .max_bytes = 65536};
+    invocation->policy.defers_selection = true;
     bool ok = read_request(&request);
     invocation->load.refuses_run_directories = option_text(&invocation->own[OPTION_DIVIDE_BY]);
     const Given *baselines = &invocation->own[OPTION_BASELINE];

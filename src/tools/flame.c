@@ -61,8 +61,12 @@ static void note_work(Drawing *drawing, const char *module, const char *file, co
 static bool match_work(Drawing *drawing, Error *error)
 {
     Comparison comparison = {0};
-    Shortfall shortfalls[SIDE_COUNT] = {0};
-    match_builds(drawing->sides, &(Keys){{KEY_MODULE, KEY_FILE}, 2}, &comparison, shortfalls);
+    Match match = match_builds(drawing->sides, &(MatchRequest){.places = {{KEY_MODULE, KEY_FILE}, 2}},
+                               &comparison);
+    const Shortfall *shortfalls = match.shortfalls;
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < drawing->builds[side].jobs.count; i++)
+            drawing->builds[side].jobs.items[i].is_counted = match.standing[side][i] & WORK_MATCHED;
     bool has_profile = false;
     for (size_t i = 0; i < drawing->builds[NEW].jobs.count; i++) {
         const Job *job = &drawing->builds[NEW].jobs.items[i];

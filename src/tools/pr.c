@@ -99,7 +99,7 @@ static const Option options[OPTION_COUNT] = {
                      .help = "let only matching rows decide the exit status"},
     [OPTION_FAIL_ON] = {.name = "fail-on",
                         .argument = "VERDICT",
-                        .help = "exit with 1 from: regression or inconclusive"},
+                        .help = "exit with 1 from: regression, inconclusive or growth"},
     [OPTION_RULES] = {.name = "rules",
                       .argument = "FILE",
                       .help = "merge rules, directions, thresholds and gates"},

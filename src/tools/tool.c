@@ -84,6 +84,23 @@ static bool apply_common_options(Invocation *invocation)
            resolve_root(invocation);
 }
 
+/* A misspelt rule would otherwise leave its threshold or gate off, unnoticed. */
+static void warn_of_idle_rules(const Invocation *invocation)
+{
+    size_t count = registry_series_count(invocation->registry);
+    const Series *const *all = registry_all_series(invocation->registry);
+    for (size_t i = 0; count && i < invocation->policy.rules.count; i++) {
+        const Rule *rule = &invocation->policy.rules.items[i];
+        size_t id = 0;
+        while (id < count && (*all[id]->entity || !rule_matches(rule, all[id]->measure)))
+            id++;
+        if (id == count)
+            message_print("warning: %s:%zu: the rule '%s' matches nothing; patterns are searched "
+                          "in PASS and in PASS.METRIC",
+                          rule->path, rule->line, pattern_expression(rule->pattern));
+    }
+}
+
 static int run_tool(const Tool *tool, Invocation *invocation, const OptionGroup groups[2], int argc,
                     char **argv)
 {
@@ -124,6 +141,8 @@ int tool_main(const Tool *tool, int argc, char **argv)
     int status = run_tool(tool, &invocation, groups, argc, argv);
     if (status == STATUS_TROUBLE && *invocation.error.text)
         message_print("%s", invocation.error.text);
+    if (status != STATUS_TROUBLE)
+        warn_of_idle_rules(&invocation);
 
     registry_free(invocation.registry);
     policy_release(&invocation.policy);

@@ -59,7 +59,7 @@ void human_percent(Buffer *out, long double percent)
 {
     long double size = fabsl(percent);
     if (size < 0.001L)
-        buffer_format(out, "%c<0.001%%", percent < 0 ? '-' : '+');
+        buffer_add_string(out, "about 0%");
     else
         buffer_format(out, "%+.*Lf%%",
                       size >= 999.95L ? 0

@@ -6,7 +6,7 @@
 
 /* "8.10 s", "412 MiB", "1,204". Adds nothing for an absent value. */
 void human_amount(Buffer *out, Amount value, Unit unit);
-/* "+1.8%", with as many decimals as it takes not to look like zero. */
+/* "+1.8%", with as many decimals as it takes not to look like zero; at most three. */
 void human_percent(Buffer *out, long double percent);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/csv_writer.h"
 #include "base/json.h"
+#include "judge/method.h"
 #include "write/report.h"
 
 static Amount percent_of(const Finding *finding)
@@ -83,7 +84,7 @@ static void put_json_row(FILE *out, const Comparison *comparison, const Finding 
     for (Side side = OLD; side < SIDE_COUNT; side++)
         json_put_amount_member(out, ", ", side_names[side], finding->values[side]);
     json_put_amount_member(out, ", ", "delta_pct", percent_of(finding));
-    put_json_interval(out, "ci_pct", &finding->change);
+    put_json_interval(out, "ci_pct", &finding->evidence.change);
     json_put_string_member(out, ", ", "verdict", row_verdict_names[finding->verdict]);
     put_json_flag(out, "gates", finding->measure->gates);
     put_json_flag(out, "partial", finding->omits_doubtful);
@@ -94,9 +95,10 @@ static void put_json_row(FILE *out, const Comparison *comparison, const Finding 
         else
             fputs("null", out);
     }
-    json_put_string_member(out, ", ", "basis", basis_names[finding->basis]);
-    put_json_estimate(out, "relative_pct", "relative_ci_pct", &finding->relative);
-    put_json_flag(out, "echo", finding->is_echo || finding->repeats_whole);
+    json_put_string_member(out, ", ", "basis", basis_names[finding->evidence.basis]);
+    put_json_estimate(out, "relative_pct", "relative_ci_pct", &finding->evidence.relative);
+    put_json_flag(out, "echo", finding->is_echo || finding->scope == SCOPE_REPEAT);
+    json_put_string_member(out, ", ", "why", reason_names[finding->reason]);
     put_json_blame(out, finding->blame);
 }
 
@@ -128,6 +130,14 @@ static void put_rows(List *list, const Comparison *comparison)
 static void put_overall(List *list, const Comparison *comparison)
 {
     put_findings(list, comparison, &comparison->overall);
+}
+
+static void put_unedited(List *list, const Comparison *comparison)
+{
+    if (!comparison->unedited.measure)
+        return;
+    put_json_row(next_element(list), comparison, &comparison->unedited);
+    fputc('}', list->out);
 }
 
 static void put_causes(List *list, const Comparison *comparison)
@@ -195,7 +205,7 @@ static void put_comparison(List *list, const Comparison *comparison)
     FILE *out = next_element(list);
     json_put_string_member(out, "{", "label", comparison->label);
     json_put_string_member(out, ", ", "verdict", verdict_names[comparison->verdict]);
-    json_put_string_member(out, ", ", "method", method_names[comparison->method]);
+    json_put_string_member(out, ", ", "method", comparison->method->name);
     fprintf(out, ", \"old_runs\": %zu, \"new_runs\": %zu", comparison->repetitions[OLD],
             comparison->repetitions[NEW]);
     json_put_string_member(out, ", ", "old_compiler", comparison->compilers[OLD]);
@@ -211,6 +221,16 @@ static void put_comparison(List *list, const Comparison *comparison)
         put_json_account(out, side, &comparison->unseen.accounts[side]);
     put_json_flag(out, "measured_part_only", comparison->unseen.matters);
     put_json_flag(out, "unseen_regressed", comparison->unseen.has_risen);
+    const Difference *difference = &comparison->difference;
+    double source_percent;
+    bool knows_source = difference_source_percent(difference, &source_percent);
+    json_put_amount_member(out, ", ", "compiles",
+                           amount_of((double)difference->compiles, difference->compiles));
+    json_put_amount_member(out, ", ", "differing_compiles",
+                           amount_of((double)difference->differing, difference->compiles));
+    json_put_amount_member(out, ", ", "source_pct", amount_of(source_percent, knows_source));
+    json_put_amount_member(out, ", ", "allowance_pct",
+                           amount_of(comparison->allowance, comparison->allows_growth));
     fputc('}', out);
 }
 
@@ -221,9 +241,9 @@ bool report_write_json(FILE *out, const Report *report)
         void (*put)(List *list, const Comparison *comparison);
     } arrays[] = {{"rows", put_rows},         {"excluded", put_excluded},
                   {"warnings", put_warnings}, {"overall", put_overall},
-                  {"causes", put_causes},     {"comparisons", put_comparison}};
+                  {"causes", put_causes},     {"unedited", put_unedited}, {"comparisons", put_comparison}};
     json_put_string_member(out, "{", "verdict", verdict_names[report_verdict(report)]);
-    json_put_string_member(out, ",\n ", "method", method_names[report->comparisons->method]);
+    json_put_string_member(out, ",\n ", "method", report->comparisons->method->name);
     for (size_t array = 0; array < COUNT_OF(arrays); array++) {
         List list = {.out = out};
         fprintf(out, ",\n \"%s\": [", arrays[array].key);
@@ -251,10 +271,10 @@ static void put_tsv_row(CsvWriter *tsv, const char *label, const Finding *findin
     csv_put_amount(tsv, finding->values[NEW]);
     csv_put_amount(tsv, percent_of(finding));
     csv_put_texts(tsv, ending, COUNT_OF(ending));
-    csv_put_amount(tsv, amount_of(finding->change.low, finding->change.is_known));
-    csv_put_amount(tsv, amount_of(finding->change.high, finding->change.is_known));
-    csv_put_amount(tsv, amount_of(finding->relative.percent, finding->relative.is_known));
-    csv_put_text(tsv, basis_names[finding->basis]);
+    csv_put_amount(tsv, amount_of(finding->evidence.change.low, finding->evidence.change.is_known));
+    csv_put_amount(tsv, amount_of(finding->evidence.change.high, finding->evidence.change.is_known));
+    csv_put_amount(tsv, amount_of(finding->evidence.relative.percent, finding->evidence.relative.is_known));
+    csv_put_text(tsv, basis_names[finding->evidence.basis]);
     csv_end_row(tsv);
 }
 
@@ -265,7 +285,7 @@ static void put_tsv_unseen(CsvWriter *tsv, const Comparison *comparison)
     Finding row = {.names[KEY_PASS] = ACCOUNT_PASS,
                    .measure = &measure,
                    .verdict = unseen->has_risen ? ROW_REGRESSED : ROW_INCONCLUSIVE,
-                   .basis = BASIS_SINGLE_RUN};
+                   .evidence.basis = BASIS_SINGLE_RUN};
     for (Side side = OLD; side < SIDE_COUNT; side++)
         row.values[side] =
             unseen->accounts[side].cpu > 0 ? unseen->accounts[side].unseen : AMOUNT_ABSENT;
@@ -299,6 +319,8 @@ bool report_write_tsv(FILE *out, const Report *report)
             put_tsv_row(&tsv, comparison->label, &comparison->findings.items[i], NULL);
         for (size_t i = 0; i < comparison->overall.count; i++)
             put_tsv_row(&tsv, comparison->label, &comparison->overall.items[i], OVERALL_REMARK);
+        if (comparison->unedited.measure)
+            put_tsv_row(&tsv, comparison->label, &comparison->unedited, UNEDITED_REMARK);
         put_tsv_unseen(&tsv, comparison);
     }
     buffer_release(&reason);

@@ -5,6 +5,7 @@
 #include "write/coverage.h"
 #include "write/headline.h"
 #include "write/report.h"
+#include "write/report_method.h"
 #include "write/report_sections.h"
 
 enum {
@@ -24,12 +25,10 @@ static void put_links(Layout *layout, const Report *report)
         page_paragraph(&layout->page);
 }
 
-static void put_method(Page *page, const Report *report, const Comparison *comparison)
+static void put_preamble(Page *page, const Report *report, const Comparison *comparison)
 {
-    headline_method(page, comparison, &report->thresholds);
-    page_paragraph(page);
-    if (headline_advice(page, comparison))
-        page_paragraph(page);
+    put_method(page, comparison, &report->thresholds);
+    put_advice(page, comparison);
     coverage_put(page, &comparison->unseen);
 }
 
@@ -43,7 +42,7 @@ static void put_single(Layout *layout, const Report *report)
             page_add_name(page, comparison->label);
             buffer_add_string(&page->text, " · ");
         }
-        put_method(page, report, comparison);
+        put_preamble(page, report, comparison);
     }
     put_tables(layout, comparison);
 }
@@ -107,7 +106,7 @@ static void put_part(Layout *layout, const Report *report, size_t index, bool is
         page_begin_fold(page);
     }
     if (is_shown)
-        put_method(page, report, comparison);
+        put_preamble(page, report, comparison);
     put_tables(layout, comparison);
     if (is_folded)
         page_end_fold(page);

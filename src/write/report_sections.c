@@ -6,6 +6,8 @@
 #include "write/report_tables.h"
 
 enum { MOST_EXCLUSIONS_OPEN = 4, MOST_WHOLE_ROWS_OPEN = 8 };
+/* In per cent of the increase. */
+#define SMALLEST_OPEN_CAUSE 10.0
 
 typedef VECTOR(const Finding *) Rows;
 
@@ -44,68 +46,68 @@ void put_remainder(Page *page, size_t count, const char *why)
     page_paragraph(page);
 }
 
-static void put_exclusions(Layout *layout, const char *heading, const Exclusions *list)
+static void put_exclusions(Layout *layout, const char *heading, const Exclusion *items, size_t count)
 {
     Page *page = &layout->page;
-    size_t open = smaller(list->count, MOST_EXCLUSIONS_OPEN);
-    size_t listed = smaller(list->count, most_listed(page));
+    size_t open = smaller(count, MOST_EXCLUSIONS_OPEN);
+    size_t listed = smaller(count, most_listed(page));
     size_t folded = layout_take(layout, TIER_MORE_EXCLUSIONS, listed - open);
-    put_exclusion_table(page, heading, list->items, layout_take(layout, TIER_EXCLUSIONS, open));
+    put_exclusion_table(page, heading, items, layout_take(layout, TIER_EXCLUSIONS, open));
     if (!folded) {
-        layout->dropped += list->count - listed;
+        layout->dropped += count - listed;
         return;
     }
-    buffer_format(&page->text, "%zu more like these", list->count - open);
+    buffer_format(&page->text, "%zu more like these", count - open);
     page_begin_fold(page);
-    put_exclusion_table(page, heading, list->items + open, folded);
-    put_remainder(page, list->count - listed, "not shown");
+    put_exclusion_table(page, heading, items + open, folded);
+    put_remainder(page, count - listed, "not shown");
     page_end_fold(page);
+}
+
+/* They come first. The rest are work that came or went, and is in the totals. */
+static size_t count_gaps(const Exclusions *exclusions)
+{
+    size_t count = 0;
+    while (count < exclusions->count && !exclusions->items[count].is_harmless)
+        count++;
+    return count;
 }
 
 /* A machine that cannot count something may report zero for it. */
 static bool has_news(const Finding *finding)
 {
-    return finding->is_whole && finding->basis != BASIS_NONE &&
+    return finding_is_whole(finding) && finding->evidence.basis != BASIS_NONE &&
            (finding_delta(finding) || (finding->values[OLD] && finding->values[NEW]));
 }
 
-static bool repeats_matched(const Comparison *comparison, const Finding *overall)
-{
-    for (size_t i = 0; i < comparison->findings.count && comparison->findings.items[i].is_whole;
-         i++)
-        if (measure_order(comparison->findings.items[i].measure, overall->measure) == 0 &&
-            memcmp(comparison->findings.items[i].values, overall->values, sizeof overall->values) ==
-                0)
-            return true;
-    return false;
-}
-
 /* One clock stands open. Another joins it only to say something that the first does not. */
-static void sort_whole_rows(const Comparison *comparison, const Findings *findings, Rows *open,
-                            Rows *folded)
+static void sort_whole_rows(const Comparison *comparison, Rows *open, Rows *folded)
 {
     RowVerdict told = ROW_UNCHANGED;
-    for (size_t i = 0; i < findings->count; i++) {
-        const Finding *row = &findings->items[i];
-        if (!has_news(row) ||
-            (findings == &comparison->overall && repeats_matched(comparison, row)))
+    for (size_t i = 0; i < comparison->findings.count; i++) {
+        const Finding *row = &comparison->findings.items[i];
+        if (!has_news(row))
             continue;
-        bool adds_news = finding_has_moved(row) && row->verdict != told;
+        bool adds_news =
+            row->verdict <= ROW_IMPROVED && row->verdict != told && !comparison->allows_growth;
         if (row->measure->unit == UNIT_SECONDS && (!row->is_secondary || adds_news))
             told = row->verdict;
-        bool leads = (!row->is_secondary || adds_news) &&
-                     row->measure->traits.direction != DIRECTION_NEUTRAL &&
-                     row->verdict != ROW_CHANGED;
+        bool leads = (!row->is_secondary || adds_news) && row->reason != REASON_PATHS &&
+                     row->measure->traits.direction != DIRECTION_NEUTRAL;
         Rows *rows = open->count < MOST_WHOLE_ROWS_OPEN && leads ? open : folded;
         VECTOR_PUSH(*rows, row);
     }
+    const Finding *unedited = &comparison->unedited;
+    if (unedited->measure && finding_delta(unedited))
+        VECTOR_PUSH(*(unedited->verdict == ROW_UNCHANGED ? folded : open), unedited);
 }
 
 static const char *whole_heading(const Comparison *comparison)
 {
-    return comparison->is_partial || comparison->matched_units < comparison->units ? "matched work"
-           : comparison->unseen.matters                                            ? "measured part"
-                                                                                   : "whole build";
+    bool leaves_out = false;
+    for (size_t i = 0; i < comparison->exclusions.count; i++)
+        leaves_out |= comparison->is_partial && !comparison->exclusions.items[i].is_one_sided;
+    return leaves_out ? "compared work" : comparison->unseen.matters ? "measured part" : "whole build";
 }
 
 static void put_other_totals(Layout *layout, const Comparison *comparison, const Rows *rows)
@@ -122,9 +124,14 @@ static void put_other_totals(Layout *layout, const Comparison *comparison, const
 typedef enum {
     SECTION_REGRESSED,
     SECTION_IMPROVED,
+    SECTION_SUSPECT,
+    SECTION_PRICE,
+    SECTION_GROWTH,
+    SECTION_MOVED,
     SECTION_UNCONFIRMED,
     SECTION_ONE_SIDED,
     SECTION_INCONCLUSIVE,
+    SECTION_WITH_WHOLE,
     SECTION_ECHOES,
     SECTION_CHANGED,
     SECTION_STEADY,
@@ -139,6 +146,11 @@ static const struct {
 } sections[SECTION_COUNT] = {
     [SECTION_REGRESSED] = {"Regressed", 8, TIER_REGRESSED, TIER_MORE_REGRESSED},
     [SECTION_IMPROVED] = {"Improved", 3, TIER_IMPROVED, TIER_MORE_IMPROVED},
+    [SECTION_SUSPECT] = {"Slower only against other passes", .folded_tier = TIER_MORE_REGRESSED},
+    [SECTION_PRICE] = {"The price of the speed-up", 3, TIER_IMPROVED, TIER_MORE_IMPROVED},
+    [SECTION_GROWTH] = {"Grew with the new code", .folded_tier = TIER_UNDECIDED},
+    [SECTION_MOVED] = {"Costs that only moved between passes", .folded_tier = TIER_UNDECIDED},
+    [SECTION_WITH_WHOLE] = {"Moved as the whole build did", .folded_tier = TIER_BACKGROUND},
     [SECTION_UNCONFIRMED] = {"Unconfirmed", .folded_tier = TIER_UNDECIDED},
     [SECTION_ONE_SIDED] = {"On one side only", .folded_tier = TIER_UNDECIDED},
     [SECTION_INCONCLUSIVE] = {"Inconclusive", .folded_tier = TIER_UNDECIDED},
@@ -152,23 +164,32 @@ static const struct {
 static Section section_of(const Finding *row)
 {
     const Measure *measure = row->measure;
-    if (row->is_whole || row->repeats_whole || row->is_cause || row->basis == BASIS_NONE)
+    const Evidence *evidence = &row->evidence;
+    if (finding_is_whole(row) || row->scope == SCOPE_REPEAT || row->is_cause ||
+        evidence->basis == BASIS_NONE)
         return SECTION_COUNT;
-    if (row->is_echo || row->follows_whole)
+    if (finding_has_moved(row) && evidence->shows == SHOWS_CHANGE_WITH_WHOLE)
+        return SECTION_WITH_WHOLE;
+    if (row->is_echo)
         return SECTION_ECHOES;
-    if (finding_has_moved(row))
-        return row->verdict == ROW_REGRESSED ? SECTION_REGRESSED : SECTION_IMPROVED;
+    if (row->reason == REASON_PRICE || row->reason == REASON_MOVED)
+        return row->reason == REASON_PRICE ? SECTION_PRICE : SECTION_MOVED;
+    if (row->verdict <= ROW_GROWTH)
+        return (const Section[]){[ROW_REGRESSED] = SECTION_REGRESSED,
+                                 [ROW_IMPROVED] = SECTION_IMPROVED,
+                                 [ROW_SUSPECT] = SECTION_SUSPECT,
+                                 [ROW_GROWTH] = SECTION_GROWTH}[row->verdict];
     if (row->verdict == ROW_ADDED || row->verdict == ROW_REMOVED)
         return SECTION_ONE_SIDED;
     if (measure->traits.direction == DIRECTION_NEUTRAL)
         return row->verdict == ROW_CHANGED ? SECTION_CHANGED : SECTION_COUNT;
-    if (row->is_suspect)
+    if (row->reason == REASON_UNCONFIRMED)
         return SECTION_UNCONFIRMED;
-    if (row->verdict == ROW_INCONCLUSIVE && !row->is_noisy)
+    if (row->verdict == ROW_INCONCLUSIVE && row->reason != REASON_NOISE)
         return SECTION_INCONCLUSIVE;
     bool is_plain_time = measure->unit == UNIT_SECONDS && !measure_is_split(measure) &&
                          !string_is(measure->metric, "self");
-    return row->basis == BASIS_TEST && is_plain_time ? SECTION_STEADY : SECTION_COUNT;
+    return row->evidence.basis == BASIS_TEST && is_plain_time ? SECTION_STEADY : SECTION_COUNT;
 }
 
 static int size_order(const void *left, const void *right)
@@ -205,6 +226,9 @@ static Rows rows_of(const Comparison *comparison, Section section)
 static size_t open_rows(const Comparison *comparison, Section section, const Rows *rows)
 {
     bool is_crowded = comparison->causes.count && section == SECTION_REGRESSED;
+    /* Passes that only explain are no news where the whole build has none. */
+    if (comparison->allows_growth && comparison->verdict != VERDICT_IMPROVEMENT)
+        return 0;
     size_t count = smaller(rows->count, sections[section].open_rows / (is_crowded ? 2 : 1));
     while (count && is_minor(comparison, rows->items[count - 1]))
         count--;
@@ -267,24 +291,49 @@ static void put_blame(Layout *layout, const Comparison *comparison)
     page_end_fold(&layout->page);
 }
 
+static size_t count_large_causes(const Causes *causes)
+{
+    size_t count = 0;
+    while (count < causes->count && causes->items[count].percent >= SMALLEST_OPEN_CAUSE)
+        count++;
+    return count;
+}
+
+static void put_small_causes(Layout *layout, const Comparison *comparison)
+{
+    size_t first = count_large_causes(&comparison->causes);
+    size_t count = layout_take(layout, TIER_MORE_REGRESSED, comparison->causes.count - first);
+    if (!count)
+        return;
+    buffer_format(&layout->page.text, "Smaller causes (%zu)", comparison->causes.count - first);
+    page_begin_fold(&layout->page);
+    put_cause_table(&layout->page, comparison, first, first + count);
+    page_end_fold(&layout->page);
+}
+
 void put_tables(Layout *layout, const Comparison *comparison)
 {
     Page *page = &layout->page;
     Rows whole = {0};
     Rows other_totals = {0};
     Rows rows[SECTION_COUNT];
-    sort_whole_rows(comparison, &comparison->findings, &whole, &other_totals);
-    sort_whole_rows(comparison, &comparison->overall, &whole, &other_totals);
+    sort_whole_rows(comparison, &whole, &other_totals);
 
-    put_exclusions(layout, "not compared", &comparison->exclusions);
-    put_exclusions(layout, "warning", &comparison->warnings);
+    const Exclusions *exclusions = &comparison->exclusions;
+    size_t gaps = count_gaps(exclusions);
+    put_exclusions(layout, "not compared", exclusions->items, gaps);
+    put_exclusions(layout, "warning", comparison->warnings.items, comparison->warnings.count);
     put_whole_table(page, comparison, whole_heading(comparison), whole.items,
                     layout_take(layout, TIER_WHOLE, whole.count));
-    put_cause_table(page, comparison, layout_take(layout, TIER_CAUSES, comparison->causes.count));
+    if (gaps < exclusions->count)
+        put_exclusions(layout, "on one side only", exclusions->items + gaps, exclusions->count - gaps);
+    put_cause_table(page, comparison, 0,
+                    layout_take(layout, TIER_CAUSES, count_large_causes(&comparison->causes)));
     for (Section section = 0; section < SECTION_COUNT; section++) {
         rows[section] = rows_of(comparison, section);
         put_open_rows(layout, comparison, section, &rows[section]);
     }
+    put_small_causes(layout, comparison);
     put_blame(layout, comparison);
     for (Section section = 0; section < SECTION_COUNT; section++) {
         put_folded_rows(layout, comparison, section, &rows[section]);

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/demangle.h"
-#include "write/headline.h"
 #include "write/human.h"
+#include "write/row_words.h"
 
 enum { LONGEST_BRIEF_NAME = 50 };
 /* In per cent. */
@@ -38,7 +38,7 @@ static void put_reason(Page *page, const Exclusion *exclusion)
     }
     if (exclusion->cost_measure) {
         buffer_add_string(&page->text, " (");
-        headline_measure(page, exclusion->cost_measure, true);
+        words_for_measure(page, exclusion->cost_measure, true);
         buffer_add_char(&page->text, ' ');
         size_t start = page->text.length;
         human_amount(&page->text, exclusion->cost, exclusion->cost_measure->unit);
@@ -117,11 +117,11 @@ static void add_shares(Page *page, const Shares *shares, size_t most, double sma
 /* Files where they have the most, and otherwise modules, as in Swift. NULL for just one place. */
 static const Shares *places_of(const Comparison *comparison, const Finding *row)
 {
-    if (!row->blame || comparison->matched_units < 2)
+    if (!row->blame || comparison->units < 2)
         return NULL;
     const Shares *files = &row->blame->by[BLAME_FILES];
     const Shares *modules = &row->blame->by[BLAME_MODULES];
-    bool is_by_file = files->count && (string_order(comparison->unit_noun, "file") == 0 ||
+    bool is_by_file = files->count && (string_order(comparison->unit_noun, "files") == 0 ||
                                        files->items->percent >= SMALLEST_BRIEF_SHARE);
     return is_by_file ? files : modules->count ? modules : NULL;
 }
@@ -164,7 +164,7 @@ typedef struct {
 
 static void note_extras(Extras *extras, const Comparison *comparison, const Finding *row)
 {
-    extras->relative |= headline_is_relative(row);
+    extras->relative |= row_is_told_relatively(row);
     extras->blame |=
         places_of(comparison, row) || entities_of(row) || (row->blame && row->blame->through);
 }
@@ -189,19 +189,19 @@ static void put_figure_columns(Page *page, const char *metric, Extras extras)
 
 static void put_change(Page *page, const Finding *row, bool is_relative, bool is_judged)
 {
-    bool is_bold = is_judged && finding_has_moved(row);
+    bool is_bold = is_judged && row->verdict <= ROW_SUSPECT;
     if (is_bold)
         page_add_bold_mark(page);
     if (is_relative)
-        human_percent(&page->text, row->relative.percent);
+        human_percent(&page->text, row->evidence.relative.percent);
     else
-        headline_change(page, row);
+        words_for_change(page, row);
     if (is_bold)
         page_add_bold_mark(page);
     /* A line may break before the margin. */
     size_t start = page->text.length + 1;
     if (is_judged)
-        headline_margin(page, is_relative ? &row->relative : &row->change);
+        words_for_margin(page, is_relative ? &row->evidence.relative : &row->evidence.change);
     if (page->text.length > start)
         page_keep_together(page, start);
     page_cell(page);
@@ -216,7 +216,7 @@ static void put_figures(Page *page, const Finding *row, Extras extras)
         page_keep_together(page, 0);
         page_cell(page);
     }
-    bool is_relative = extras.relative && row->relative.is_known && !row->follows_whole;
+    bool is_relative = extras.relative && row->evidence.relative.is_known && row->evidence.shows != SHOWS_CHANGE_WITH_WHOLE;
     put_change(page, row, false, !is_relative);
     if (is_relative)
         put_change(page, row, true, true);
@@ -228,19 +228,13 @@ static const char *verdict_mark(const Page *page, const Finding *row)
 {
     static const char *const emoji[] = {
         [ROW_REGRESSED] = ":no_entry:", [ROW_IMPROVED] = ":white_check_mark:"};
-    if (finding_has_moved(row) && page->is_markdown)
+    if (row->verdict <= ROW_IMPROVED && page->is_markdown)
         return emoji[row->verdict];
-    if (finding_is_unconfirmed(row))
+    if (row->reason == REASON_PRICE)
+        return "the price";
+    if (row->reason == REASON_UNCONFIRMED)
         return "unconfirmed";
     return row->verdict <= ROW_INCONCLUSIVE ? row_verdict_names[row->verdict] : "";
-}
-
-static bool is_overall(const Comparison *comparison, const Finding *row)
-{
-    for (size_t i = 0; i < comparison->overall.count; i++)
-        if (row == &comparison->overall.items[i])
-            return true;
-    return false;
 }
 
 void put_whole_table(Page *page, const Comparison *comparison, const char *heading,
@@ -252,8 +246,7 @@ void put_whole_table(Page *page, const Comparison *comparison, const char *headi
     if (extras.blame)
         put_column(page, "mostly in", false);
     for (size_t i = 0; i < count; i++) {
-        headline_metric(page, rows[i]);
-        buffer_add_string(&page->text, is_overall(comparison, rows[i]) ? ", " OVERALL_REMARK : "");
+        words_for_metric(page, comparison, rows[i]);
         put_figures(page, rows[i], extras);
         put_words(page, verdict_mark(page, rows[i]));
         if (extras.blame)
@@ -278,7 +271,7 @@ void put_finding_table(Page *page, const Comparison *comparison, const Finding *
             put_name(page,
                      name && keys->items[key] == KEY_ENTITY ? demangle(&page->arena, name) : name);
         }
-        headline_metric(page, rows[i]);
+        words_for_metric(page, comparison, rows[i]);
         put_figures(page, rows[i], extras);
         if (extras.blame)
             put_brief_blame(page, comparison, rows[i]);
@@ -298,9 +291,12 @@ static void put_rest_of_increase(Page *page, Extras extras, int rest)
         page_cell(page);
 }
 
-void put_cause_table(Page *page, const Comparison *comparison, size_t count)
+void put_cause_table(Page *page, const Comparison *comparison, size_t first, size_t end)
 {
-    const Cause *causes = comparison->causes.items;
+    if (first == end)
+        return;
+    const Cause *causes = comparison->causes.items + first;
+    size_t count = end - first;
     Extras extras = {0};
     double percents[MOST_CAUSES];
     for (size_t i = 0; i < count; i++) {
@@ -308,21 +304,21 @@ void put_cause_table(Page *page, const Comparison *comparison, size_t count)
         percents[i] = causes[i].percent;
     }
     int rest = round_shares(percents, count);
-    put_column(page, "cause", false);
+    put_column(page, causes->row.verdict == ROW_SUSPECT ? "suspect" : "cause", false);
     put_figure_columns(page, "metric", extras);
     put_column(page, "of the increase", true);
     if (extras.blame)
         put_column(page, "mostly in", false);
     for (size_t i = 0; i < count; i++) {
         put_name(page, causes[i].row.names[KEY_PASS]);
-        headline_metric(page, &causes[i].row);
+        words_for_metric(page, comparison, &causes[i].row);
         put_figures(page, &causes[i].row, extras);
         add_percent(page, percents[i]);
         page_cell(page);
         if (extras.blame)
             put_brief_blame(page, comparison, &causes[i].row);
     }
-    if (count && rest)
+    if (rest && !first)
         put_rest_of_increase(page, extras, rest);
     page_end_table_if_any(page);
 }

@@ -12,8 +12,8 @@ void put_whole_table(Page *page, const Comparison *comparison, const char *headi
                      const Finding *const *rows, size_t count);
 void put_finding_table(Page *page, const Comparison *comparison, const Finding *const *rows,
                        size_t count);
-/* The first causes, and a row for the rest of the increase. */
-void put_cause_table(Page *page, const Comparison *comparison, size_t count);
+/* Some of the causes. From the first, it ends with a row for the rest of the increase. */
+void put_cause_table(Page *page, const Comparison *comparison, size_t first, size_t end);
 /* Every share of the first causes. */
 void put_blame_table(Page *page, const Comparison *comparison, size_t count);
 /* Whether that would say anything. */

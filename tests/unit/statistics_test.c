@@ -22,9 +22,9 @@ TEST(students_t_has_its_tails_and_critical_values)
         {12, 30, 2.7900927076e-13},  {3, 250, 0.00148633104559},  {1.96, INFINITY, 0.0249978951482},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_close(student_tail(cases[i].t, cases[i].freedom), cases[i].tail);
-        assert_close(student_tail(-cases[i].t, cases[i].freedom), 1 - cases[i].tail);
-        assert_close(student_critical(cases[i].tail, cases[i].freedom), cases[i].t);
+        assert_close(student_tail(cases[i].t, cases[i].degrees_of_freedom), cases[i].tail);
+        assert_close(student_tail(-cases[i].t, cases[i].degrees_of_freedom), 1 - cases[i].tail);
+        assert_close(student_critical(cases[i].tail, cases[i].degrees_of_freedom), cases[i].t);
     }
     assert_close(student_tail(0, 4), 0.5);
     assert_close(student_tail(-INFINITY, 4), 1);
@@ -34,45 +34,20 @@ TEST(variances_add_with_satterthwaites_freedom)
 {
     Variance sum = variance_sum((Variance){0.8, 4}, (Variance){0.9, 9});
     assert_close(sum.value, 1.7);
-    assert_close(sum.freedom, 11.56);
+    assert_close(sum.degrees_of_freedom, 11.56);
 }
 
 TEST(variances_shrink_as_far_as_they_resemble_each_other)
 {
     Variance unlike[] = {{0.02, 4}, {1.3, 4}, {0.4, 4}, {9, 4}, {0.7, 4}, {0.05, 4}, {3.1, 4}};
     variances_moderate(unlike, COUNT_OF(unlike), 10, 0, 50);
-    assert_close(unlike[0].freedom, 5.117665641048);
+    assert_close(unlike[0].degrees_of_freedom, 5.117665641048);
     assert_close(unlike[0].value, 0.064228362783);
     assert_close(unlike[3].value, 7.083053452075);
 
     Variance alike[] = {{1, 4}, {1.1, 4}, {0.9, 4}};
     variances_moderate(alike, COUNT_OF(alike), 10, 0, 50);
-    assert_close(alike[0].freedom, 54);
-}
-
-TEST(helmerts_contrasts_follow_their_definition_and_are_undone)
-{
-    static const double values[] = {3, 7, 2, 12};
-    /* The mean; then 7 - 3, 2 - 5 and 12 - 4, each over its standard deviation. */
-    const double expected[] = {6, 4 / sqrt(2), -3 / sqrt(1.5), 8 / sqrt(4.0 / 3)};
-    double found[COUNT_OF(values)];
-    memcpy(found, values, sizeof found);
-    helmert_apply(found, COUNT_OF(found));
-    for (size_t i = 0; i < COUNT_OF(found); i++)
-        assert_close(found[i], expected[i]);
-    helmert_undo(found, COUNT_OF(found));
-    for (size_t i = 0; i < COUNT_OF(found); i++)
-        assert_close(found[i], values[i]);
-}
-
-TEST(a_window_keeps_its_width_at_the_ends)
-{
-    static const size_t firsts[] = {0, 0, 1, 2, 2};
-    for (size_t i = 0; i < COUNT_OF(firsts); i++) {
-        assert_int_equal(window_around(i, 5, 1).first, firsts[i]);
-        assert_int_equal(window_around(i, 5, 1).end, firsts[i] + 3);
-    }
-    assert_int_equal(window_around(1, 2, 9).end, 2);
+    assert_close(alike[0].degrees_of_freedom, 54);
 }
 
 TEST(benjamini_hochberg_steps_up_and_honours_weights)
@@ -116,8 +91,6 @@ int main(void)
         cmocka_unit_test(variances_add_with_satterthwaites_freedom),
         cmocka_unit_test(variances_shrink_as_far_as_they_resemble_each_other),
         cmocka_unit_test(a_median_is_right_in_any_order_and_with_ties),
-        cmocka_unit_test(helmerts_contrasts_follow_their_definition_and_are_undone),
-        cmocka_unit_test(a_window_keeps_its_width_at_the_ends),
         cmocka_unit_test(benjamini_hochberg_steps_up_and_honours_weights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

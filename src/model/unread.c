@@ -1,0 +1,47 @@
+#include "model/unread.h"
+
+#include "base/digest.h"
+#include "base/path.h"
+#include "base/words.h"
+
+/* Stored lists were made with these. A list says nothing of an ending that is added later. */
+#define SOURCE_NAMES \
+    "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.cppm *.m *.mm *.cu *.[sS] *.f *.f90 *.ml *.mli *.rs " \
+    "*.swift"
+
+bool unread_is_source(const char *name)
+{
+    return word_matches(path_base_name(name), SOURCE_NAMES);
+}
+
+void unread_add(Buffer *list, UnreadMark mark, Text name)
+{
+    buffer_format(list, "%s%c%08x", list->length ? " " : "", mark,
+                  (unsigned)(digest_add_text(1, name) >> 32));
+}
+
+static bool has(const char *list, UnreadMark mark, Text name)
+{
+    Buffer word = {0};
+    unread_add(&word, mark, name);
+    bool found = strstr(list, word.bytes);
+    buffer_release(&word);
+    return found;
+}
+
+bool unread_accounts_for(const char *list, const char *name)
+{
+    Text path = text_of(name);
+    while (unread_is_source(name) && !has(list, UNREAD_PRESENT, path)) {
+        if (has(list, UNREAD_SEARCHED, path))
+            return true;
+        /* The next name would be that of a directory inside this one. */
+        if (!path.length || (path.length >= 2 && !memcmp(name + path.length - 2, "..", 2)))
+            break;
+        while (path.length && name[--path.length] != '/') {
+        }
+        if (!path.length && *name == '/')
+            break;
+    }
+    return false;
+}

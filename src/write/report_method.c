@@ -1,0 +1,165 @@
+#include "write/report_method.h"
+
+#include "judge/method.h"
+#include "judge/outcome.h"
+#include "write/human.h"
+#include "write/row_words.h"
+
+static void add_work(Page *page, const Comparison *comparison)
+{
+    const Difference *difference = &comparison->difference;
+    const char *const *compilers = comparison->compilers;
+    if (compilers[OLD] || compilers[NEW]) {
+        buffer_add_string(&page->text, "Built with ");
+        page_add_name(page, compilers[compilers[OLD] ? OLD : NEW]);
+        if (compilers[OLD] && compilers[NEW] && !string_is(compilers[OLD], compilers[NEW])) {
+            buffer_add_string(&page->text, ", and then with ");
+            page_add_name(page, compilers[NEW]);
+        }
+        buffer_add_string(&page->text, ". ");
+    }
+    size_t matched = comparison->matched_units;
+    if (difference->is_of_sources)
+        buffer_format(&page->text, "%zu of %zu compiles differ%s. ", difference->differing,
+                      difference->compiles, difference->differing == 1 ? "s" : "");
+    else if (comparison->unit_noun && matched && matched < comparison->units)
+        buffer_format(&page->text, "Of %zu %s, %zu could be compared. ", comparison->units,
+                      comparison->unit_noun, matched);
+    else if (comparison->unit_noun && matched > 1)
+        buffer_format(&page->text, "%zu %s were compared. ", matched, comparison->unit_noun);
+}
+
+static void add_runs(Buffer *text, const Comparison *comparison)
+{
+    if (comparison->method->is_paired) {
+        size_t rounds = comparison->repetitions[OLD];
+        buffer_format(text, "Old and new ran side by side, in %zu paired round%s.", rounds,
+                      text_plural(rounds));
+        return;
+    }
+    buffer_add_string(text, "This is ");
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        size_t runs = comparison->repetitions[side];
+        buffer_add_string(text, side == NEW ? " against " : "");
+        if (comparison->is_summary[side])
+            buffer_add_string(text, "a summary");
+        else
+            buffer_format(text, "%zu run%s", runs, text_plural(runs));
+    }
+    buffer_add_char(text, '.');
+}
+
+static void add_precision(Buffer *text, const Comparison *comparison, const Thresholds *thresholds)
+{
+    if (comparison->method->is_literal) {
+        buffer_format(text, " Only the thresholds were used (over %s%%",
+                      amount_format(thresholds->percent).text);
+        if (thresholds_min_time(thresholds)) {
+            buffer_add_string(text, ", and ");
+            human_amount(text, thresholds_min_time(thresholds), UNIT_SECONDS);
+            buffer_add_string(text, " for a time");
+        }
+        buffer_add_string(text, "), so noise can pass for a change.");
+    } else if (comparison->resolution.percent > 0) {
+        buffer_add_string(text, " That can show a change in time of over ");
+        words_for_rough(text, comparison->resolution.percent, false);
+        buffer_add_string(text, "%.");
+    } else if (!comparison->method->uses_runs ||
+               (comparison->sample_counts[OLD] == 1 && comparison->sample_counts[NEW] == 1)) {
+        buffer_add_string(text, " The noise is unknown, so a time counts only past 50%.");
+    }
+}
+
+static void add_control(Page *page, const Interval *control)
+{
+    buffer_add_string(&page->text, " As a control, the old side against itself gave ");
+    if (control->percent == 0)
+        buffer_add_string(&page->text, "0%");
+    else
+        human_percent(&page->text, control->percent);
+    if (control->high > control->low)
+        words_for_margin(page, control);
+    buffer_add_char(&page->text, '.');
+}
+
+void put_method(Page *page, const Comparison *comparison, const Thresholds *thresholds)
+{
+    add_work(page, comparison);
+    add_runs(&page->text, comparison);
+    add_precision(&page->text, comparison, thresholds);
+    if (comparison->control.is_known)
+        add_control(page, &comparison->control);
+    page_paragraph(page);
+}
+
+static void add_allowance(Page *page, const Comparison *comparison)
+{
+    buffer_format(&page->text,
+                  "New code may cost time and space: the build may grow by %.1f%%, which is the "
+                  "growth of its source and the points of ",
+                  comparison->allowance);
+    page_add_name(page, "--growth");
+    buffer_add_string(&page->text, ". Files that were not edited may not get slower.");
+}
+
+static void add_more_runs(Page *page, const Comparison *comparison, const Finding *row)
+{
+    Buffer *text = &page->text;
+    const Resolution *resolution = &comparison->resolution;
+    bool is_paired = comparison->method->is_paired;
+    if (resolution->runs_needed && row->measure->unit == UNIT_SECONDS) {
+        buffer_format(text, "about %u %s would show a change of ", resolution->runs_needed,
+                      is_paired ? "rounds" : "runs a side");
+        words_for_rough(text, resolution->target, false);
+        buffer_add_char(text, '%');
+    } else if (comparison->is_summary[OLD] || comparison->is_summary[NEW]) {
+        buffer_add_string(text, "compare the records of three runs a side, and not a summary");
+    } else if (row->evidence.basis != BASIS_TEST) {
+        buffer_add_string(text,
+                          is_paired ? "replay three rounds" : "build each side three times or more");
+    } else {
+        buffer_add_string(text, "repeat the builds many more times, or on a quieter machine");
+    }
+    if (!is_paired) {
+        buffer_add_string(text, "; ");
+        page_add_name(page, "stats-replay");
+        buffer_add_string(text, " needs far fewer");
+    }
+    buffer_add_char(text, '.');
+}
+
+static bool has_suspect(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->findings.count; i++)
+        if (comparison->findings.items[i].verdict == ROW_SUSPECT)
+            return true;
+    return false;
+}
+
+void put_advice(Page *page, const Comparison *comparison)
+{
+    Buffer *text = &page->text;
+    Verdict verdict = comparison->verdict;
+    const Finding *row = verdict == VERDICT_INCONCLUSIVE ? outcome_open_row(comparison, false) : NULL;
+    Reason reason = row ? row->reason : REASON_NONE;
+    if (row && has_suspect(comparison)) {
+        buffer_add_string(text, "A suspect is slower only against the other passes, so it may be "
+                                "they that got faster. To settle it, replay the builds with ");
+        page_add_name(page, "stats-replay");
+        buffer_add_char(text, '.');
+    } else if (reason == REASON_RACE) {
+        buffer_add_string(text, "To settle it, collect with ");
+        page_add_name(page, "--steady");
+        buffer_add_string(text, ", or replay the builds.");
+    } else if (reason == REASON_UNKNOWN_WORK) {
+        buffer_add_string(text, "To settle it, compare with records, or with a summary by file.");
+    } else if (reason == REASON_NOISE || reason == REASON_UNCONFIRMED) {
+        buffer_add_string(text, "To settle it, ");
+        add_more_runs(page, comparison, row);
+    } else if (comparison->allows_growth && !comparison->has_new_failure &&
+               (verdict == VERDICT_GROWTH || verdict == VERDICT_REGRESSION)) {
+        add_allowance(page, comparison);
+    }
+    if (text->length)
+        page_paragraph(page);
+}
