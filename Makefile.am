@@ -154,7 +154,8 @@ include src/write/sources.am
 if HAVE_CMOCKA
 check_PROGRAMS = tests/unit/amount_test tests/unit/text_test tests/unit/scanner_test \
 	tests/unit/scanner_portable_test tests/unit/launch_test tests/unit/statistics_test \
-	tests/unit/csv_test tests/unit/csv_portable_test tests/unit/replay_test
+	tests/unit/csv_test tests/unit/csv_portable_test tests/unit/replay_test \
+	tests/unit/estimate_test
 endif
 TEST_LDADD = libstats.a -lcmocka
 tests_unit_amount_test_LDADD = $(TEST_LDADD)
@@ -163,6 +164,7 @@ tests_unit_scanner_test_LDADD = $(TEST_LDADD)
 tests_unit_launch_test_LDADD = $(TEST_LDADD)
 tests_unit_statistics_test_LDADD = $(TEST_LDADD)
 tests_unit_replay_test_LDADD = $(TEST_LDADD)
+tests_unit_estimate_test_LDADD = $(TEST_LDADD)
 tests_unit_csv_test_LDADD = $(TEST_LDADD)
 # The same tests again, on the code that a CPU without vector instructions gets.
 tests_unit_scanner_portable_test_SOURCES = tests/unit/scanner_test.c src/base/scanner.c

@@ -16,10 +16,11 @@ import zlib
 
 from simulated_builds import SIMULATIONS, SWIFT_NESTING, Key
 
-JOB_COLUMNS = 5
+JOB_COLUMNS = 6
 COLUMNS = [name.rstrip("_") for name in Key._fields]
 # What a slower pass and a slower build are multiplied by. A replay is also held to finer changes.
 COARSE, FINE = (1.2, 1.5), (1.05, 1.02)
+SHARES = (0.2, 0.4, 0.6, 0.8, 0.95)
 ROOTS = {"job", "ExecuteCompiler", "swift-frontend", "TOTAL", "total"}
 
 
@@ -29,7 +30,7 @@ def read_builds(directory):
     records = subprocess.run(["stats-collect", directory], check=True, stdout=subprocess.PIPE)
     runs, jobs, firsts, keys = collections.defaultdict(dict), {}, {}, {}
     for row in csv.DictReader(io.StringIO(records.stdout.decode())):
-        if not row["run"]:
+        if not row["run"] or row["status"] == "run-command":
             continue
         names = [row[name] for name in COLUMNS]
         # Only a job's first record describes the job.
@@ -70,8 +71,8 @@ class Run:
         return {**self.lines, **{key: line_of(key, value) for key, value in values.items()}}
 
 
-def compare(old, new, pairing):
-    """Each side has the lines of each of its runs."""
+def compare(old, new, pairing, has_summary=False):
+    """Each side has the lines of each of its runs. The old one may be merged into a summary."""
     with tempfile.TemporaryDirectory() as directory:
         paths = [pathlib.Path(directory, name) for name in ("old.csv", "new.csv")]
         for path, runs in zip(paths, (old, new)):
@@ -79,6 +80,8 @@ def compare(old, new, pairing):
                 file.write(",".join(["run", "pairing", *COLUMNS, "value\n"]).encode())
                 for number, lines in enumerate(runs, 1):
                     file.write(f"{number},{pairing},".encode().join([b"", *lines.values()]))
+        if has_summary:
+            subprocess.run(["stats-merge", "-j1", "-o", paths[0], paths[0]], check=True)
         result = subprocess.run(["stats-compare", "-j1", "--format", "json", *paths],
                                 stdout=subprocess.PIPE)
     assert result.returncode in (0, 1)
@@ -95,7 +98,7 @@ def middle_passes(builds, least, most):
     for build in builds:
         for key, value in build.values.items():
             if is_time(key):
-                totals[key._replace(module="", file="", variant="", race="")] += value
+                totals[key._replace(module="", file="", variant="", race="", clock="")] += value
     clocks = collections.Counter()
     for key, value in totals.items():
         clocks[key.metric] += 0 if key.pass_ in ROOTS else value
@@ -142,12 +145,19 @@ def slow_build(build, factor):
                           if key.unit == "s"})
 
 
-def speed_up_most(build):
-    """Every fifth pass stands still, going by its name, and the others take 15% less."""
+def speed_up_share(build, share):
+    """That share of the passes takes 15% less, going by their names, and the rest stand still."""
     def factor(name):
-        return 0.88 if name in ROOTS else 0.85 if zlib.crc32(name.encode()) % 5 else 1
+        if name in ROOTS:
+            return 1 - 0.15 * share
+        return 0.85 if zlib.crc32(name.encode()) % 100 < 100 * share else 1
     return build.changed({key: value * factor(key.pass_) for key, value in build.values.items()
                           if key.unit == "s"})
+
+
+def is_named(found, name):
+    return any(row["pass"] == name and row["verdict"] in ("regressed", "suspect")
+               for row in found["rows"])
 
 
 def measure(draws, passes, rng, pairing, factors):
@@ -155,32 +165,42 @@ def measure(draws, passes, rng, pairing, factors):
     is made slower. The pass that is made faster may be up to half of the build."""
     any_passes = middle_passes(draws[0][0], 0.005, 0.5)
     pass_factor, build_factor = factors
-    slower = functools.lru_cache(maxsize=None)(lambda build: slow_build(build, build_factor))
-    faster = functools.lru_cache(maxsize=None)(speed_up_most)
+    changes = {"slower pass": lambda build, name: scale_pass(build, name, pass_factor),
+               "slower build": functools.cache(lambda build, _: slow_build(build, build_factor)),
+               "faster pass": lambda build, name: scale_pass(build, name, 0.8),
+               "many faster": functools.cache(speed_up_share)}
 
-    @functools.lru_cache(maxsize=None)
-    def outcome(old, new, title, name=None):
-        change = {"identical": lambda build: build.lines, "slower build": slower,
-                  "most faster": faster,
-                  "slower pass": lambda build: scale_pass(build, name, pass_factor),
-                  "faster pass": lambda build: scale_pass(build, name, 0.8)}[title]
-        found = compare([build.lines for build in old], map(change, new), pairing)
-        is_named = title == "slower pass" and any(it["pass"] == name for it in found["causes"])
-        return f"{title}: " + ("named" if is_named else found["verdict"])
+    @functools.cache
+    def outcomes(old, new, title, detail=None):
+        change = changes.get(title, lambda build, _: build.lines)
+        count = 1 if title == "one run" else None
+        found = compare([build.lines for build in old[:count]],
+                        [change(build, detail) for build in new[:count]], pairing,
+                        title == "summary")
+        named = title == "slower pass" and is_named(found, detail)
+        suspects = any(row["verdict"] == "suspect" for row in found["rows"])
+        return [f"{title}: {it}" for it, holds in
+                [(found["verdict"], True), ("named", named), ("suspect", suspects)] if holds]
 
+    unpaired = [] if pairing else [["one run"], ["summary"]]
     return collections.Counter(
-        outcome(tuple(old), tuple(new), *case) for old, new in draws
-        for case in [["identical"], ["slower pass", rng.choice(passes)], ["slower build"],
-                     ["faster pass", rng.choice(any_passes)], ["most faster"]])
+        outcome for old, new in draws
+        for case in [["identical"], *unpaired, ["slower pass", rng.choice(passes)],
+                     ["slower build"], ["faster pass", rng.choice(any_passes)],
+                     ["many faster", rng.choice(SHARES)]]
+        for outcome in outcomes(tuple(old), tuple(new), *case))
 
 
 def report(title, counts, total):
     print(f"{title}, {total} draws", flush=True)
-    for outcome in ["identical: regression", "identical: improvement", "slower pass: named",
-                    "slower build: regression", "slower build: inconclusive",
-                    "slower build: no-change", "slower build: improvement",
-                    "faster pass: regression", "most faster: regression"]:
-        print(f"  {outcome:28}{100 * counts[outcome] / total:6.1f}%")
+    kinds = {outcome.partition(":")[0] for outcome in counts}
+    for outcome in ["identical: regression", "identical: improvement", "identical: suspect",
+                    "one run: regression", "summary: regression", "slower pass: named",
+                    "slower pass: regression", "slower build: regression",
+                    "slower build: no-change", "faster pass: regression",
+                    "many faster: regression"]:
+        if outcome.partition(":")[0] in kinds:
+            print(f"  {outcome:28}{100 * counts[outcome] / total:6.1f}%")
 
 
 def draws_from(builds, runs, count, rng):
@@ -222,7 +242,7 @@ def calibrate_directory(options, rng, refuse):
     if not passes:
         refuse(f"{options.directory} has no pass of 0.5 to 10% of the build")
     print(f"{len(builds)} builds, {options.runs} against {options.runs}. One of {len(passes)} "
-          "passes is made 20% slower, or the whole build 50%; or one pass 20% faster, or most 15%.")
+          "passes is made 20% slower, or the whole build 50%; or one pass 20% faster, or many 15%.")
     draw = paired_draws if pairing else draws_from
     for title, draws in draw(*sides, options.runs, options.draws, rng).items():
         report(title, measure(draws, passes, rng, pairing, COARSE), len(draws))

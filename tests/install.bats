@@ -36,7 +36,7 @@ files_in() { (cd "$1" && find . ! -type d | sort); }
     # cannot run: README.md 'scripts/check' because .ci/run runs it, and it would run itself
     expect 0 scripts/demo
     printed $'\n### Regression'
-    printed '5 paired rounds'
+    printed '3 paired rounds'
     # It needs a build like this one, with libcurl and no sanitizer.
     scripts/fuzz --quick
 

@@ -3,7 +3,7 @@ import collections
 import math
 
 Key = collections.namedtuple(
-    "Key", "module file variant race producer pass_ metric unit merge stack")
+    "Key", "module file variant race clock producer pass_ metric unit merge stack")
 
 # The part of a Swift phase that lies in each other one. Its stats do not say; these are from the
 # stacks of -profile-stats-events, for Swift 6.3 on swift-argument-parser.
@@ -41,7 +41,7 @@ SWIFT_STAGES = [
 
 
 def simulated_key(file, name, metric, unit="s", merge="sum"):
-    return Key("m", file, "", "", "generic", name, metric, unit, merge, "")
+    return Key("m", file, "", "", "", "generic", name, metric, unit, merge, "")
 
 
 def simulate_job(rng, file, times):

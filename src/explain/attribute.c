@@ -194,7 +194,8 @@ static void add_place(const Attribution *attribution, const Finding *first, cons
         add_part(sum, &total, first->names[keys[kind]]);
 }
 
-static bool find_parts(const Attribution *attribution, Query query, JobSet jobs, BlameKind kind, Error *error)
+static bool find_parts(const Attribution *attribution, Query query, JobSet jobs, BlameKind kind,
+                       Error *error)
 {
     query.context = attribution;
     Table tables[SIDE_COUNT] = {0};
@@ -215,12 +216,13 @@ static bool find_parts(const Attribution *attribution, Query query, JobSet jobs,
 static bool find_shares(const Attribution *attribution, BlameKind kind, Keys keys, Error *error)
 {
     bool has_roots = kind != BLAME_ENTITIES && !attribution->judging->has_summary;
-    bool ok =
-        !has_roots ||
-        find_parts(attribution, (Query){.keys = keys, .accepts = is_wanted_root},
- jobs_with(attribution->judging, WORK_MATCHED | WORK_ONE_SIDED, 0, NULL), kind, error);
+    bool ok = !has_roots ||
+              find_parts(attribution, (Query){.keys = keys, .accepts = is_wanted_root},
+                         jobs_with(attribution->judging, WORK_MATCHED | WORK_ONE_SIDED, 0, NULL),
+                         kind, error);
     keys_add(&keys, KEY_PASS);
-    ok = ok && find_parts(attribution, (Query){.keys = keys, .accepts = is_wanted}, attribution->jobs, kind, error);
+    ok = ok && find_parts(attribution, (Query){.keys = keys, .accepts = is_wanted},
+                          attribution->jobs, kind, error);
     for (size_t i = 0; i < attribution->changes.count; i++) {
         Change *change = attribution->changes.items[i];
         change->blame->by[kind] = shares_of(change, kind, attribution->arena);
@@ -228,8 +230,8 @@ static bool find_shares(const Attribution *attribution, BlameKind kind, Keys key
     return ok;
 }
 
-bool attribute_changes(const Judging *judging, JobSet jobs, bool has_details, Comparison *comparison,
-                       Error *error)
+bool attribute_changes(const Judging *judging, JobSet jobs, bool has_details,
+                       Comparison *comparison, Error *error)
 {
     Attribution attribution = {.judging = judging, .jobs = jobs, .arena = &comparison->arena};
     choose_changes(&attribution, comparison);

@@ -6,7 +6,7 @@
 
 /* Gives blame to the causes and, in a comparison by pass, to the leading rows that moved. A share
  * is of all that moved in the same direction. `jobs` are those of the passes. */
-bool attribute_changes(const Judging *judging, JobSet jobs, bool has_details, Comparison *comparison,
-                       Error *error);
+bool attribute_changes(const Judging *judging, JobSet jobs, bool has_details,
+                       Comparison *comparison, Error *error);
 
 #endif

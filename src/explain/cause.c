@@ -73,7 +73,8 @@ static void mark_echoes(Inquiry *inquiry, Breakdown *breakdown, RowVerdict verdi
  * passes. The luckiest of those is no cause. */
 static bool is_lost_in_noise(const Inquiry *inquiry, const Finding *row, double amount)
 {
-    double width = (row->evidence.change.high - row->evidence.change.low) / 100 * finding_value(row, OLD);
+    double width =
+        (row->evidence.change.high - row->evidence.change.low) / 100 * finding_value(row, OLD);
     return inquiry->design->method->is_paired && finding_trend(row) != ROW_REGRESSED &&
            amount < width * 3 / 4;
 }
@@ -174,8 +175,8 @@ static bool break_all_down(Inquiry *inquiry, Error *error)
 /* Once a peak has risen, every later pass reports it. */
 static void mark_echoed_peaks(Findings *rows)
 {
-    for (const Finding *whole = rows->items; whole < rows->items + rows->count && finding_is_whole(whole);
-         whole++) {
+    for (const Finding *whole = rows->items;
+         whole < rows->items + rows->count && finding_is_whole(whole); whole++) {
         if (!finding_has_moved(whole) || whole->measure->traits.merge != MERGE_MAX ||
             whole->names[KEY_PASS])
             continue;
@@ -369,7 +370,8 @@ bool explain_changes(const Judging *judging, bool has_details, Comparison *compa
     has_details &= comparison->wants_details;
     Map risen = {0};
     const Map *places =
-        !is_by_pass && target && find_risen_places(comparison, target->measure, &risen) ? &risen : NULL;
+        !is_by_pass && target && find_risen_places(comparison, target->measure, &risen) ? &risen
+                                                                                        : NULL;
     JobSet jobs = jobs_with(judging, weigh_parts_standing(judging, &by_pass), 0, places);
     Inquiry inquiry = {.rows = findings,
                        .stacks = {has_details ? judging->sides : NULL, jobs},

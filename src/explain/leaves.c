@@ -98,8 +98,7 @@ static void gather(Breakdown *breakdown, const FindingList *rows, const Measure 
     }
 }
 
-static bool read_nesting(Breakdown *breakdown, StackSource stacks, const char *self,
-                         Error *error)
+static bool read_nesting(Breakdown *breakdown, StackSource stacks, const char *self, Error *error)
 {
     const char *passes[MOST_NESTED] = {0};
     const Branch *branches = breakdown->branches.items;
@@ -171,8 +170,9 @@ static Search begin_search(Breakdown *breakdown, RowVerdict verdict)
 
 static double increase_of(const Search *search, const Finding *row)
 {
-    return search->sign *
-           finding_increase(row, search->drift > 0 && row->evidence.pace > 0 ? row->evidence.pace : search->drift);
+    return search->sign * finding_increase(row, search->drift > 0 && row->evidence.pace > 0
+                                                    ? row->evidence.pace
+                                                    : search->drift);
 }
 
 static void add_leaf(const Search *search, Branch *leaf)
@@ -245,7 +245,8 @@ static void sweep(const Search *search, bool (*is_leaf)(const Search *search, co
 static bool is_shown(const Finding *row, RowVerdict verdict)
 {
     RowVerdict one_sided = verdict == ROW_REGRESSED ? ROW_ADDED : ROW_REMOVED;
-    return row && !follows_whole(row) && (finding_trend(row) == verdict || finding_trend(row) == one_sided);
+    return row && !follows_whole(row) &&
+           (finding_trend(row) == verdict || finding_trend(row) == one_sided);
 }
 
 static bool has_shown_row(const Branch *branch, RowVerdict verdict)
@@ -262,7 +263,8 @@ static bool stands_alone(const Search *search, const Branch *branch)
         return false;
     if (search->breakdown->trusts_self && is_shown(branch->self, verdict))
         return true;
-    const Interval *interval = total->evidence.relative.is_known ? &total->evidence.relative : &total->evidence.change;
+    const Interval *interval =
+        total->evidence.relative.is_known ? &total->evidence.relative : &total->evidence.change;
     double noise = (interval->high - interval->low) / 200 * finding_value(total, OLD);
     double increase = increase_of(search, total);
     bool knows_noise = interval->is_known || total->evidence.basis == BASIS_EXACT;

@@ -9,7 +9,8 @@ typedef struct {
     Amount cost;
 } Stack;
 
-static bool add_side(Stack *stacks, const Repetitions *side, const bool *takes_job, const char *metric, Error *error)
+static bool add_side(Stack *stacks, const Repetitions *side, const bool *takes_job,
+                     const char *metric, Error *error)
 {
     const Build *build = side->build;
     Measurements measurements = {0};

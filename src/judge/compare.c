@@ -140,7 +140,8 @@ static void note_presence(const Job *job, const Measurements *measurements, void
 {
     const Presence *presence = context;
     for (size_t i = 0; i < measurements->count; i++)
-        presence->is_present[job - presence->first] |= measurements->items[i].series->measure->is_wanted;
+        presence->is_present[job - presence->first] |=
+            measurements->items[i].series->measure->is_wanted;
 }
 
 /* A summary has no row for a module in which nothing was selected. */

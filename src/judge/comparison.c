@@ -3,10 +3,8 @@
 #include <stdlib.h>
 
 const char *const verdict_names[VERDICT_COUNT] = {
-    [VERDICT_NO_CHANGE] = "no-change",
-    [VERDICT_IMPROVEMENT] = "improvement",
-    [VERDICT_GROWTH] = "growth",
-    [VERDICT_INCONCLUSIVE] = "inconclusive",
+    [VERDICT_NO_CHANGE] = "no-change",   [VERDICT_IMPROVEMENT] = "improvement",
+    [VERDICT_GROWTH] = "growth",         [VERDICT_INCONCLUSIVE] = "inconclusive",
     [VERDICT_REGRESSION] = "regression",
 };
 
@@ -15,6 +13,7 @@ static int exclusion_order(const void *left, const void *right)
     const Exclusion *a = left;
     const Exclusion *b = right;
     int order = ORDER(b->is_new_failure, a->is_new_failure);
+    order = order ? order : ORDER(!a->failed_name, !b->failed_name);
     order = order ? order : ORDER(a->is_harmless, b->is_harmless);
     order = order ? order : ORDER(a->is_one_sided, b->is_one_sided);
     order = order ? order : ORDER(b->cost, a->cost);

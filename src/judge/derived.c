@@ -20,7 +20,8 @@ static void qualify(const Finding *qualifier, Finding *first, const Finding *end
     const char *metric = qualifier->measure->metric;
     const char *suffix = suffix_of(qualifier->measure);
     double own = finding_value(qualifier, OLD) + finding_value(qualifier, NEW);
-    for (Finding *row = first; own > 0 && row < end && findings_share_names(row, qualifier); row++) {
+    for (Finding *row = first; own > 0 && row < end && findings_share_names(row, qualifier);
+         row++) {
         if (!text_is((Text){metric, strlen(metric) - strlen(suffix)}, row->measure->metric))
             continue;
         double both = finding_value(row, OLD) + finding_value(row, NEW);

@@ -62,7 +62,8 @@ static unsigned differences_of(const Twins *twins, const Map *compilers, bool ha
 
 Difference difference_find(const Repetitions sides[SIDE_COUNT], Pieces *pieces)
 {
-    Difference difference = {.source_bytes = {source_bytes(&sides[OLD]), source_bytes(&sides[NEW])}};
+    Difference difference = {
+        .source_bytes = {source_bytes(&sides[OLD]), source_bytes(&sides[NEW])}};
     Map by_piece = {0};
     Map seen = {0};
     Map compilers = {0};
@@ -74,7 +75,8 @@ Difference difference_find(const Repetitions sides[SIDE_COUNT], Pieces *pieces)
             Twins *twins = map_get(&by_piece, MAP_KEY(piece), sizeof *twins);
             add_identity(twins, side, job, &seen);
             const uint64_t *compiler = &twins->sides[side].parts[IDENTITY_COMPILER];
-            ((bool *)map_get(&compilers, MAP_KEY(*compiler), sizeof(bool[SIDE_COUNT])))[side] = true;
+            ((bool *)map_get(&compilers, MAP_KEY(*compiler), sizeof(bool[SIDE_COUNT])))[side] =
+                true;
         }
     }
     unsigned differences = 0;
@@ -118,16 +120,25 @@ static bool accounts_for_job(const Fates *fates, const Job *job)
     return false;
 }
 
+static Words lists_of(const Repetitions *side)
+{
+    Words lists = {0};
+    const Jobs *jobs = &side->build->jobs;
+    for (size_t i = 0; side->runs.count && i < jobs->count; i++)
+        if (jobs->items[i].status == JOB_RUN_COMMAND && jobs->items[i].run == side->runs.items[0] &&
+            string_is(jobs->items[i].variant, UNREAD_VARIANT))
+            VECTOR_PUSH(lists, jobs->items[i].note);
+    return lists;
+}
+
 /* A link has no source. It is taken to have been renamed if as many links are new, and to have gone
  * with its sources if any have gone. */
-void fates_init(Fates *fates, const Repetitions *new_side, const Pieces *pieces)
+void fates_init(Fates *fates, const Repetitions sides[SIDE_COUNT], const Pieces *pieces)
 {
-    *fates = (Fates){0};
-    const Jobs *jobs = &new_side->build->jobs;
-    for (size_t i = 0; new_side->runs.count && i < jobs->count; i++)
-        if (jobs->items[i].status == JOB_RUN_COMMAND && jobs->items[i].run == new_side->runs.items[0] &&
-            string_is(jobs->items[i].variant, UNREAD_VARIANT))
-            VECTOR_PUSH(fates->lists, jobs->items[i].note);
+    Words old_lists = lists_of(&sides[OLD]);
+    *fates = (Fates){.lists = lists_of(&sides[NEW])};
+    fates->dropped_sources = unread_count_dropped(&old_lists, &fates->lists);
+    free(old_lists.items);
     size_t links[SIDE_COUNT] = {0};
     bool has_lost_source = false;
     for (size_t i = 0; i < pieces->list.count; i++) {
@@ -143,10 +154,17 @@ void fates_init(Fates *fates, const Repetitions *new_side, const Pieces *pieces)
 
 bool fates_account_for(const Fates *fates, const Piece *piece)
 {
-    for (const Work *work = piece->first; work; work = work->next)
-        if (work->jobs[NEW] < work->jobs[OLD] && !accounts_for_job(fates, work->example))
+    bool is_any = false;
+    for (const Work *work = piece->first; work; work = work->next) {
+        const Job *job = work->example;
+        /* A job for a module as a whole goes with those for its files. */
+        if (work->jobs[NEW] >= work->jobs[OLD] || (!piece->file && !unread_is_source(job->file)))
+            continue;
+        if (!accounts_for_job(fates, job))
             return false;
-    return true;
+        is_any = true;
+    }
+    return is_any;
 }
 
 void fates_release(Fates *fates)

@@ -18,6 +18,9 @@
 /* A machine's speed drifts by up to this ratio over minutes, so that neighbouring runs agree better
  * than they should. */
 #define DRIFT 1.25
+/* A busy machine slows some passes more than the median one: by up to so many times as much again.
+ */
+#define MOST_SENSITIVE 2
 /* An interval that reaches further than this percentage does not show "no change". */
 #define TOLERANCE 3.0
 
@@ -101,11 +104,12 @@ static bool is_in_pool(const Testing *testing, const Row *row, Pool pool)
     if (finding->measure->traits.direction == DIRECTION_NEUTRAL)
         return pool == POOL_NEUTRAL;
     if (finding->scope != SCOPE_PART)
-        return pool ==
-               (finding == testing->lead || finding->scope == SCOPE_UNEDITED ? POOL_LEAD : POOL_WHOLE);
+        return pool == (finding == testing->lead || finding->scope == SCOPE_UNEDITED ? POOL_LEAD
+                                                                                     : POOL_WHOLE);
     /* With no time for the whole build, only the passes' own figures can show that all rose. */
-    return is_relative(testing, row) ? pool == POOL_RELATIVE || (pool == POOL_PARTS && !testing->lead)
-                                     : pool == POOL_PARTS;
+    return is_relative(testing, row)
+               ? pool == POOL_RELATIVE || (pool == POOL_PARTS && !testing->lead)
+               : pool == POOL_PARTS;
 }
 
 /* Where a pass has a total and a self time, one of them is tested in earnest. A replay records
@@ -132,16 +136,24 @@ static double drift_rate(const Testing *testing)
     return testing->judging->budget * testing->method->drift_rate;
 }
 
+/* Whether a row's own figures moved further than a change in the machine's speed explains. */
+static bool is_beyond_drift(const Testing *testing, const Row *row, Pool pool, bool of_rise)
+{
+    const Estimate *estimate = &row->estimate;
+    bool is_sure = p_value_of(testing, row, &estimate->own, of_rise) < drift_rate(testing);
+    if (pool == POOL_RELATIVE)
+        return is_sure && estimate->pace / estimate->relative.change < 1.0 / MOST_SENSITIVE;
+    return is_sure || !measure_is_timed(row->finding->measure) ||
+           fabs(estimate->own.change) > log(DRIFT);
+}
+
 static void note_discovery(const Testing *testing, const Row *row, Pool pool, bool of_rise)
 {
     Evidence *evidence = &row->finding->evidence;
-    const Test *own = &row->estimate.own;
-    bool is_beyond_drift = !measure_is_timed(row->finding->measure) ||
-                           p_value_of(testing, row, own, of_rise) < drift_rate(testing) ||
-                           (pool != POOL_RELATIVE && fabs(own->change) > log(DRIFT));
-    if (evidence->shows == SHOWS_CHANGE || (!is_beyond_drift && pool != POOL_RELATIVE))
+    bool is_own = is_beyond_drift(testing, row, pool, of_rise);
+    if (evidence->shows == SHOWS_CHANGE || (!is_own && pool != POOL_RELATIVE))
         return;
-    evidence->shows = is_beyond_drift ? SHOWS_CHANGE : SHOWS_RELATIVE_CHANGE;
+    evidence->shows = is_own ? SHOWS_CHANGE : SHOWS_RELATIVE_CHANGE;
     evidence->is_rise = of_rise;
     evidence->drift = pool == POOL_RELATIVE ? exp(row->estimate.pace) : 0;
 }
@@ -232,7 +244,8 @@ static Showing show_by_leap(const Testing *testing, const Row *row)
         p_value >= rate_of(testing, POOL_PARTS) / (double)testing->rows.count)
         return SHOWS_HINT;
     double against_others = is_rise ? estimate->relative.change : -estimate->relative.change;
-    if (!is_relative(testing, row) || against_others > log(readings_leap(finding)) || !testing->lead)
+    if (!is_relative(testing, row) || against_others > log(readings_leap(finding)) ||
+        !testing->lead)
         return SHOWS_CHANGE;
     return may_follow_whole(testing, row) ? SHOWS_CHANGE_WITH_WHOLE : SHOWS_HINT;
 }
@@ -247,8 +260,9 @@ static Showing show_by_interval(const Testing *testing, const Row *row)
         return SHOWS_HINT;
     const Measure *measure = row->finding->measure;
     double reach = fabs(own->change) + test_margin(own, TAIL);
-    bool is_wide = fabs(percent_of(row, reach)) > fmax(TOLERANCE, least_percent(testing, measure)) &&
-                   is_material(testing, measure, finding_size(row->finding) * reach);
+    bool is_wide =
+        fabs(percent_of(row, reach)) > fmax(TOLERANCE, least_percent(testing, measure)) &&
+        is_material(testing, measure, finding_size(row->finding) * reach);
     return is_wide ? SHOWS_NOTHING : SHOWS_NO_CHANGE;
 }
 
@@ -260,13 +274,16 @@ static void conclude(const Testing *testing, const Row *row)
     set_intervals(testing, row);
     if (evidence->shows == SHOWS_CHANGE)
         return;
-    Showing by_leap = degrees <= FEW_DEGREES_OF_FREEDOM ? show_by_leap(testing, row) : SHOWS_NO_CHANGE;
-    bool rests_on_leap = degrees == 0 || by_leap > SHOWS_HINT;
-    if (rests_on_leap || evidence->shows != SHOWS_RELATIVE_CHANGE)
-        *evidence = (Evidence){evidence->basis,
-                               rests_on_leap ? by_leap : show_by_interval(testing, row),
-                               finding_delta(row->finding) > 0, evidence->change, evidence->relative,
-                               evidence->pace, 0, evidence->least_rise, evidence->most_rise, false};
+    Showing by_leap =
+        degrees <= FEW_DEGREES_OF_FREEDOM ? show_by_leap(testing, row) : SHOWS_NO_CHANGE;
+    if (degrees == 0 || by_leap > SHOWS_HINT)
+        evidence->shows = by_leap;
+    else if (evidence->shows != SHOWS_RELATIVE_CHANGE)
+        evidence->shows = show_by_interval(testing, row);
+    if (evidence->shows != SHOWS_RELATIVE_CHANGE) {
+        evidence->is_rise = finding_delta(row->finding) > 0;
+        evidence->drift = 0;
+    }
 }
 
 /* A timer leaves out what is too small to print, and a profile what it happened not to hit. */
@@ -303,8 +320,9 @@ static void admit(Testing *testing, Finding *finding)
         evidence->shows = threshold_showing(finding, judging->thresholds);
     } else if (finding_size(finding) > 0) {
         double *readings = readings_of(finding, &judging->design, &testing->arena);
-        VECTOR_PUSH(testing->rows,
-                    (Row){finding, {readings, .scale = estimate_scale(readings, testing->runs.count)}});
+        VECTOR_PUSH(
+            testing->rows,
+            (Row){finding, {readings, .scale = estimate_scale(readings, testing->runs.count)}});
     }
 }
 

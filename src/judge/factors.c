@@ -151,8 +151,10 @@ bool factors_divide_out(const Judging *judging, JobSet jobs, const Findings *row
                         double *const *adjusted, Error *error)
 {
     const size_t *runs = judging->design.runs;
-    Survey survey = {
-        .sides = judging->sides, .jobs = jobs, .old_runs = runs[OLD], .runs = runs[OLD] + runs[NEW]};
+    Survey survey = {.sides = judging->sides,
+                     .jobs = jobs,
+                     .old_runs = runs[OLD],
+                     .runs = runs[OLD] + runs[NEW]};
     for (size_t i = 0; i < rows->count; i++)
         if (adjusted[i])
             add_row(&survey, &rows->items[i], adjusted[i]);

@@ -13,9 +13,14 @@ const char *const basis_names[BASIS_COUNT] = {
 };
 
 const char *const row_verdict_names[ROW_VERDICT_COUNT] = {
-    [ROW_REGRESSED] = "regressed", [ROW_IMPROVED] = "improved", [ROW_SUSPECT] = "suspect",
-    [ROW_GROWTH] = "growth", [ROW_INCONCLUSIVE] = "inconclusive",
-    [ROW_CHANGED] = "changed",     [ROW_ADDED] = "added",       [ROW_REMOVED] = "removed",
+    [ROW_REGRESSED] = "regressed",
+    [ROW_IMPROVED] = "improved",
+    [ROW_SUSPECT] = "suspect",
+    [ROW_GROWTH] = "growth",
+    [ROW_INCONCLUSIVE] = "inconclusive",
+    [ROW_CHANGED] = "changed",
+    [ROW_ADDED] = "added",
+    [ROW_REMOVED] = "removed",
     [ROW_UNCHANGED] = "unchanged",
 };
 

@@ -13,8 +13,6 @@ typedef struct {
     bool all_are_doubtful;
     /* A damaged file of the old side may have held what looks like added work. */
     bool may_hide_old_work;
-    /* Added work may be that work under another name. */
-    bool has_missing_work;
     Map listings;
 } Matching;
 
@@ -165,7 +163,8 @@ static void list_gap(Matching *matching, Side side, const Gap *gap)
     } else {
         Exclusion *entry = list_once(matching, &comparison->exclusions, side, gap);
         if (entry && side == NEW && is_new_failure(matching, gap)) {
-            const Piece *piece = gap->kind == GAP_FAILED ? piece_of(&matching->pieces, gap->job) : NULL;
+            const Piece *piece =
+                gap->kind == GAP_FAILED ? piece_of(&matching->pieces, gap->job) : NULL;
             entry->is_new_failure = comparison->has_new_failure = true;
             if (piece && !piece->file)
                 entry->file = file_of_error(gap->job, &comparison->arena);
@@ -197,7 +196,7 @@ static void match_one_sided(Matching *matching, Piece *piece, Side side)
     }
     piece->is_one_sided = matching->match.has_one_sided = true;
     if (is_missing)
-        matching->has_missing_work = matching->comparison->is_partial =
+        matching->match.has_missing_work = matching->comparison->is_partial =
             matching->match.shortfalls[NEW].lacks_jobs = true;
     VECTOR_PUSH(matching->comparison->exclusions, (Exclusion){.module = piece->module,
                                                               .file = piece->file,
@@ -253,8 +252,9 @@ static void match_piece(Matching *matching, Piece *piece)
 {
     bool has_gap = piece->has_gap[OLD] || piece->has_gap[NEW];
     bool has_fewer = !matching->pieces.has_summary && piece->jobs[NEW] < piece->jobs[OLD] &&
- !fates_account_for(&matching->fates, piece);
-    if (piece->has_failed[OLD] || piece->has_failed[NEW] || (has_gap && matching->pieces.has_summary))
+                     !fates_account_for(&matching->fates, piece);
+    if (piece->has_failed[OLD] || piece->has_failed[NEW] ||
+        (has_gap && matching->pieces.has_summary))
         exclude(matching, piece, NULL);
     else if (has_gap)
         match_around_gaps(matching, piece);
@@ -277,21 +277,22 @@ static void match_pieces(Matching *matching)
         files += piece->file != NULL;
     }
     comparison->units = matching->pieces.list.count;
-    comparison->unit_noun = files == comparison->units ? "files"
-                            : files                    ? "files and modules"
-                            : matching->pieces.by_module      ? "modules"
-                                                       : NULL;
+    comparison->unit_noun = files == comparison->units   ? "files"
+                            : files                      ? "files and modules"
+                            : matching->pieces.by_module ? "modules"
+                                                         : NULL;
 }
 
 static unsigned char standing_of(Matching *matching, const Job *job)
 {
     const Piece *piece = piece_of(&matching->pieces, job);
+    /* Beside missing work, added work may be the same under another name. */
     bool is_doubtful = piece->is_doubtful || matching->all_are_doubtful ||
-                       (piece->is_one_sided && matching->has_missing_work);
+                       (piece->is_one_sided && matching->match.has_missing_work);
     if (piece->is_dropped || work_of(&matching->pieces, job)->is_dropped)
         return 0;
-    return (piece->is_one_sided ? WORK_ONE_SIDED : WORK_MATCHED) | (is_doubtful ? WORK_DOUBTFUL : 0) |
-           (piece->is_unedited ? 0 : WORK_EDITED);
+    return (piece->is_one_sided ? WORK_ONE_SIDED : WORK_MATCHED) |
+           (is_doubtful ? WORK_DOUBTFUL : 0) | (piece->is_unedited ? 0 : WORK_EDITED);
 }
 
 static void mark_jobs(Matching *matching, Side side)
@@ -324,6 +325,23 @@ static void match_references(Matching *matching)
         (Exclusion){.reason = "the new reference has fewer jobs, so a fall may be missing work"});
 }
 
+/* One job may have covered several sources, and cover fewer now. */
+static void match_sources(Matching *matching)
+{
+    Comparison *comparison = matching->comparison;
+    size_t count = matching->fates.dropped_sources;
+    if (!count || comparison->is_partial)
+        return;
+    matching->match.shortfalls[NEW].lacks_jobs = matching->all_are_doubtful = true;
+    comparison->is_partial = true;
+    VECTOR_PUSH(
+        comparison->exclusions,
+        (Exclusion){.reason = arena_format(
+                        &comparison->arena,
+                        "missing from the new build: %zu source%s that it has and no longer reads",
+                        count, text_plural(count))});
+}
+
 static void count_side(Matching *matching, Side side)
 {
     const Repetitions *sides = matching->sides;
@@ -334,10 +352,11 @@ static void count_side(Matching *matching, Side side)
         matching->pieces.has_summary)
         return;
     matching->match.shortfalls[side].lacks_jobs = matching->all_are_doubtful = true;
-    VECTOR_PUSH(comparison->warnings,
-                (Exclusion){.reason = arena_format(&comparison->arena,
-                                                   "%s build: no job occurs as often as --divide-by says",
-                                                   side_names[side])});
+    VECTOR_PUSH(
+        comparison->warnings,
+        (Exclusion){.reason = arena_format(&comparison->arena,
+                                           "%s build: no job occurs as often as --divide-by says",
+                                           side_names[side])});
 }
 
 Match match_builds(const Repetitions sides[SIDE_COUNT], const MatchRequest *request,
@@ -357,8 +376,9 @@ Match match_builds(const Repetitions sides[SIDE_COUNT], const MatchRequest *requ
         for (size_t i = 0; i < sides[side].gaps.count; i++)
             list_gap(&matching, side, &sides[side].gaps.items[i]);
     match_references(&matching);
-    fates_init(&matching.fates, &sides[NEW], &matching.pieces);
+    fates_init(&matching.fates, sides, &matching.pieces);
     match_pieces(&matching);
+    match_sources(&matching);
     comparison->difference = difference_find(sides, &matching.pieces);
     comparison_sort_caveats(comparison);
     for (Side side = OLD; side < SIDE_COUNT; side++)

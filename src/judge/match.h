@@ -27,6 +27,8 @@ typedef struct {
     unsigned char *standing[SIDE_COUNT];
     Shortfall shortfalls[SIDE_COUNT];
     bool has_one_sided;
+    /* Some of that is work that the new side should have done. */
+    bool has_missing_work;
     /* A job that vanished would have been noticed. */
     bool shows_same_work;
 } Match;

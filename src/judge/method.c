@@ -12,8 +12,11 @@ static const Method by_single_run = {.name = "single-run", .rates = {[POOL_PARTS
 static const Method by_repetitions = {
     .name = "repetitions",
     .uses_runs = true,
-    .rates = {[POOL_LEAD] = 0.025, [POOL_WHOLE] = 0.005, [POOL_PARTS] = 0.02,
-              [POOL_RELATIVE] = 0.1, [POOL_NEUTRAL] = 0.02},
+    .rates = {[POOL_LEAD] = 0.025,
+              [POOL_WHOLE] = 0.005,
+              [POOL_PARTS] = 0.02,
+              [POOL_RELATIVE] = 0.04,
+              [POOL_NEUTRAL] = 0.02},
     .drift_rate = 0.005,
 };
 
@@ -23,8 +26,8 @@ static const Method by_pairs = {
     .uses_runs = true,
     .is_paired = true,
     .least_percent = 0.5,
-    .rates = {[POOL_LEAD] = 0.0125, [POOL_WHOLE] = 0.0025, [POOL_PARTS] = 0.02,
-              [POOL_NEUTRAL] = 0.01},
+    .rates =
+        {[POOL_LEAD] = 0.0125, [POOL_WHOLE] = 0.0025, [POOL_PARTS] = 0.02, [POOL_NEUTRAL] = 0.01},
     .drift_rate = 1,
 };
 
@@ -117,7 +120,8 @@ static const Method *choose_method(const Repetitions sides[SIDE_COUNT], bool thr
         return &by_single_run;
     if (is_paired(sides))
         return &by_pairs;
-    return sides[OLD].runs.count < 2 && sides[NEW].runs.count < 2 ? &by_single_run : &by_repetitions;
+    return sides[OLD].runs.count < 2 && sides[NEW].runs.count < 2 ? &by_single_run
+                                                                  : &by_repetitions;
 }
 
 void design_init(Design *design, Repetitions sides[SIDE_COUNT], bool thresholds_only,
@@ -128,9 +132,9 @@ void design_init(Design *design, Repetitions sides[SIDE_COUNT], bool thresholds_
         drop_lone_rounds(sides, comparison);
         comparison->control = read_control(sides);
     }
-    *design = (Design){.method = method,
-                       .least_percent =
-                           fmax(method->least_percent, fabs(comparison->control.percent))};
+    *design =
+        (Design){.method = method,
+                 .least_percent = fmax(method->least_percent, fabs(comparison->control.percent))};
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         design->samples[side] = sides[side].runs.count;
         design->runs[side] = method->uses_runs ? design->samples[side] : 1;

@@ -11,8 +11,8 @@ static bool decides(const Comparison *comparison, const Finding *row, bool only_
     const Measure *measure = row->measure;
     bool is_budgeted = row->scope != SCOPE_PART && string_is(measure->pass, JOB_PASS) &&
                        !row->is_secondary && measure->unit != UNIT_COUNT;
-    return measure->traits.direction != DIRECTION_NEUTRAL &&
-           (!only_gated || measure->gates) && (!comparison->allows_growth || is_budgeted);
+    return measure->traits.direction != DIRECTION_NEUTRAL && (!only_gated || measure->gates) &&
+           (!comparison->allows_growth || is_budgeted);
 }
 
 /* The findings, and then the unedited files. NULL after the last. */

@@ -50,7 +50,8 @@ static double reading_of(const Finding *finding, const Design *design, Side side
 
 double *readings_of(const Finding *finding, const Design *design, Arena *arena)
 {
-    double *readings = arena_alloc(arena, (design->runs[OLD] + design->runs[NEW]) * sizeof *readings);
+    double *readings =
+        arena_alloc(arena, (design->runs[OLD] + design->runs[NEW]) * sizeof *readings);
     size_t count = 0;
     for (Side side = OLD; side < SIDE_COUNT; side++)
         for (size_t run = 0; run < design->runs[side]; run++)
@@ -61,8 +62,8 @@ double *readings_of(const Finding *finding, const Design *design, Arena *arena)
 double readings_leap(const Finding *finding)
 {
     const Measure *measure = finding->measure;
-    bool is_part_size = measure->unit == UNIT_BYTES && !measure->traits.root_rank &&
-                        !measure->traits.headline;
+    bool is_part_size =
+        measure->unit == UNIT_BYTES && !measure->traits.root_rank && !measure->traits.headline;
     /* Whether such a size is printed at all depends on its pass's time. */
     if (is_part_size && measure->traits.flags & TRAIT_COARSE)
         return INFINITY;

@@ -131,7 +131,8 @@ Contrast contrast_groups(const double *values, size_t first_count, size_t count)
 Variance variance_sum(Variance a, Variance b)
 {
     double sum = a.value + b.value;
-    double spread = a.value * a.value / a.degrees_of_freedom + b.value * b.value / b.degrees_of_freedom;
+    double spread =
+        a.value * a.value / a.degrees_of_freedom + b.value * b.value / b.degrees_of_freedom;
     return (Variance){sum, spread > 0 ? sum * sum / spread : a.degrees_of_freedom};
 }
 
@@ -208,15 +209,16 @@ void variances_moderate(Variance *variances, size_t count, size_t reach, double 
         double width = (double)(window.end - window.first);
         for (size_t near = window.first; near < window.end; near++)
             trend[i] += logs[near] / width;
-        excess +=
-            pow(logs[i] - trend[i], 2) * width / (width - 1) - log_scatter(variances[i].degrees_of_freedom);
+        excess += pow(logs[i] - trend[i], 2) * width / (width - 1) -
+                  log_scatter(variances[i].degrees_of_freedom);
     }
     double added = degrees_of_scatter(excess / (double)count, least_added, most_added);
 
     for (size_t i = 0; i < count; i++) {
         Variance own = variances[i];
         double prior = exp(trend[i] + log_bias(added));
-        variances[i] = (Variance){(added * prior + own.degrees_of_freedom * own.value) / (added + own.degrees_of_freedom),
+        variances[i] = (Variance){(added * prior + own.degrees_of_freedom * own.value) /
+                                      (added + own.degrees_of_freedom),
                                   added + own.degrees_of_freedom};
     }
     free(logs);

@@ -7,7 +7,8 @@
 /* The probability at each end of an interval. */
 #define TAIL 0.025
 
-/* The probability that Student's t exceeds `t`. Infinite degrees of freedom give the normal distribution. */
+/* The probability that Student's t exceeds `t`. Infinite degrees of freedom give the normal
+ * distribution. */
 double student_tail(double t, double degrees);
 /* The t whose tail is `tail_area`, which is under a half. */
 double student_critical(double tail_area, double degrees);
@@ -42,9 +43,9 @@ Contrast contrast_groups(const double *values, size_t first_count, size_t count)
 /* The sum of two independent estimates, with Satterthwaite's degrees of freedom. */
 Variance variance_sum(Variance a, Variance b);
 
-/* Shrinks each variance toward those within `reach` places of it, and adds the degrees of freedom that this is
- * worth, within limits: the moderated t of Smyth (2004), with a trend. The variances are
- * positive, and there are at least two. */
+/* Shrinks each variance toward those within `reach` places of it, and adds the degrees of freedom
+ * that this is worth, within limits: the moderated t of Smyth (2004), with a trend. The variances
+ * are positive, and there are at least two. */
 void variances_moderate(Variance *variances, size_t count, size_t reach, double least_added,
                         double most_added);
 
@@ -52,8 +53,8 @@ typedef struct {
     double p_value, weight;
 } Hypothesis;
 
-/* The weighted procedure of Benjamini and Hochberg. It rejects those whose p-value over weight is at most
- * the result, which is negative if there are none. Weights are positive. */
+/* The weighted procedure of Benjamini and Hochberg. It rejects those whose p-value over weight is
+ * at most the result, which is negative if there are none. Weights are positive. */
 double discovery_cutoff(const Hypothesis *hypotheses, size_t count, double rate);
 
 #endif

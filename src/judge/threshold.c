@@ -23,8 +23,8 @@ bool threshold_is_passed(const Finding *finding, const Thresholds *thresholds)
 {
     const Measure *measure = finding->measure;
     Amount delta = finding_delta(finding);
-    if (!delta ||
-        (measure->unit == UNIT_SECONDS && amount_magnitude(delta) <= thresholds_min_time(thresholds)))
+    if (!delta || (measure->unit == UNIT_SECONDS &&
+                   amount_magnitude(delta) <= thresholds_min_time(thresholds)))
         return false;
     return finding_is_one_sided(finding) ||
            is_past_percent(delta, finding->values[OLD], threshold_percent(measure, thresholds));
@@ -38,5 +38,6 @@ Showing threshold_showing(const Finding *finding, const Thresholds *thresholds)
     /* Such rows, and such counts, are of the events that were long enough to be written. */
     bool is_approximate = measure->traits.flags & TRAIT_APPROXIMATE || finding->names[KEY_ENTITY];
     bool is_tally = measure->unit == UNIT_COUNT && measure->traits.direction == DIRECTION_NEUTRAL;
-    return is_approximate && (is_tally || finding_is_one_sided(finding)) ? SHOWS_HINT : SHOWS_CHANGE;
+    return is_approximate && (is_tally || finding_is_one_sided(finding)) ? SHOWS_HINT
+                                                                         : SHOWS_CHANGE;
 }

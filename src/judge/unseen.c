@@ -89,7 +89,8 @@ static bool has_only_moved(const Comparison *comparison)
     const Account *accounts = comparison->unseen.accounts;
     const Finding *lead = comparison->findings.count ? comparison->findings.items : NULL;
     return accounts[NEW].cpu < accounts[OLD].cpu &&
-           (comparison->is_partial || comparison->overall.count || (lead && lead->verdict == ROW_IMPROVED));
+           (comparison->is_partial || comparison->overall.count ||
+            (lead && lead->verdict == ROW_IMPROVED));
 }
 
 /* If the jobs of the new build took longer too, the machine may just have been slower. */

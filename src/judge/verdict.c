@@ -64,7 +64,7 @@ static double rise_of(const Finding *row)
 static bool is_borne_out(const Finding *row, const Finding *other)
 {
     double rise = BEARS_OUT * finding_increase(row, 0);
-    return rise > 0 ? other->evidence.most_rise >= rise
+    return rise > 0                          ? other->evidence.most_rise >= rise
            : other->evidence.change.is_known ? other->evidence.least_rise <= rise
                                              : finding_increase(other, 0) <= rise;
 }
@@ -98,9 +98,13 @@ static bool is_within_race(const Context *context, const Finding *row)
     const Measure *measure = row->measure;
     Race race = context->judging->race;
     bool varies = string_is(measure->metric, "count") && row->evidence.basis == BASIS_TEST;
-    if (!(measure->traits.flags & TRAIT_RACED) || row->evidence.shows == SHOWS_CHANGE_WITH_WHOLE ||
+    /* A time's own runs show what the race does to it. */
+    if (!(measure->traits.flags & TRAIT_RACED) ||
+        (measure_is_timed(measure) && row->evidence.basis == BASIS_TEST) ||
         race < (varies ? RACE_IS_POSSIBLE : RACE_IS_SEEN))
         return false;
+    if (measure_is_timed(measure))
+        return row->evidence.shows == SHOWS_CHANGE;
     return measure->traits.flags & TRAIT_MEMORY
                ? fabs(rise_of(row)) <= LEAST_MEMORY
                : finding_size(row) <=
@@ -122,7 +126,8 @@ static Reason doubt_about(const Context *context, const Finding *row, bool is_be
         if (is_within_race(context, row))
             return REASON_RACE;
     }
-    return is_better && !context->judging->match.shows_same_work ? REASON_UNKNOWN_WORK : REASON_NONE;
+    return is_better && !context->judging->match.shows_same_work ? REASON_UNKNOWN_WORK
+                                                                 : REASON_NONE;
 }
 
 static FindingKey place_and_clock(const Context *context, const Finding *row)
@@ -142,12 +147,14 @@ static bool has_only_moved(const Context *context, const Finding *row)
     FindingKey key = place_and_clock(context, row);
     const double *moves = map_find(&context->moves, MAP_KEY(key));
     return row->scope == SCOPE_PART && row->names[KEY_PASS] && moves && whole &&
-           !finding_is_shown(whole) && moves[!row->evidence.is_rise] >= BALANCES * fabs(rise_of(row));
+           !finding_is_shown(whole) &&
+           moves[!row->evidence.is_rise] >= BALANCES * fabs(rise_of(row));
 }
 
 static bool is_price_of_speed(const Context *context, const Finding *row)
 {
-    bool is_time = measure_is_timed(row->measure) && (row->scope == SCOPE_PART || row->is_secondary);
+    bool is_time =
+        measure_is_timed(row->measure) && (row->scope == SCOPE_PART || row->is_secondary);
     bool is_memory = row->measure->traits.flags & TRAIT_MEMORY && rise_of(row) < LEAST_MEMORY;
     return context->is_faster && (is_time || is_memory);
 }
@@ -168,7 +175,8 @@ static double allowance_of(const Context *context, const Finding *row, double *l
     const Measure *measure = row->measure;
     *least = (double)amount_to_real(thresholds_min_time(judging->thresholds));
     if (row->scope == SCOPE_UNEDITED) {
-        double share = (double)amount_to_real(threshold_percent(measure, judging->thresholds)) / 100;
+        double share =
+            (double)amount_to_real(threshold_percent(measure, judging->thresholds)) / 100;
         *least = fmax(*least, share * finding_value(context->lead, OLD));
         return -INFINITY;
     }
@@ -191,10 +199,12 @@ static Ruling rule_on_growth(const Context *context, const Finding *row)
     double rise = finding_increase(row, 0);
     if (finding_is_shown(row) && rise > least && evidence->least_rise > allowed)
         return (Ruling){ROW_REGRESSED, REASON_OVER_ALLOWANCE};
-    if (finding_is_shown(row) ? rise > fmax(least, allowed) : evidence->most_rise > fmax(least, allowed))
-        return (Ruling){ROW_INCONCLUSIVE, evidence->change.is_known ? REASON_NOISE : REASON_UNCONFIRMED};
+    if (finding_is_shown(row) ? rise > fmax(least, allowed)
+                              : evidence->most_rise > fmax(least, allowed))
+        return (Ruling){ROW_INCONCLUSIVE,
+                        evidence->change.is_known ? REASON_NOISE : REASON_UNCONFIRMED};
     if (evidence->shows >= SHOWS_RELATIVE_CHANGE ||
-        (evidence->shows == SHOWS_HINT && evidence->is_rise && isfinite(allowed)))
+        (evidence->shows == SHOWS_HINT && evidence->change.low > 0 && isfinite(allowed)))
         return (Ruling){ROW_GROWTH, REASON_NEW_CODE};
     return (Ruling){ROW_UNCHANGED, REASON_NONE};
 }
@@ -202,9 +212,12 @@ static Ruling rule_on_growth(const Context *context, const Finding *row)
 static Ruling rule_on_unproven(const Context *context, const Finding *row)
 {
     double least;
-    if (context->judging->allows_growth && row->evidence.change.is_known &&
+    if (context->judging->allows_growth &&
+        (row->evidence.change.is_known || !measure_is_timed(row->measure)) &&
         allowance_of(context, row, &least) < INFINITY)
         return rule_on_growth(context, row);
+    if (context->was_loaded && design_is_wall_clock(&context->judging->design, row->measure))
+        return (Ruling){ROW_INCONCLUSIVE, REASON_WALL_CLOCK};
     return (Ruling){ROW_INCONCLUSIVE,
                     row->evidence.shows == SHOWS_HINT ? REASON_UNCONFIRMED : REASON_NOISE};
 }
@@ -240,8 +253,8 @@ static Ruling rule_on(const Context *context, const Finding *row)
         return (Ruling){ROW_CHANGED, REASON_MOVED};
     if (is_better)
         return (Ruling){ROW_IMPROVED, REASON_NONE};
-    if (!is_literal && (is_price_of_speed(context, row) ||
-                        (context->is_faster && row->scope == SCOPE_UNEDITED)))
+    if (!is_literal &&
+        (is_price_of_speed(context, row) || (context->is_faster && row->scope == SCOPE_UNEDITED)))
         return (Ruling){ROW_CHANGED, REASON_PRICE};
     if (judging->allows_growth)
         return rule_on_growth(context, row);
@@ -273,7 +286,8 @@ static void add_moves(Context *context, const Findings *rows)
         if (metric == row.measure->metric && !slash)
             continue;
         if (metric == row.measure->metric)
-            row.names[KEY_PASS] = judging_name(context->judging, (Text){pass, (size_t)(slash - pass)});
+            row.names[KEY_PASS] =
+                judging_name(context->judging, (Text){pass, (size_t)(slash - pass)});
         FindingKey key = finding_key(&row, metric);
         map_get(&outer, MAP_KEY(key), 1);
     }

@@ -21,7 +21,8 @@ bool weigh_begin(Judging *judging, Error *error)
                         jobs_with(judging, WORK_MATCHED, 0, NULL), &totals, error);
     for (size_t i = 0; ok && i < totals.count; i++) {
         const Finding *total = &totals.items[i];
-        if (!finding_is_one_sided(total) || !finding_delta(total) || !measure_is_cost(total->measure))
+        if (!finding_is_one_sided(total) || !finding_delta(total) ||
+            !measure_is_cost(total->measure))
             continue;
         FindingKey metric = metric_key(total->measure);
         const char *place[] = {total->names[KEY_MODULE], total->names[KEY_FILE]};
@@ -86,8 +87,8 @@ static bool is_cpu_time(const Series *series, const void *unused)
 }
 
 /* Of the jobs that have none of the bits `none`. */
-static bool find_evidence(const Judging *judging, const Keys *keys, unsigned none, const Map *places,
-                          Findings *rows, Resolution *resolution, Error *error)
+static bool find_evidence(const Judging *judging, const Keys *keys, unsigned none,
+                          const Map *places, Findings *rows, Resolution *resolution, Error *error)
 {
     JobSet all = jobs_with(judging, ALL_WORK, none, places);
     JobSet parts = jobs_with(judging, weigh_parts_standing(judging, keys), none, places);
@@ -140,16 +141,19 @@ static int way_of(const Finding *row)
 }
 
 /* `sound` is the same row without the doubtful work, or NULL if that leaves nothing. It takes the
- * row's place if it confirms a change that is in doubt, or shows a rise that the row hides. */
+ * row's place if it confirms a change that is in doubt, or shows a rise that the row hides.
+ * Work that is missing is in a total only to show that the build is worse even so. */
 static void choose_row(const Judging *judging, Finding *row, const Finding *sound)
 {
     int sound_way = sound ? way_of(sound) : 0;
     row->evidence.may_lack_work =
         way_of(row) && may_fall_short(judging, row->measure, row->evidence.is_rise ? OLD : NEW);
-    bool is_hidden = sound_way > 0 && way_of(row) <= 0 &&
-                     (may_fall_short(judging, row->measure, OLD) ||
-                      may_fall_short(judging, row->measure, NEW));
-    if (sound && (is_hidden || (row->evidence.may_lack_work && sound_way == way_of(row)))) {
+    bool is_hidden =
+        sound_way > 0 && way_of(row) <= 0 &&
+        (may_fall_short(judging, row->measure, OLD) || may_fall_short(judging, row->measure, NEW));
+    bool has_gap = judging->match.has_missing_work && way_of(row) <= 0 && row->scope != SCOPE_PART;
+    if (sound &&
+        (is_hidden || has_gap || (row->evidence.may_lack_work && sound_way == way_of(row)))) {
         bool differs = memcmp(sound->values, row->values, sizeof row->values) != 0;
         *row = *sound;
         row->omits_doubtful = differs;
@@ -166,7 +170,9 @@ static void choose_rows(const Judging *judging, Findings *rows, const Findings *
     for (size_t i = 0; i < rows->count; i++) {
         FindingKey key = finding_key(&rows->items[i], rows->items[i].measure->metric);
         const Finding *const *found = map_find(&by_key, MAP_KEY(key));
-        choose_row(judging, &rows->items[i], found ? *found : NULL);
+        /* Code is counted at whichever job delivers it, so only its whole sum means anything. */
+        bool has_sound = found && !string_is(rows->items[i].measure->metric, CODE_METRIC);
+        choose_row(judging, &rows->items[i], has_sound ? *found : NULL);
     }
     map_release(&by_key);
 }

@@ -18,8 +18,9 @@ static void add_without_colours(Buffer *out, Text line)
 
 static bool is_error(const char *line)
 {
-    static const char *const forms[] = {"*: error: *", "*: fatal error: *", "error: *", "error\\[*",
-                                        "Error*: *",   "*: Error: *",       "*: undefined reference *"};
+    static const char *const forms[] = {
+        "*: error: *", "*: fatal error: *",       "error: *", "error\\[*", "Error*: *",
+        "*: Error: *", "*: undefined reference *"};
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         if (fnmatch(forms[i], line, 0) == 0)
             return true;

@@ -59,11 +59,16 @@ static bool run(Compile *compile, Child *child, Buffer *report, FirstError *firs
     Relay relays[2];
     int *streams[] = {&child->errors, &child->output};
     /* A program that we do not know may print its progress without ending the line. */
-    bool is_heard = compile->report_name ||
-                    (!compile->is_replay && !string_is(compile->compiler->producer, PRODUCER_GENERIC));
+    bool is_heard =
+        compile->report_name ||
+        (!compile->is_replay && !string_is(compile->compiler->producer, PRODUCER_GENERIC));
     size_t count = compile->report_name && compile->reports_on_standard_output ? 2 : is_heard;
     for (size_t i = 0; i < count; i++) {
-        if (!relay_open(&relays[i], *streams[i] ? *streams[i] : i ? STDOUT_FILENO : STDERR_FILENO, first_error))
+        if (!relay_open(&relays[i],
+                        *streams[i] ? *streams[i]
+                        : i         ? STDOUT_FILENO
+                                    : STDERR_FILENO,
+                        first_error))
             return false;
         *streams[i] = relays[i].inlet;
     }

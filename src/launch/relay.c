@@ -57,7 +57,10 @@ static void sort_lines(Relay *relay, const Compile *compile, Buffer *report)
     size_t line = relay->undecided;
     for (char *end; (end = memchr(pending->bytes + line, '\n', pending->length - line));) {
         *end = '\0';
-        LineKind kind = compile->report_name ? compile->compiler->take_line(compile, pending->bytes + line, &relay->state) : LINE_OUTPUT;
+        LineKind kind =
+            compile->report_name
+                ? compile->compiler->take_line(compile, pending->bytes + line, &relay->state)
+                : LINE_OUTPUT;
         if (kind != LINE_REPORT)
             first_error_take_line(relay->first_error, pending->bytes + line);
         *end = '\n';

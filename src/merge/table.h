@@ -8,7 +8,8 @@
 typedef struct {
     /* Interned, in the order of the table's keys. Use table_key. */
     const char *names[KEY_COUNT];
-    /* The first that was merged into it, or that of a peak. All of them have its metric and unit. */
+    /* The first that was merged into it, or that of a peak. All of them have its metric and unit.
+     */
     const Measure *measure;
     /* Absent where a peak was not reported. */
     Amount *samples;

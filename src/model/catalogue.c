@@ -36,7 +36,13 @@ typedef struct {
         }                            \
     }
 
-#define RACED(pass) {PRODUCER_SWIFT, NULL, pass, {.flags = TRAIT_RACED}}
+#define RACED(pass)                 \
+    {                               \
+        PRODUCER_SWIFT, NULL, pass, \
+        {                           \
+            .flags = TRAIT_RACED    \
+        }                           \
+    }
 
 static const Entry entries[] = {
     {NULL, NULL, JOB_PASS, {.root_rank = 9}},
@@ -66,7 +72,10 @@ static const Entry entries[] = {
     /* The timer's count misses some of the process's threads. */
     {PRODUCER_SWIFT, "instructions", "Frontend.NumInstructionsExecuted", {.root_rank = 2}},
     {PRODUCER_SWIFT, "bytes", "Driver.ChildrenMaxRSS", {.merge = MERGE_MAX, .flags = TRAIT_MEMORY}},
-    {PRODUCER_SWIFT, "bytes", "Frontend.MaxMallocUsage", {.flags = TRAIT_MEMORY | TRAIT_RACED, .headline = "peak memory"}},
+    {PRODUCER_SWIFT,
+     "bytes",
+     "Frontend.MaxMallocUsage",
+     {.flags = TRAIT_MEMORY | TRAIT_RACED, .headline = "peak memory"}},
     {PRODUCER_SWIFT, "bytes", "LLVM.NumLLVMBytesOutput", {.headline = "code size"}},
     {PRODUCER_SWIFT, "rate", "AST.NumSourceLinesPerSecond", {.flags = TRAIT_DERIVED}},
     /* Failure is judged by the job's status, which knows about dependency scans. */

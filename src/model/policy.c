@@ -69,8 +69,8 @@ bool policy_apply(const Policy *policy, Measure *measure, Error *error)
     Search search = search_in(measure, &name, error);
 
     measure->is_wanted = !(policy->excludes_timers && (measure->traits.flags & TRAIT_TIMER)) &&
-                           (!policy->selected.count || any_matches(&search, &policy->selected)) &&
-                           !any_matches(&search, &policy->excluded);
+                         (!policy->selected.count || any_matches(&search, &policy->selected)) &&
+                         !any_matches(&search, &policy->excluded);
     measure->is_selected = measure->is_wanted || policy->defers_selection;
     measure->threshold = AMOUNT_ABSENT;
     measure->gates = true;

@@ -46,8 +46,9 @@ static bool unpack(json_t *document, const char *path, RunMarker *marker, Arena 
     *marker = (RunMarker){0};
     if (!collection_check_members(document, path, error))
         return false;
-    if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:s, s?i, s?s}", "format", &version, "state",
-                       &state, "root", &root, "exit_status", &marker->exit_status, "unread", &unread) != 0)
+    if (json_unpack_ex(document, &problem, 0, "{s:i, s:s, s:s, s?i, s?s}", "format", &version,
+                       "state", &state, "root", &root, "exit_status", &marker->exit_status,
+                       "unread", &unread) != 0)
         return FAIL(error, "%s: %s", path, problem.text);
     int index = string_index(state, state_names, RUN_STATE_COUNT);
     if (index < 0)

@@ -1,11 +1,11 @@
 #include "model/unread.h"
 
 #include "base/digest.h"
+#include "base/map.h"
 #include "base/path.h"
-#include "base/words.h"
 
 /* Stored lists were made with these. A list says nothing of an ending that is added later. */
-#define SOURCE_NAMES \
+#define SOURCE_NAMES                                                                             \
     "*.c *.cc *.cp *.cpp *.cxx *.c++ *.C *.cppm *.m *.mm *.cu *.[sS] *.f *.f90 *.ml *.mli *.rs " \
     "*.swift"
 
@@ -44,4 +44,33 @@ bool unread_accounts_for(const char *list, const char *name)
             break;
     }
     return false;
+}
+
+/* Goes through the digests that have a mark. Adds them to `set`; or, with `takes`, takes them out
+ * and counts those that were in it. */
+static size_t visit(const Words *lists, UnreadMark mark, Map *set, bool takes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < lists->count; i++) {
+        for (const char *word = lists->items[i]; *word; word += strspn(word, " ")) {
+            size_t length = strcspn(word, " ");
+            if (*word == (char)mark) {
+                bool *is_in = map_get(set, (Text){word + 1, length - 1}, sizeof *is_in);
+                count += *is_in;
+                *is_in = !takes;
+            }
+            word += length;
+        }
+    }
+    return count;
+}
+
+size_t unread_count_dropped(const Words *earlier, const Words *later)
+{
+    Map read = {0};
+    visit(earlier, UNREAD_READ, &read, false);
+    visit(later, UNREAD_READ, &read, true);
+    size_t count = visit(later, UNREAD_PRESENT, &read, true);
+    map_release(&read);
+    return count;
 }

@@ -3,8 +3,7 @@
 #ifndef MODEL_UNREAD_H
 #define MODEL_UNREAD_H
 
-#include "base/memory.h"
-#include "base/text.h"
+#include "base/words.h"
 
 /* In records, the list is the note of a job with this variant and the status JOB_RUN_COMMAND. */
 #define UNREAD_VARIANT "unread"
@@ -15,11 +14,15 @@ typedef enum {
     UNREAD_SEARCHED = 'd',
     /* A source that was not read, or a directory that was not entered. */
     UNREAD_PRESENT = 'f',
+    /* A source that was read. */
+    UNREAD_READ = 'r',
 } UnreadMark;
 
 bool unread_is_source(const char *name);
 void unread_add(Buffer *list, UnreadMark mark, Text name);
 /* Whether the list shows that a source is gone, or that some compile read it. */
 bool unread_accounts_for(const char *list, const char *name);
+/* How many sources one build read that another left unread. Each has a list for each shard. */
+size_t unread_count_dropped(const Words *earlier, const Words *later);
 
 #endif

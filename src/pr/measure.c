@@ -110,19 +110,22 @@ static bool has_most_jobs(const char *run)
     Words places = {0};
     Arena arena = {0};
     size_t left_out = 0;
+    size_t timed = 0;
     run_list_jobs(run, &places, &arena);
     for (size_t i = 0; i < places.count; i++) {
         Manifest manifest;
         Error ignored;
         Arena strings = {0};
-        left_out +=
-            manifest_read(places.items[i], &manifest, &strings, &ignored) && manifest.left_out;
+        if (manifest_read(places.items[i], &manifest, &strings, &ignored)) {
+            left_out += manifest.left_out != NULL;
+            timed += !manifest.left_out && manifest.metrics[JOB_METRIC_CPU] != AMOUNT_ABSENT;
+        }
         manifest_release(&manifest);
         arena_release(&strings);
     }
     free(places.items);
     arena_release(&arena);
-    return 2 * left_out <= places.count;
+    return left_out <= timed;
 }
 
 static void name_sides(const Campaign *campaign, const char *directory)

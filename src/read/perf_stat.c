@@ -131,7 +131,7 @@ static void read_json_line(Stat *stat, Text line)
         lines_fail(&stat->lines, "%s", problem.text);
     else if (fields[FIELD_EVENT].length)
         add_counter(stat, fields, json_object_get(object, "interval"),
- json_number_value(json_object_get(object, "pcnt-running")));
+                    json_number_value(json_object_get(object, "pcnt-running")));
     else if (json_object_get(object, "counter-value"))
         lines_fail(&stat->lines, "a counter has no event");
     json_decref(object);
@@ -162,7 +162,7 @@ static void read_line(Stat *stat, Text line)
                                  "LC_ALL=C, or with -x';'");
     } else {
         add_counter(stat, fields, is_like(stat, IS_INTERVAL, fields[FIELD_PLACE]),
- fmax(strtod(fields[FIELD_SHARE].bytes, NULL), DBL_MIN));
+                    fmax(strtod(fields[FIELD_SHARE].bytes, NULL), DBL_MIN));
     }
 }
 

@@ -73,7 +73,8 @@ static bool read_row(const CsvRow *row, void *context)
                 (Rule){pattern, (MergeRule)merge, (Direction)direction, threshold,
                        !gate      ? GATE_DEFAULT
                        : gate % 2 ? GATE_YES
-                                  : GATE_NO, rules->path, row->line});
+                                  : GATE_NO,
+                       rules->path, row->line});
     return true;
 }
 

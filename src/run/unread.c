@@ -29,7 +29,8 @@ static void add(Search *search, UnreadMark mark, const char *path)
     unread_add(&search->list, mark, name);
 }
 
-static void look_at(Search *search, const char *directory, const struct dirent *entry, Words *waiting)
+static void look_at(Search *search, const char *directory, const struct dirent *entry,
+                    Words *waiting)
 {
     bool is_source = unread_is_source(entry->d_name);
     if (entry->d_type == DT_REG && !is_source)
@@ -40,8 +41,8 @@ static void look_at(Search *search, const char *directory, const struct dirent *
     if (is_directory && *entry->d_name != '.' && lstat(path, &status) == 0 &&
         S_ISDIR(status.st_mode))
         VECTOR_PUSH(*waiting, path);
-    else if (is_directory || (is_source && !map_find(search->read, text_of(path))))
-        add(search, UNREAD_PRESENT, path);
+    else if (is_directory || is_source)
+        add(search, map_find(search->read, text_of(path)) ? UNREAD_READ : UNREAD_PRESENT, path);
 }
 
 static int is_entry(const struct dirent *entry)

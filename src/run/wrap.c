@@ -51,7 +51,7 @@ static bool mark(Wrap *wrap, RunState state)
         .settings = {[SETTING_MACHINE] = wrap->machine,
                      [SETTING_SOURCE_BYTES] = state == RUN_COMPLETE ? wrap->source_bytes : NULL},
         .account = state == RUN_COMPLETE ? wrap->account : (Account){0},
- .unread = state == RUN_COMPLETE ? wrap->unread : NULL};
+        .unread = state == RUN_COMPLETE ? wrap->unread : NULL};
     return run_marker_write(wrap->run_directory.bytes, &marker, &wrap->error);
 }
 
@@ -225,7 +225,8 @@ static void say_coverage(const Wrap *wrap)
 
 static bool take_census(Wrap *wrap, bool has_succeeded, Tally *tally)
 {
-    EndedRun run = {wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded, &wrap->arena};
+    EndedRun run = {wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded,
+                    &wrap->arena};
     interception_end_run(&wrap->interception);
     return census_take(&run, tally, &wrap->error);
 }

@@ -30,7 +30,7 @@ typedef struct {
 
 static const FailureLevel failure_levels[] = {{"regression", VERDICT_REGRESSION},
                                               {"inconclusive", VERDICT_INCONCLUSIVE},
-{"growth", VERDICT_GROWTH}};
+                                              {"growth", VERDICT_GROWTH}};
 
 enum {
     OPTION_FORMAT,
@@ -103,8 +103,8 @@ static bool read_percent(const Given *given, const char *expected, Amount *perce
 static bool read_thresholds(const Given *own, Thresholds *thresholds, Error *error)
 {
     bool allows_growth = string_order(option_text(&own[OPTION_GROWTH]), "off") != 0;
-    *thresholds = (Thresholds){AMOUNT_ONE, AMOUNT_ABSENT,
-                               allows_growth ? 5 * AMOUNT_ONE : AMOUNT_ABSENT};
+    *thresholds =
+        (Thresholds){AMOUNT_ONE, AMOUNT_ABSENT, allows_growth ? 5 * AMOUNT_ONE : AMOUNT_ABSENT};
     return read_percent(&own[OPTION_THRESHOLD], "a percentage such as 1 or 0.5",
                         &thresholds->percent, error) &&
            (!allows_growth || read_percent(&own[OPTION_GROWTH], "a percentage such as 5, or off",
@@ -323,7 +323,9 @@ static int write_report(Invocation *invocation, const Report *report)
 
 static int run(Invocation *invocation)
 {
-    Request request = {.invocation = invocation, .options = {.divide_by = 1, .explain = explain_changes}, .max_bytes = 65536};
+    Request request = {.invocation = invocation,
+                       .options = {.divide_by = 1, .explain = explain_changes},
+                       .max_bytes = 65536};
     invocation->policy.defers_selection = true;
     bool ok = read_request(&request);
     invocation->load.refuses_run_directories = option_text(&invocation->own[OPTION_DIVIDE_BY]);

@@ -61,8 +61,8 @@ static void note_work(Drawing *drawing, const char *module, const char *file, co
 static bool match_work(Drawing *drawing, Error *error)
 {
     Comparison comparison = {0};
-    Match match = match_builds(drawing->sides, &(MatchRequest){.places = {{KEY_MODULE, KEY_FILE}, 2}},
-                               &comparison);
+    Match match = match_builds(drawing->sides,
+                               &(MatchRequest){.places = {{KEY_MODULE, KEY_FILE}, 2}}, &comparison);
     const Shortfall *shortfalls = match.shortfalls;
     for (Side side = OLD; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < drawing->builds[side].jobs.count; i++)

@@ -14,10 +14,8 @@
 #define LEADING 20
 
 static const char *const verdict_words[VERDICT_COUNT] = {
-    [VERDICT_NO_CHANGE] = "No change",
-    [VERDICT_IMPROVEMENT] = "Improvement",
-    [VERDICT_GROWTH] = "Growth",
-    [VERDICT_INCONCLUSIVE] = "Inconclusive",
+    [VERDICT_NO_CHANGE] = "No change",   [VERDICT_IMPROVEMENT] = "Improvement",
+    [VERDICT_GROWTH] = "Growth",         [VERDICT_INCONCLUSIVE] = "Inconclusive",
     [VERDICT_REGRESSION] = "Regression",
 };
 
@@ -40,9 +38,10 @@ static const Finding *leading_row(const Comparison *comparison, RowVerdict verdi
     for (size_t i = 0; i < comparison->findings.count; i++) {
         const Finding *row = &comparison->findings.items[i];
         int rank = 2 * measure_importance(row->measure) + !is_finding(row);
-        bool only_explains = comparison->allows_growth && (!finding_is_whole(row) || row->is_secondary ||
-                                                          !string_is(row->measure->pass, JOB_PASS) ||
-                                                          row->measure->unit == UNIT_COUNT);
+        bool only_explains =
+            comparison->allows_growth &&
+            (!finding_is_whole(row) || row->is_secondary ||
+             !string_is(row->measure->pass, JOB_PASS) || row->measure->unit == UNIT_COUNT);
         if (row->verdict == verdict && !only_explains && (!lead || rank < best)) {
             lead = row;
             best = rank;
@@ -69,7 +68,8 @@ static void add_figure(Page *page, const Comparison *comparison, const Finding *
     if (!finding_has_moved(row)) {
         words_for_margin(page, row_is_told_relatively(row) ? &row->evidence.relative
                                                            : &row->evidence.change);
-    } else if (finding_is_whole(row) && (row->measure->unit == UNIT_SECONDS || row->measure->unit == UNIT_BYTES)) {
+    } else if (finding_is_whole(row) &&
+               (row->measure->unit == UNIT_SECONDS || row->measure->unit == UNIT_BYTES)) {
         say(page, " (");
         human_amount(&page->text, amount_magnitude(finding_delta(row)), row->measure->unit);
         say(page, ")");
@@ -93,8 +93,8 @@ static bool add_place(Page *page, const Comparison *comparison, const Finding *r
 static void add_cause(Page *page, const Comparison *comparison, const Finding *row)
 {
     const Cause *cause = comparison->causes.count ? comparison->causes.items : NULL;
-    if (row->names[KEY_PASS] || (cause && (cause->row.measure->unit != row->measure->unit ||
-                                           cause->percent < LEADING)))
+    if (row->names[KEY_PASS] ||
+        (cause && (cause->row.measure->unit != row->measure->unit || cause->percent < LEADING)))
         cause = NULL;
     if (cause && !comparison->allows_growth) {
         say(page, round(cause->percent) >= MOST ? ", mostly in the pass " : ", led by the pass ");
@@ -120,10 +120,13 @@ static void add_source(Page *page, const Comparison *comparison, const Finding *
         say(page, ", with no more source");
         return;
     }
-    bool is_in_line = finding_percent(row, &own) && row->verdict == ROW_GROWTH &&
-                      own <= comparison->allowance;
+    bool is_in_line =
+        finding_percent(row, &own) && row->verdict == ROW_GROWTH && own <= comparison->allowance;
     buffer_format(&page->text, ", %s %.1f%% more source",
-                  is_in_line ? "in line with" : own > percent ? "with only" : "with", percent);
+                  is_in_line      ? "in line with"
+                  : own > percent ? "with only"
+                                  : "with",
+                  percent);
 }
 
 /* Where a part leads, the whole build's time is told as well. */
@@ -142,7 +145,8 @@ static void add_change(Page *page, const Comparison *comparison, const Finding *
     add_figure(page, comparison, row);
     if (row->verdict != ROW_IMPROVED && comparison->allows_growth)
         add_source(page, comparison, row);
-    if (row->verdict != ROW_IMPROVED && (row->verdict != ROW_GROWTH || row == whole_time(comparison)))
+    if (row->verdict != ROW_IMPROVED &&
+        (row->verdict != ROW_GROWTH || row == whole_time(comparison)))
         add_cause(page, comparison, row);
     add_whole_time(page, comparison, row);
 }
@@ -167,7 +171,8 @@ static void add_regression(Page *page, const Comparison *comparison)
     const Blame *blame = comparison->causes.count ? comparison->causes.items->row.blame : NULL;
     if (blame && blame->through) {
         say(page, ", through ");
-        page_add_name(page, *blame->through == '/' ? path_base_name(blame->through) : blame->through);
+        page_add_name(page,
+                      *blame->through == '/' ? path_base_name(blame->through) : blame->through);
     }
 }
 

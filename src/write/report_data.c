@@ -239,9 +239,13 @@ bool report_write_json(FILE *out, const Report *report)
     static const struct {
         const char *key;
         void (*put)(List *list, const Comparison *comparison);
-    } arrays[] = {{"rows", put_rows},         {"excluded", put_excluded},
-                  {"warnings", put_warnings}, {"overall", put_overall},
-                  {"causes", put_causes},     {"unedited", put_unedited}, {"comparisons", put_comparison}};
+    } arrays[] = {{"rows", put_rows},
+                  {"excluded", put_excluded},
+                  {"warnings", put_warnings},
+                  {"overall", put_overall},
+                  {"causes", put_causes},
+                  {"unedited", put_unedited},
+                  {"comparisons", put_comparison}};
     json_put_string_member(out, "{", "verdict", verdict_names[report_verdict(report)]);
     json_put_string_member(out, ",\n ", "method", report->comparisons->method->name);
     for (size_t array = 0; array < COUNT_OF(arrays); array++) {
@@ -272,8 +276,10 @@ static void put_tsv_row(CsvWriter *tsv, const char *label, const Finding *findin
     csv_put_amount(tsv, percent_of(finding));
     csv_put_texts(tsv, ending, COUNT_OF(ending));
     csv_put_amount(tsv, amount_of(finding->evidence.change.low, finding->evidence.change.is_known));
-    csv_put_amount(tsv, amount_of(finding->evidence.change.high, finding->evidence.change.is_known));
-    csv_put_amount(tsv, amount_of(finding->evidence.relative.percent, finding->evidence.relative.is_known));
+    csv_put_amount(tsv,
+                   amount_of(finding->evidence.change.high, finding->evidence.change.is_known));
+    csv_put_amount(
+        tsv, amount_of(finding->evidence.relative.percent, finding->evidence.relative.is_known));
     csv_put_text(tsv, basis_names[finding->evidence.basis]);
     csv_end_row(tsv);
 }

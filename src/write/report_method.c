@@ -20,8 +20,9 @@ static void add_work(Page *page, const Comparison *comparison)
     }
     size_t matched = comparison->matched_units;
     if (difference->is_of_sources)
-        buffer_format(&page->text, "%zu of %zu compiles differ%s. ", difference->differing,
-                      difference->compiles, difference->differing == 1 ? "s" : "");
+        buffer_format(&page->text, "%zu of %zu compile%s differ%s. ", difference->differing,
+                      difference->compiles, text_plural(difference->compiles),
+                      difference->differing == 1 ? "s" : "");
     else if (comparison->unit_noun && matched && matched < comparison->units)
         buffer_format(&page->text, "Of %zu %s, %zu could be compared. ", comparison->units,
                       comparison->unit_noun, matched);
@@ -84,6 +85,8 @@ static void add_control(Page *page, const Interval *control)
 
 void put_method(Page *page, const Comparison *comparison, const Thresholds *thresholds)
 {
+    if (!comparison->sample_counts[OLD] || !comparison->sample_counts[NEW])
+        return;
     add_work(page, comparison);
     add_runs(&page->text, comparison);
     add_precision(&page->text, comparison, thresholds);
@@ -115,8 +118,8 @@ static void add_more_runs(Page *page, const Comparison *comparison, const Findin
     } else if (comparison->is_summary[OLD] || comparison->is_summary[NEW]) {
         buffer_add_string(text, "compare the records of three runs a side, and not a summary");
     } else if (row->evidence.basis != BASIS_TEST) {
-        buffer_add_string(text,
-                          is_paired ? "replay three rounds" : "build each side three times or more");
+        buffer_add_string(text, is_paired ? "replay three rounds"
+                                          : "build each side three times or more");
     } else {
         buffer_add_string(text, "repeat the builds many more times, or on a quieter machine");
     }
@@ -140,7 +143,8 @@ void put_advice(Page *page, const Comparison *comparison)
 {
     Buffer *text = &page->text;
     Verdict verdict = comparison->verdict;
-    const Finding *row = verdict == VERDICT_INCONCLUSIVE ? outcome_open_row(comparison, false) : NULL;
+    const Finding *row =
+        verdict == VERDICT_INCONCLUSIVE ? outcome_open_row(comparison, false) : NULL;
     Reason reason = row ? row->reason : REASON_NONE;
     if (row && has_suspect(comparison)) {
         buffer_add_string(text, "A suspect is slower only against the other passes, so it may be "

@@ -46,7 +46,8 @@ void put_remainder(Page *page, size_t count, const char *why)
     page_paragraph(page);
 }
 
-static void put_exclusions(Layout *layout, const char *heading, const Exclusion *items, size_t count)
+static void put_exclusions(Layout *layout, const char *heading, const Exclusion *items,
+                           size_t count)
 {
     Page *page = &layout->page;
     size_t open = smaller(count, MOST_EXCLUSIONS_OPEN);
@@ -107,7 +108,9 @@ static const char *whole_heading(const Comparison *comparison)
     bool leaves_out = false;
     for (size_t i = 0; i < comparison->exclusions.count; i++)
         leaves_out |= comparison->is_partial && !comparison->exclusions.items[i].is_one_sided;
-    return leaves_out ? "compared work" : comparison->unseen.matters ? "measured part" : "whole build";
+    return leaves_out                   ? "compared work"
+           : comparison->unseen.matters ? "measured part"
+                                        : "whole build";
 }
 
 static void put_other_totals(Layout *layout, const Comparison *comparison, const Rows *rows)
@@ -326,7 +329,8 @@ void put_tables(Layout *layout, const Comparison *comparison)
     put_whole_table(page, comparison, whole_heading(comparison), whole.items,
                     layout_take(layout, TIER_WHOLE, whole.count));
     if (gaps < exclusions->count)
-        put_exclusions(layout, "on one side only", exclusions->items + gaps, exclusions->count - gaps);
+        put_exclusions(layout, "on one side only", exclusions->items + gaps,
+                       exclusions->count - gaps);
     put_cause_table(page, comparison, 0,
                     layout_take(layout, TIER_CAUSES, count_large_causes(&comparison->causes)));
     for (Section section = 0; section < SECTION_COUNT; section++) {

@@ -216,7 +216,8 @@ static void put_figures(Page *page, const Finding *row, Extras extras)
         page_keep_together(page, 0);
         page_cell(page);
     }
-    bool is_relative = extras.relative && row->evidence.relative.is_known && row->evidence.shows != SHOWS_CHANGE_WITH_WHOLE;
+    bool is_relative = extras.relative && row->evidence.relative.is_known &&
+                       row->evidence.shows != SHOWS_CHANGE_WITH_WHOLE;
     put_change(page, row, false, !is_relative);
     if (is_relative)
         put_change(page, row, true, true);

@@ -82,9 +82,10 @@ void words_for_margin(Page *page, const Interval *interval)
 bool row_is_told_relatively(const Finding *row)
 {
     const Evidence *evidence = &row->evidence;
-    bool is_plain = evidence->relative.percent > 0 ? evidence->change.low > 0 : evidence->change.high < 0;
-    return evidence->relative.is_known &&
-           (evidence->shows == SHOWS_RELATIVE_CHANGE || (evidence->shows == SHOWS_HINT && !is_plain));
+    bool is_plain =
+        evidence->relative.percent > 0 ? evidence->change.low > 0 : evidence->change.high < 0;
+    return evidence->relative.is_known && (evidence->shows == SHOWS_RELATIVE_CHANGE ||
+                                           (evidence->shows == SHOWS_HINT && !is_plain));
 }
 
 void words_for_row(Page *page, const Comparison *comparison, const Finding *row)

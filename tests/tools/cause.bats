@@ -36,7 +36,7 @@ slower_combine() {
     shares_are entities "[('app::f(int)', 85), ('g', 15)]"
     json_is 'row("Backend", "time")["verdict"], row("Backend", "time")["echo"]' "('regressed', True)"
     expect 1 stats-compare old new
-    has_line '### Regression: compile time +166.7%, mostly `Combine`'
+    has_line '### Regression: compile time +166.7% (20.0 s), mostly in the pass `Combine`'
     printed '| 100% | `lib/a.json` 75%, `app/b.json` 25%<br>`app::f(int)` 85%, `g` 15% |'
     output=${output%%<details>*}
     lacks Backend
@@ -143,7 +143,7 @@ swift_phases() {
     records old.csv 1,m,{a,b},job,cpu,s,1
     records new.csv 1,m,a,job,cpu,s,4 1,m,b,job,cpu,s,2
     expect 1 stats-compare old.csv new.csv
-    has_line '### Regression: CPU time +200.0%, mostly in `a`'
+    has_line '### Regression: CPU time +200.0% (4.00 s), mostly in `a`'
     printed '| :no_entry: | `a` 75%, `b` 25% |'
 }
 
@@ -151,7 +151,7 @@ swift_phases() {
     records old.csv 1,m,{a..e},job,cpu,s,1
     records new.csv 1,m,{a..e},job,cpu,s,2
     expect 1 stats-compare old.csv new.csv
-    has_line '### Regression: CPU time +100.0%'
+    has_line '### Regression: CPU time +100.0% (5.00 s)'
     printed '| :no_entry: | spread out |'
 }
 

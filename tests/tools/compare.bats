@@ -123,7 +123,7 @@ two_modules() {
     has_line "### Regression: \`parse.c\` fails to compile"
     printf '%s\n' $header 1,.,{lex,parse,vm}.c,,,,,failed >new.csv
     expect 1 stats-compare old.csv new.csv
-    has_line "### Regression: \`lex.c\` and 2 more fail to compile"
+    has_line "### Regression: \`lex.c\` and 2 others fail to compile"
 }
 
 @test "a job that one repetition lost is left out on both sides" {
@@ -160,7 +160,7 @@ two_modules() {
     json_is 'row(None, "time")["delta_pct"], d["excluded"][0]["file"]' "(0, 'b.json')"
     json_is '{r["verdict"] for r in d["rows"]} & {"added", "removed"}' 'set()'
     expect 0 stats-compare old/b.json new/a.json
-    printed "1 of 1 file matched"
+    has_line "### No change above the thresholds"
 }
 
 @test "a summary can be either side, and equals the build that it came from" {
@@ -168,10 +168,10 @@ two_modules() {
         stats-merge --by $keys "$data/swift/old" >old.csv
         expect 0 stats-compare --threshold 0 --min-time 0 old.csv "$data/swift/old"
         printed "### No change"
-        printed "a summary against 3 runs · thresholds only"
+        printed "a summary against 3 runs."
         expect 1 stats-compare old.csv "$data/swift/new"
         expect 0 stats-compare "$data/swift/new" old.csv
-        printed "### Improvement"
+        if [[ $keys == *file* ]]; then printed "### Improvement"; else printed "may be less work"; fi
     done
     refuses "cannot be added up" stats-compare --by module old.csv old.csv
 }

@@ -209,7 +209,7 @@ END
         (cd 'x\y'/$side && echo 'int a;' >'a\b.c' && stats-collect -o ../../$side -- cc -c 'a\b.c')
     done
     expect 0 stats-compare --gate 'job\.code' old new
-    printed '1 of 1 file matched'
+    lacks 'only in the new build'
 }
 
 @test "dune's copies of sources are named by their originals, and a library has no passes" {

@@ -134,7 +134,7 @@ END
     posted '### Regression'
     rm -r stats
     example docs/ci.md 'create the comment' 1
-    posted '5 paired rounds'
+    posted '3 paired rounds'
     [ "$(wc -l <"$BATS_TEST_TMPDIR/forge/comments")" -eq 1 ]
 }
 

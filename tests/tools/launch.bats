@@ -155,7 +155,7 @@ time.sleep(0.3)"' 'printf 12345 >"a b.o"'
     [ "$(uniq <<<"$output" | xargs)" = "clang++-19 clang 19 clang-19 clang 19" ]
     grep -q 'clang version 19' a/u.o
     run stats-compare ../gcc ../clang-19
-    printed "5 of 5 files matched"
+    printed "5 files were compared"
     refuses "there is no compiler 'absent-cc'" stats-collect -o ../bad --compiler absent-cc -- true
 }
 
@@ -375,7 +375,7 @@ fake_swift() {
     expect 0 stats-collect -o out --jobs-only -- sh -c "$frontend $outputs -index-system-modules; ${frontend/%M/N}"
     diff log <(printf '%s\n' "${frontend#* } $outputs -index-system-modules" "$(sed 's/[^ ]* //; s/M$/N/' <<<"$frontend")")
     expect 0 stats-collect out
-    [ "$(awk -F, 'NR == 1 || $2 ~ /^[MN]$/ && $NF { print $2, $NF }' <<<"$output" | xargs)" = 'module race M index' ]
+    [ "$(grep ,index, <<<"$output" | cut -d, -f2)" = M ]
 }
 
 @test "--steady reaches into Swift's response files, and keeps their words whole" {

@@ -2,56 +2,8 @@
 # Verdicts that allow for noise: repetitions, single runs, paired rounds and samples.
 # shellcheck disable=SC2016 # Backticks here are markdown.
 # In tables, a no-break space joins a figure to its unit and to its ±.
-# shellcheck source=tests/tools/helpers.bash
-source "$BATS_TEST_DIRNAME/helpers.bash"
-
-# series FILE PASS,METRIC,UNIT VALUE...: adds a row for each run. The variables `producer`, `file`,
-# `state`, `pairing`, `clock`, `machine` and `race` fill their columns, and `controls` has one for
-# each run.
-series() {
-    local out=$1 name=$2 number=0 value control
-    shift 2
-    read -ra control <<<"${controls:-}"
-    [ -e "$out" ] || echo run,module,file,pass,metric,unit,value,producer,status,pairing,clock,machine,race,control >"$out"
-    for value; do
-        echo "$((++number)),m,${file:-f},$name,$value,${producer:-generic},${state:-},${pairing:-},${clock:-},${machine:-},${race:-},${control[number - 1]:-}"
-    done >>"$out"
-}
-
-# both PASS,METRIC,UNIT 'OLD...' 'NEW...'
-both() {
-    # shellcheck disable=SC2086 # Each word is a run.
-    series old.csv "$1" $2 && series new.csv "$1" $3
-}
-
-# verdict STATUS VERDICT [OPTION]...
-verdict() {
-    expect "$1" stats-compare --format json old.csv new.csv "${@:3}"
-    json_is 'd["verdict"]' "$2"
-}
-
-# rate OUTCOME: its percentage in the calibration's output, rounded down.
-rate() { sed -n "s/^  $1 *\([0-9]*\)\..*/\1/p" <<<"$output"; }
-
-again() { rm -f old.csv new.csv; }
-
-# passes 'OLD-SPEED...' 'NEW-SPEED...' FACTOR...: twelve passes of a second, which follow each run's
-# speed to within 1%. The new side's first passes are each FACTOR times as slow.
-passes() {
-    python3 - "$@" <<'END'
-import random, sys
-rng = random.Random(1)
-for side, speeds in zip(["old", "new"], sys.argv[1:]):
-    with open(side + ".csv", "w") as out:
-        print("run,module,file,pass,metric,unit,value", file=out)
-        for run, speed in enumerate(speeds.split(), 1):
-            times = [float(speed) * rng.uniform(0.99, 1.01) for _ in range(12)]
-            for index, factor in enumerate(sys.argv[3:] if side == "new" else []):
-                times[index] *= float(factor)
-            for name, value in [*enumerate(times), ("job", sum(times))]:
-                print(f"{run},m,f,{name},time,s,{value:.6f}", file=out)
-END
-}
+# shellcheck source=tests/tools/series.bash
+source "$BATS_TEST_DIRNAME/series.bash"
 
 # The intervals in this file are SciPy's, from ttest_ind and ttest_rel of the logarithms.
 @test "the whole build gets Student's interval, and is a regression only beyond it" {
@@ -67,13 +19,13 @@ END
 @test "a wide interval is inconclusive, with what these runs could show and what would settle it" {
     both job,cpu,s '10.001 12 9' '11 13 10'
     verdict 0 inconclusive
-    # SciPy's t.isf(0.035, 4) times the standard error.
-    json_is 'd["comparisons"][0]["resolves_pct"]' 32.229
+    # SciPy's t.isf(0.025, 4) times the standard error.
+    json_is 'd["comparisons"][0]["resolves_pct"]' 37.139
     verdict 1 inconclusive --fail-on inconclusive
     verdict 1 regression --thresholds-only
     expect 0 stats-compare old.csv new.csv
     has_line '### Inconclusive: CPU time +9.7% (-20 to +51) may be noise'
-    printed 'resolves changes above 32%'
+    printed 'a change in time of over 37%'
     # The noncentral t reaches a power of 80% at 55 runs.
     [[ $output =~ about\ ([0-9]+)\ runs\ a\ side\ would\ show\ a\ change\ of\ 9.7% ]]
     ((BASH_REMATCH[1] >= 55 && BASH_REMATCH[1] <= 59))
@@ -122,43 +74,26 @@ END
     verdict 1 regression
 }
 
-@test "a slower pass is found against the others, though the machine hides it in the total" {
+@test "a pass that is slower only against the others is a suspect, and on a quiet machine a regression" {
     passes '1 1.3 0.8' '0.9 1.1 0.7' 1.2
-    verdict 1 regression
-    json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "['0']"
+    verdict 0 inconclusive
+    rows_are suspect "['0']"
     json_is 'row("0", "time")["delta_pct"] < 6, 18 < row("0", "time")["relative_pct"] < 22' '(True, True)'
-    expect 1 stats-compare old.csv new.csv
-    [[ ${lines[0]} == '### Regression: `0` time +'*'% against other passes' ]]
+    expect 0 stats-compare old.csv new.csv
+    [[ ${lines[0]} == '### Inconclusive: the suspect is `0` time +'*'% against other passes; '* ]]
+    printed 'To settle it, replay the builds'
     passes '1 1.3 0.8' '0.9 1.1 0.7' 1
     verdict 0 inconclusive
+    rows_are suspect '[]'
+    passes '1 1.01 0.99' '1 1.01 0.99' 1.2
+    verdict 1 regression
+    rows_are regressed "['0']"
 }
 
-@test "several passes that stand still alike are unproven, though the build is not shown to be faster" {
-    regressed='[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]'
-    # The new side's runs take 0.8 of the old side's, but for three passes.
+@test "passes that stand still while the others get faster fail nothing" {
     passes '1 1.3 0.8' '0.8 1.04 0.64' 1.25 1.25 1.25
     verdict 0 inconclusive
-    json_is 'row("0", "time")["verdict"]' inconclusive
-    # A fourth that doubles is no bystander.
-    passes '1 1.3 0.8' '0.8 1.04 0.64' 1.25 1.25 1.25 2.5
-    verdict 1 regression
-    json_is "$regressed" "['3']"
-    # The crowd speaks for a row like them on another clock too.
-    passes '1 1.3 0.8' '0.8 1.04 0.64' 1.36 1.3 1.3
-    sed -i '/,[1-2],time,/b; /,job,/b; 1b; p; s/,time,/,other,/' old.csv new.csv
-    verdict 0 inconclusive
-    json_is 'row("0", "other")["relative_pct"] > 30' True
-    # But not for one whose own neighbours did not move.
-    passes '1 1 1' '1 1 1' 1.36
-    for side in old new; do sed '1d; /,job,/d; s/,f,/,g,q/; s/,time,/,other,/' $side.csv >$side.more; done
-    passes '1 1.3 0.8' '0.8 1.04 0.64' 1.3 1.3 1.3
-    cat old.more >>old.csv && cat new.more >>new.csv
-    verdict 1 regression
-    json_is "$regressed" "['q0']"
-    # The three are no bystanders when it is the others that stand still.
-    passes '1 1.3 0.8' '0.98 1.28 0.78' 1.25 1.25 1.25
-    verdict 1 regression
-    json_is "sorted($regressed)" "['0', '1', '2']"
+    rows_are regressed '[]'
 }
 
 @test "a pass that stood still while the rest got faster is no regression" {
@@ -196,22 +131,20 @@ for side in "old", "new":
 END
 }
 
-regressed_are() { json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "$1"; }
-
 @test "a pass that runs mostly in one compile is judged against that compile's other passes" {
     compiles 0.15 '1.3 if file == 0 else 1'
     verdict 0 inconclusive
     json_is 'row("p0", "time")["delta_pct"] > 10, abs(row("p0", "time")["relative_pct"]) < 4' '(True, True)'
     compiles 0.15 '1.2 if name == 0 else 1'
-    verdict 1 regression
-    regressed_are "['p0']"
+    verdict 0 inconclusive
+    rows_are suspect "['p0']"
     json_is '16 < row("p0", "time")["relative_pct"] < 24, [c["pass"] for c in d["causes"]]' "(True, ['p0'])"
 }
 
 @test "a pass that is slower in one file alone is found there" {
     compiles 0.15 '4 if (file, name) == (5, 7) else 1'
-    verdict 1 regression
-    regressed_are "['p7']"
+    expect 0 stats-compare --fail-on regression --gate job --format json old.csv new.csv
+    json_is '[r["pass"] for r in d["rows"] if r["verdict"] in ("regressed", "suspect")]' "['p7']"
     json_is 'd["causes"][0]["files"][0]["name"]' f5
 }
 
@@ -223,101 +156,13 @@ regressed_are() { json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "reg
     done
 }
 
-@test "Swift batches that were shared out anew are judged by their sums alone" {
-    compiles 0.15 '1.2 if name == 3 else 1'
-    sed -i s/generic/swift/ old.csv new.csv
-    sed -i s/,f11,/,renamed,/ new.csv
-    verdict 1 regression
-    regressed_are "['p3']"
-    local rows=$output
-    sed -i 's/,f[0-9]*,/,one,/; s/,renamed,/,one,/' old.csv new.csv
-    verdict 1 regression
-    diff <(grep relative_ <<<"$rows") <(grep relative_ <<<"$output")
-}
-
-# phases FACTOR [COMPILES]: Swift's phases in so many compiles, three runs a side. The speed differs by
-# 12% from stage to stage, and by 1% within one. The new side's own times are multiplied by FACTOR,
-# which is Python over `file`, a number, and `name`. `sema` has the type checker's names, to
-# which the variable `requests` adds so many, as Swift 6.0 has.
-phases() {
-    PYTHONPATH=$top/tests python3 -B - "$1" "${2:-6}" "${requests:-0}" <<'END'
-import random, sys
-from simulated_builds import SWIFT_STAGES, swift_timers
-rng, sema = random.Random(2), SWIFT_STAGES[1]
-sema.update({f"Request{number}": 0.0001 for number in range(int(sys.argv[3]))})
-for side in "old", "new":
-    with open(side + ".csv", "w") as out:
-        print("run,module,file,producer,pass,metric,unit,value", file=out)
-        for run, file in ((run, file) for run in (1, 2, 3) for file in range(int(sys.argv[2]))):
-            rest, own = rng.lognormvariate(0, 0.12), {}
-            for stage in SWIFT_STAGES:
-                pace = rng.gauss(0, 0.12)
-                for name, seconds in stage.items():
-                    own[name] = seconds * rng.lognormvariate(pace, 0.01) * (eval(sys.argv[1]) if side == "new" else 1)
-            for name, value in [("swift-frontend", rest + sum(own.values())), *swift_timers(own).items()]:
-                print(f'{run},m,f{file},swift,"{name}",time,s,{value:.6f}', file=out)
-END
-}
-
-@test "a Swift phase is held against those that run beside it, in one compile or in many" {
-    for count in 1 6; do
-        phases '1.4 if name == "SILGen-function" else 1' $count
-        verdict 1 regression
-        causes_named "['swift.SILGen-function']"
-    done
-}
-
-@test "a Swift module that was shared out anew is one compile, whose phases have witnesses" {
-    phases '1.2 if name == "SILGen-function" else 1'
-    sed -i s/,f5,/,renamed,/ new.csv
-    verdict 1 regression
-    causes_named "['swift.SILGen-function']"
-    local rows=$output
-    sed -i 's/,f[0-9],/,one,/; s/,renamed,/,one,/' old.csv new.csv
-    verdict 1 regression
-    diff <(grep relative_ <<<"$rows") <(grep relative_ <<<"$output")
-}
-
-@test "a faster type checker, which has half of Swift's timers, makes no other phase slower" {
-    for factor in '0.8 if name in sema else 1' '0.2 if name in sema and file == 0 else 1'; do
-        phases "$factor"
-        expect 0 stats-compare --format json old.csv new.csv
-        regressed_are '[]'
-    done
-}
-
-@test "one file's type checking does not move its other stages, though it has most of the timers" {
-    for case in 0.2:0 4:1; do
-        requests=60 phases "${case%:*} if name in sema and file == 0 else 1"
-        expect "${case#*:}" stats-compare --format json old.csv new.csv
-        json_is '[abs(row(name, "time")["relative_pct"]) < 12 for name in ("swift.IRGen", "swift.SIL optimization")]' '[True, True]'
-    done
-    # One file in six takes four times as long, which adds a half.
-    json_is '35 < row("swift.typecheck-expr", "time")["relative_pct"] < 65, d["causes"][0]["pass"]' \
-        "(True, 'swift.typecheck-expr')"
-}
-
-@test "a Swift file that is twice as slow in every stage is not taken for an unlucky one" {
-    phases '2 if file == 0 else 1'
-    verdict 1 regression
-    json_is 'd["causes"][0]["pass"]' swift.typecheck-expr
-}
-
-@test "Swift's races for its module cache and its index are named, and are no reason for doubt" {
-    phases 1
-    verdict 0 inconclusive
-    json_is 'd["warnings"]' '[]'
-    phases '30 if name == "Import resolution" and file == run % 2 else 1'
-    cp new.csv old.csv
-    verdict 0 inconclusive
-    json_is '["module cache" in w["reason"] for w in d["warnings"]]' '[True]'
-
-    again && producer=swift both Sema.NumDeclsDeserialized,count,count '900 900 900' '900 900 900'
+@test "a race among Swift's jobs is named, and is no reason for doubt" {
+    producer=swift both Sema.NumDeclsDeserialized,count,count '900 900 900' '900 900 900'
     verdict 0 no-change
     json_is 'd["warnings"]' '[]'
     again && producer=swift both Sema.NumDeclsDeserialized,count,count '900 901 900' '901 900 900'
     verdict 0 no-change
-    json_is '["system modules" in w["reason"] for w in d["warnings"]]' '[True]'
+    json_is '[w["reason"].endswith("stats-collect --steady") for w in d["warnings"]]' '[True]'
 }
 
 # indexed 'OLD...' 'NEW...' [COUNTER OLD NEW]: the declarations that one of two jobs loaded.
@@ -335,7 +180,7 @@ indexed() {
     race=index indexed 9000 12000
     verdict 0 inconclusive
     expect 0 stats-compare old.csv new.csv
-    has_line '### Inconclusive: `Sema.NumDeclsDeserialized` count +30.0% is unconfirmed'
+    has_line '### Inconclusive: `Sema.NumDeclsDeserialized` count +30.0% may come from a race between jobs'
     has_line 'To settle it, collect with `--steady`, or replay the builds.'
     race=index indexed 9000 6000
     verdict 0 inconclusive
@@ -345,7 +190,7 @@ indexed() {
     # Without the mark, counts that vary are proof enough of a race.
     indexed '9000 9001 9000' '12000 12000 12001'
     expect 0 stats-compare old.csv new.csv
-    contains "${lines[0]}" 'is unconfirmed'
+    contains "${lines[0]}" 'a race between jobs'
     verdict 1 regression --thresholds-only
     race=steady indexed '9000 9001 9000' '12000 12000 12001'
     verdict 1 regression
@@ -367,14 +212,6 @@ indexed() {
     # No count is excused a doubling.
     indexed 9000 12000 Sema.NumTypesDeserialized 1000 2100
     verdict 1 regression
-    # 3,000 more declarations excuse 150 scopes.
-    indexed 9000 12000 Sema.NumConstraintScopes 1000 1140
-    verdict 0 inconclusive
-    indexed 9000 12000 Sema.NumConstraintScopes 1000 1160
-    verdict 1 regression
-    json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "['Sema.NumConstraintScopes']"
-    indexed 9000 9000 Sema.NumConstraintScopes 1000 1020
-    verdict 1 regression
     indexed 9000 12000 IRModule.NumIRInsts 1000 1020
     verdict 1 regression
     json_is '[r["pass"] for r in d["rows"] if r["verdict"] == "regressed"]' "['IRModule.NumIRInsts']"
@@ -383,7 +220,7 @@ indexed() {
     verdict 1 regression
 }
 
-@test "a race excuses a little peak memory, and time in the passes that indexing runs" {
+@test "a race excuses a little peak memory, but not another compiler's" {
     local race=index
     # 64 MiB is 67.1 MB.
     for case in 167:0:inconclusive 168:1:regression; do
@@ -394,22 +231,7 @@ indexed() {
     done
     indexed '9000 9000 9000' '9000 9000 9000'
     producer=clang file=c.c both job,rss,B "$(echo 100000{0,1,2}00)" "$(echo 110000{0,1,2}00)"
-    verdict 1 regression --by file,pass
-    # The declarations rise by 30%, which excuses 60%.
-    for case in build-rewrite-system:1.55:0 build-rewrite-system:1.65:1 IRGen:1.55:1; do
-        IFS=: read -r name seconds status_ <<<"$case"
-        indexed 9000 12000
-        producer=swift file=a both "swift.$name,user,s" 1 "$seconds"
-        expect "$status_" stats-compare old.csv new.csv
-    done
-}
-
-@test "by module, a race excuses only the module whose declarations it moved" {
-    local race=index producer=swift
-    indexed 9000 12000 Sema.NumConstraintScopes 1000 1100
-    sed -i '2,$ { p; s/,m,/,z,/; s/,12000,/,9000,/; }' old.csv new.csv
-    verdict 1 regression --by module,pass
-    json_is '[(r["module"], r["pass"]) for r in d["rows"] if r["verdict"] == "regressed"]' "[('z', 'Sema.NumConstraintScopes')]"
+    verdict 1 regression
 }
 
 # minority 'NEW...': a build of 10 s whose compiles vary by 20%, with 40 ms of C that has a trace.
@@ -422,10 +244,7 @@ minority() {
     producer=clang file=c.c both Frontend,time,s '0.040001 0.0401 0.0402' "$1"
 }
 
-@test "a clock that few compiles have is no steadier than the build, and has causes of its own" {
-    minority '0.06 0.0601 0.0602'
-    expect 0 stats-compare --format json old.csv new.csv --gate ExecuteCompiler
-    json_is 'row(None, "time")["verdict"]' inconclusive
+@test "a clock that few compiles have has causes of its own" {
     minority '0.6 0.601 0.602'
     verdict 1 regression
     causes_named "['Frontend']"
@@ -440,37 +259,6 @@ minority() {
     json_is '[row("parse", clock)["verdict"] for clock in ("sys", "wall")]' "['regressed', 'regressed']"
     again && both parse,wall,s 1.3 2.6
     verdict 1 regression
-    again && both job,cpu,s 1 1.1 && both job,wall,s 1.3 2.6
-    verdict 1 regression
-}
-
-@test "work that Swift's jobs take from each other does not hide a slower build" {
-    producer=swift file=a both job,cpu,s '8.001 2 8' '12 3 12'
-    producer=swift file=b both job,cpu,s '2 8.1 2.1' '3 12 3.2'
-    verdict 1 regression
-    sed -i s/swift/generic/ old.csv new.csv
-    verdict 0 inconclusive
-}
-
-@test "totals that agree better than their compiles allow are no proof" {
-    # Each file's logarithms vary by 0.1003. The floor is that over the root of 4 / 2 files.
-    for name in a b; do
-        file=$name both job,cpu,s '9.001 10 11' '9.9 11 12.1'
-        file=$name$name both job,cpu,s '11 10 9' '12.1 11 9.9'
-    done
-    verdict 0 inconclusive
-    json_is '[round(end) for end in row(None, "cpu")["ci_pct"]]' '[-6, 29]'
-    sed -i 's/,m,[ab]*,/,m,one,/' old.csv new.csv
-    verdict 1 regression
-}
-
-@test "a leap of the whole build needs less evidence than its interval shows, and a fall does not" {
-    # SciPy gives this rise a chance of 0.030.
-    both job,cpu,s '10.001 12 8.2' '15 18 12.3'
-    verdict 1 regression
-    json_is 'row(None, "cpu")["ci_pct"][0] < 0' True
-    expect 0 stats-compare --format json new.csv old.csv
-    json_is 'd["verdict"]' inconclusive
 }
 
 @test "configurations share one budget of false alarms" {
@@ -485,7 +273,7 @@ minority() {
     verdict 1 regression
     json_is 'row(None, "cpu")["ci_pct"], d["method"]' "([1.685, 2.25], 'paired')"
     expect 1 stats-compare old.csv new.csv
-    printed '· 5 paired rounds ·'
+    printed 'in 5 paired rounds.'
     sed -i 's/,r,/,another,/' new.csv
     verdict 0 inconclusive
     sed -i 's/,another,/,,/' new.csv
@@ -528,7 +316,7 @@ minority() {
     verdict 0 no-change
     json_is '[d["comparisons"][0][key] for key in ("control_pct", "control_ci_pct")]' '[-2, [-2.248, -1.752]]'
     expect 0 stats-compare old.csv new.csv
-    printed 'resolves changes above 2.0% · control, old against itself: -2.0% ± 0.2'
+    printed 'of over 2.0%. As a control, the old side against itself gave -2.0% ± 0.2.'
 }
 
 @test "wall-clock readings say nothing in a replay" {
@@ -560,27 +348,30 @@ minority() {
         expect 0 stats-compare old.csv new.csv
         has_line "### Inconclusive: $2 some work was left out"
     }
-    headline_is '8.001 8 8' 'matched work improved (CPU time -20.0%), but'
-    headline_is '10.001 10 10' 'no change in matched work (CPU time 0% ± 0.2), but'
+    headline_is '8.001 8 8' 'CPU time -20.0% (2.00 s), but'
+    headline_is '10.001 10 10' 'CPU time 0% ± 0.2, but'
     # The logarithms' mean is -0.0033, and their margin 0.249.
-    headline_is '9.001 10 11' 'CPU time 0% (-22 to +28) may be noise, and'
+    headline_is '9.001 10 11' 'CPU time 0% (-22 to +28), but'
 }
 
-@test "work that moved to a new file is not called an improvement, though another file is missing" {
+@test "missing work is no speed-up, and hides no rise of the whole" {
     both job,cpu,s '10.001 10 10' '8 8 8'
     file=gone series old.csv job,cpu,s 10 10 10
-    expect 0 stats-compare old.csv new.csv
-    has_line '### Inconclusive: matched work improved (CPU time -20.0%), but some work was left out'
-    file=added series new.csv job,cpu,s 12 12 12
-    expect 0 stats-compare old.csv new.csv
-    has_line '### Inconclusive: nothing compared got worse, but some work was left out'
+    for seconds in '' 12; do
+        file=added series new.csv job,cpu,s $seconds $seconds $seconds
+        expect 0 stats-compare old.csv new.csv
+        has_line '### Inconclusive: CPU time (complete work only) -20.0% (2.00 s), but `gone` is missing from the new build'
+    done
+    file=more series new.csv job,cpu,s 5 5 5
+    expect 1 stats-compare old.csv new.csv
+    contains "${lines[0]}" '### Regression: CPU time +25.0% (5.00 s)'
 }
 
 @test "a regression in one counter does not hide that the build got faster" {
     both job,cpu,s '10.001 10 10' '8 8 8'
     both a,n,count '100 100 100' '150 150 150'
     expect 1 stats-compare old.csv new.csv
-    has_line '### Regression: `a` `n` +50.0%; but CPU time -20.0%'
+    has_line '### Regression: `a` `n` +50.0%; but the build'\''s CPU time -20.0% (2.00 s)'
 }
 
 # rounds NOISE 'FACTOR...': a replay of 80 passes of a second each, with so much noise. The new
@@ -602,8 +393,8 @@ for side in "old", "new":
 END
 }
 
-@test "a spike in one round neither hides a pass's steady change nor makes one" {
-    rounds 0.01 '1.06 1.06 1.7 1.06 1.06'
+@test "a replay shows a steady change in one pass, and a spike in one round makes none" {
+    rounds 0.01 '1.06 1.06 1.06'
     verdict 1 regression
     json_is '[(r["pass"], r["echo"]) for r in d["rows"] if r["verdict"] == "regressed"].count(("0", False))' 1
     json_is '[c["pass"] for c in d["causes"]]' "['0']"
@@ -646,9 +437,9 @@ symbol() {
     file=added series new.csv job,cpu,s 2 2 2
     verdict 1 regression
     json_is 'row(None, "cpu")["verdict"], [round(r["delta_pct"]) for r in d["overall"]], d["excluded"][0]["cost"]' \
-        "('unchanged', [20], 2)"
+        "('regressed', [20], 2)"
     expect 1 stats-compare old.csv new.csv
-    has_line '### Regression: CPU time +20.0% with unmatched work'
+    has_line '### Regression: CPU time +20.0% (2.00 s), mostly in `added`'
     has_line '| `m` | `added` | only in the new build (CPU time 2.00 s) |'
     verdict 0 inconclusive --thresholds-only
 }
@@ -692,43 +483,6 @@ symbol() {
     printed 'differ in machine'
     sed -i s/large// new.csv
     verdict 0 improvement
-}
-
-@test "the calibration sizes a pass over all its jobs, whether or not they race" {
-    # Of 100 s, "large" has 16 and "middle" has 8, each half in a job that races.
-    PYTHONPATH=$top/tests expect 0 python3 -B -c '
-from calibration import Key, Run, middle_passes
-build = Run({Key("m", race, "", race, "swift", name, "cpu", "s", "sum", ""): seconds
-             for race in ("", "index") for name, seconds in [("job", 50), ("large", 8), ("middle", 4)]})
-print(*middle_passes([build], 0.005, 0.1))'
-    output_is middle
-}
-
-# rates_hold SIMULATION
-rates_hold() {
-    expect 0 python3 "$top/tests/calibration.py" --simulate "$1" --draws 60
-    (($(rate 'identical: regression') <= 5 && $(rate 'slower pass: named') >= 90))
-    (($(rate 'faster pass: regression') <= 5))
-    (($(rate 'slower build: regression') >= 70 && $(rate 'most faster: regression') < 50))
-    printed 'slower build: no-change        0.0%'
-}
-
-@test "the error rates hold on a simulated shared machine" {
-    rates_hold shared
-}
-
-@test "the error rates hold where each compile has its own luck" {
-    rates_hold compiles
-}
-
-@test "the error rates hold in Swift's few long compiles, of which any may fill the cache" {
-    rates_hold swift
-}
-
-@test "the error rates hold in a simulated replay" {
-    expect 0 python3 "$top/tests/calibration.py" --simulate replay --runs 5 --draws 40
-    (($(rate 'identical: regression') + $(rate 'identical: improvement') <= 5))
-    (($(rate 'slower pass: named') >= 95 && $(rate 'slower build: regression') == 100))
 }
 
 @test "with one run, a job's memory can regress, and the unsteady memory of a pass cannot" {

@@ -108,7 +108,7 @@ collect() {
     change='echo "func cube() {}" >Sources/Shapes/Added.swift' two_trees swift sh -c "$build"
     replays_whole LLVM.NumLLVMBytesOutput
     lacks reused-jobs
-    expect 1 stats-compare --format json out/old out/new
+    expect 1 stats-compare --growth off --format json out/old out/new
     json_is '[row("Parse.NumFunctionsParsed", "count")[side] for side in ("old", "new")], d["excluded"]' \
         "$(stats-compare --format json old new | python3 -c '
 import json, sys

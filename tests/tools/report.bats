@@ -17,8 +17,8 @@ slower_inlining() {
 @test "the comment leads with the verdict, then the whole build, then the cause and its files" {
     slower_inlining
     expect 1 stats-compare old.csv new.csv
-    output_is '### Regression: CPU time +1.8%, mostly `Inline`' '' \
-        '2 of 2 files matched · 3 runs against 3 runs · resolves changes above 1.0%' '' \
+    output_is '### Regression: CPU time +1.8% (1.80 s), mostly in the pass `Inline`' '' \
+        '2 files were compared. This is 3 runs against 3 runs. That can show a change in time of over 1.0%.' '' \
         '| whole build | old | new | change | | mostly in |' '|---|--:|--:|--:|---|---|' \
         '| CPU time | 100 s | 102 s | **+1.8%** ± 0.2 | :no_entry: | `parse.c` 50%, `vm.c` 50% |' '' \
         '| cause | metric | old | new | change | of the increase | mostly in |' \
@@ -49,7 +49,7 @@ slower_inlining() {
     expect 1 stats-compare --label debug old.csv old.csv --label release old.csv new.csv
     [ "${lines[0]}" = '### Regression in 1 of 2 configurations' ]
     has_line '| [`debug`](#stats-1-debug) | No change: CPU time 0% ± 0.2 |'
-    has_line '| [`release`](#stats-2-release) | Regression: CPU time +1.8%, mostly `Inline` |'
+    has_line '| [`release`](#stats-2-release) | Regression: CPU time +1.8% (1.80 s), mostly in the pass `Inline` |'
     printed '#### <a name="stats-2-release"></a>`release` · Regression'
     [ "$(grep -c '<summary>Tables' <<<"$output")" -eq 1 ]
     expect 1 stats-compare --format json --label debug --label release old.csv old.csv old.csv new.csv
@@ -117,10 +117,10 @@ odd_names() {
     expect 1 stats-compare "${operands[@]}"
     diff <(echo "$output") comment.md
     expect 1 stats-compare --max-bytes 1500 old.csv new.csv
-    printed '| CPU time | 1.00 s | 2.00 s |'
+    printed '| CPU time (complete work only) | 1.00 s | 2.00 s |'
     lacks better
-    # There are 300 counters, 9 missing files, and the whole build with and without those.
-    has_line "$((311 - $(grep -cE '^\| (`|CPU)' <<<"$output"))) more rows did not fit; \`--format json\` lists them all."
+    # There are 300 counters, 9 missing files, and the whole build.
+    has_line "$((310 - $(grep -cE '^\| (`|CPU)' <<<"$output"))) more rows did not fit; \`--format json\` lists them all."
 }
 
 @test "links stand under the verdict, and neither their text nor their URL can break out" {
@@ -139,11 +139,11 @@ odd_names() {
 @test "--baseline adds a comparison, which counts, and reads NEW once" {
     slower_inlining
     stats-merge old.csv >baseline.csv
-    expect 1 stats-compare --format json --label O2 --baseline baseline.csv new.csv <(cat new.csv)
+    expect 1 stats-compare --thresholds-only --format json --label O2 --baseline baseline.csv new.csv <(cat new.csv)
     json_is '[(c["label"], c["verdict"], c["method"]) for c in d["comparisons"]]' \
-        "[('O2', 'no-change', 'repetitions'), ('O2, baseline', 'regression', 'thresholds')]"
+        "[('O2', 'no-change', 'thresholds'), ('O2, baseline', 'regression', 'thresholds')]"
     refuses "one --baseline for each pair" stats-compare --baseline baseline.csv {old,new}.csv {old,new}.csv
-    expect 1 stats-compare --baseline '' --baseline baseline.csv {old,new}.csv {old,new}.csv
+    expect 1 stats-compare --thresholds-only --baseline '' --baseline baseline.csv {old,new}.csv {old,new}.csv
     has_line '### Regression in 3 of 3 configurations'
 }
 
@@ -165,7 +165,7 @@ odd_names() {
         printf '%s\n' run,module,file,pass,metric,unit,value,compiler "1,m,f,job,cpu,s,1,clang ${side#*:}" >"${side%:*}.csv"
     done
     expect 0 stats-compare old.csv new.csv
-    printed '`clang 18` → `clang 19` · 1 of 1 file matched'
+    printed 'Built with `clang 18`, and then with `clang 19`.'
 }
 
 @test "Swift's own count of its code is told from the size of what the build delivers" {

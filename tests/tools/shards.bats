@@ -48,7 +48,7 @@ measure_shards() {
     expect 1 step 'Compare the whole'
     output=$(cat comment.md)
     printed '### Regression'
-    printed '2 of 2 files matched'
+    printed '1 of 2 compiles differs'
     printed 'paired rounds'
     expect 1 stats-compare --format json --select-stat '^job\.code$' --by file old.csv.gz new.csv.gz
     json_is '[(r["file"], r["new"] - r["old"]) for r in d["rows"] if r["file"]]' \

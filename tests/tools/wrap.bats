@@ -124,7 +124,7 @@ runs_are() {
     expect 0 stats-merge --by file old
     has_line lib/a.ml,1
     expect 0 stats-compare old new
-    printed "1 of 1 file matched"
+    lacks 'only in the new build'
 }
 
 @test "a real Swift build, before and after a change" {

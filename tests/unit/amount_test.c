@@ -126,7 +126,7 @@ TEST(figures_suit_people)
     human_percent(&shown, 18.84L);
     human_percent(&shown, -0.04L);
     human_percent(&shown, -0.00001L);
-    assert_string_equal(shown.bytes, "+18.8%-0.04%-<0.001%");
+    assert_string_equal(shown.bytes, "+18.8%-0.04%about 0%");
     buffer_release(&shown);
 }
 

@@ -22,9 +22,9 @@ TEST(students_t_has_its_tails_and_critical_values)
         {12, 30, 2.7900927076e-13},  {3, 250, 0.00148633104559},  {1.96, INFINITY, 0.0249978951482},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_close(student_tail(cases[i].t, cases[i].degrees_of_freedom), cases[i].tail);
-        assert_close(student_tail(-cases[i].t, cases[i].degrees_of_freedom), 1 - cases[i].tail);
-        assert_close(student_critical(cases[i].tail, cases[i].degrees_of_freedom), cases[i].t);
+        assert_close(student_tail(cases[i].t, cases[i].freedom), cases[i].tail);
+        assert_close(student_tail(-cases[i].t, cases[i].freedom), 1 - cases[i].tail);
+        assert_close(student_critical(cases[i].tail, cases[i].freedom), cases[i].t);
     }
     assert_close(student_tail(0, 4), 0.5);
     assert_close(student_tail(-INFINITY, 4), 1);
