@@ -8,6 +8,13 @@ const char *const verdict_names[VERDICT_COUNT] = {
     [VERDICT_REGRESSION] = "regression",
 };
 
+bool comparison_is_of_same_work(const Comparison *comparison)
+{
+    const Finding *time = findings_lead(&comparison->findings);
+    return comparison->difference.compiles && !comparison->difference.differing && time &&
+           !finding_delta(time);
+}
+
 static int exclusion_order(const void *left, const void *right)
 {
     const Exclusion *a = left;

@@ -184,6 +184,8 @@ static inline bool difference_source_percent(const Difference *difference, doubl
     return bytes[OLD] > 0 && bytes[NEW] > 0;
 }
 
+/* Whether every compile is identical on both sides, and a replay passed over them all. */
+bool comparison_is_of_same_work(const Comparison *comparison);
 /* Puts the gravest and the costliest of its exclusions and warnings first. */
 void comparison_sort_caveats(Comparison *comparison);
 Verdict report_verdict(const Report *report);

@@ -235,7 +235,7 @@ static void add_no_change(Page *page, const Comparison *comparison)
 {
     const Difference *difference = &comparison->difference;
     const Finding *time = whole_time(comparison);
-    if (difference->compiles && !difference->differing && (!time || !finding_delta(time))) {
+    if (comparison_is_of_same_work(comparison)) {
         if (difference->compiles == 1)
             say(page, ": the one compile does not differ");
         else

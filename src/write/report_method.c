@@ -88,21 +88,35 @@ void put_method(Page *page, const Comparison *comparison, const Thresholds *thre
     if (!comparison->sample_counts[OLD] || !comparison->sample_counts[NEW])
         return;
     add_work(page, comparison);
+    if (comparison_is_of_same_work(comparison)) {
+        buffer_add_string(&page->text,
+                          "Every compile has the same compiler, command and inputs on both sides.");
+        page_paragraph(page);
+        return;
+    }
     add_runs(&page->text, comparison);
     add_precision(&page->text, comparison, thresholds);
     if (comparison->control.is_known)
         add_control(page, &comparison->control);
+    if (comparison->method->is_paired && comparison->causes.count &&
+        comparison->difference.compiles)
+        buffer_add_string(&page->text, " Passes were timed apart, in the compiles that differ.");
     page_paragraph(page);
 }
 
 static void add_allowance(Page *page, const Comparison *comparison)
 {
+    if (comparison->unedited.measure && comparison->unedited.verdict == ROW_REGRESSED) {
+        buffer_add_string(&page->text, "Files that were not edited got slower. Look at the headers "
+                                       "or modules that they read, and at their flags.");
+        return;
+    }
     buffer_format(&page->text,
-                  "New code may cost time and space: the build may grow by %.1f%%, which is the "
-                  "growth of its source and the points of ",
+                  "New code may cost time and space. This build may grow by %.1f%%: as much as its "
+                  "source did, and the extra points of ",
                   comparison->allowance);
     page_add_name(page, "--growth");
-    buffer_add_string(&page->text, ". Files that were not edited may not get slower.");
+    buffer_add_char(&page->text, '.');
 }
 
 static void add_more_runs(Page *page, const Comparison *comparison, const Finding *row)

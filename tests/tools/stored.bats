@@ -27,6 +27,13 @@ reads_as_clean() {
     done
 }
 
+@test "records in format 1 still show that a source was deleted" {
+    # Its tables had 6,000 and 2,000 bytes, and the second is gone.
+    expect 0 stats-compare --format json "$data"/stored/1/deleted/{old,new}.csv
+    json_is 'd["verdict"], row("job", "code")["delta_pct"], d["comparisons"][0]["source_pct"]' \
+        "('improvement', -25, -50)"
+}
+
 @test "a newer format is refused, not misread" {
     sed '2s/begin,,1/begin,,2/' "$data/stored/1/records.csv" >records.csv
     refuses "records.csv:2: these records are in format '2'" stats-merge records.csv
