@@ -137,18 +137,21 @@ static FindingKey place_and_clock(const Context *context, const Finding *row)
     return finding_key(&place, total_metric(context, row->measure));
 }
 
-/* The whole stood still, and other passes went the other way by as much. */
+/* The whole stood still, and other passes went the other way by as much. A peak of memory is one
+ * high-water mark, which passes reach in turn. */
 static bool has_only_moved(const Context *context, const Finding *row)
 {
     const Measure *measure = row->measure;
     const Finding *whole = measure->unit == UNIT_SECONDS
                                ? context->lead
                                : whole_row(context, measure, total_metric(context, measure));
+    if (row->scope != SCOPE_PART || !row->names[KEY_PASS] || !whole || finding_is_shown(whole))
+        return false;
+    if (measure->traits.merge == MERGE_MAX)
+        return !measure->traits.root_rank && measure->traits.flags & TRAIT_MEMORY;
     FindingKey key = place_and_clock(context, row);
     const double *moves = map_find(&context->moves, MAP_KEY(key));
-    return row->scope == SCOPE_PART && row->names[KEY_PASS] && moves && whole &&
-           !finding_is_shown(whole) &&
-           moves[!row->evidence.is_rise] >= BALANCES * fabs(rise_of(row));
+    return moves && moves[!row->evidence.is_rise] >= BALANCES * fabs(rise_of(row));
 }
 
 static bool is_price_of_speed(const Context *context, const Finding *row)

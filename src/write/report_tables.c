@@ -6,7 +6,9 @@
 #include "write/human.h"
 #include "write/row_words.h"
 
-enum { LONGEST_BRIEF_NAME = 50 };
+/* A pull request is 820 pixels wide, and a browser breaks no word. Beside the figures that leaves
+ * room for so many characters of names; a column of figures takes the room of the second. */
+enum { LONGEST_BRIEF_NAME = 44, ROOM_FOR_NAMES = 44, ROOM_OF_COLUMN = 12 };
 /* In per cent. */
 #define SMALLEST_BRIEF_SHARE 10.0
 #define SMALLEST_LEADING_SHARE 25.0
@@ -134,7 +136,7 @@ static const Shares *entities_of(const Finding *row)
                : NULL;
 }
 
-static void put_brief_blame(Page *page, const Comparison *comparison, const Finding *row)
+static void add_brief_blame(Page *page, const Comparison *comparison, const Finding *row)
 {
     const Shares *places = places_of(comparison, row);
     const Shares *entities = entities_of(row);
@@ -154,19 +156,67 @@ static void put_brief_blame(Page *page, const Comparison *comparison, const Find
         add_shares(page, entities, 2, SMALLEST_BRIEF_SHARE);
     }
     page->longest_name = longest;
-    page_cell(page);
 }
 
 /* The columns that only some rows need. */
 typedef struct {
     bool relative, blame;
+    /* The longest words of the rows' own names, and of those that they blame. */
+    size_t name_width, blame_width;
 } Extras;
+
+static size_t longest_word(const char *name, size_t known)
+{
+    for (size_t length; name && *name; name += length + (name[length] != '\0')) {
+        length = strcspn(name, " -");
+        known = length > known ? length : known;
+    }
+    return known;
+}
+
+static bool has_brief_blame(const Comparison *comparison, const Finding *row)
+{
+    return places_of(comparison, row) || entities_of(row) || (row->blame && row->blame->through);
+}
 
 static void note_extras(Extras *extras, const Comparison *comparison, const Finding *row)
 {
+    const Shares *lists[] = {places_of(comparison, row), entities_of(row)};
     extras->relative |= row_is_told_relatively(row);
-    extras->blame |=
-        places_of(comparison, row) || entities_of(row) || (row->blame && row->blame->through);
+    extras->blame |= has_brief_blame(comparison, row);
+    extras->name_width = longest_word(row->names[KEY_PASS], extras->name_width);
+    extras->blame_width =
+        longest_word(row->blame ? row->blame->through : NULL, extras->blame_width);
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; lists[list] && i < lists[list]->count && i < 2; i++)
+            extras->blame_width = longest_word(lists[list]->items[i].name, extras->blame_width);
+}
+
+/* Where its column would not fit, the blame goes under the pass. */
+static bool stacks_blame(const Page *page, Extras *extras)
+{
+    size_t width =
+        extras->name_width + extras->blame_width + (size_t)extras->relative * ROOM_OF_COLUMN;
+    bool stacks =
+        page->is_markdown && extras->blame && extras->name_width && width > ROOM_FOR_NAMES;
+    extras->blame &= !stacks;
+    return stacks;
+}
+
+static void put_pass(Page *page, const Comparison *comparison, const Finding *row, bool stacks)
+{
+    page_add_name(page, row->names[KEY_PASS] ? row->names[KEY_PASS] : "");
+    if (stacks && has_brief_blame(comparison, row)) {
+        buffer_add_string(&page->text, "<br>");
+        add_brief_blame(page, comparison, row);
+    }
+    page_cell(page);
+}
+
+static void put_brief_blame(Page *page, const Comparison *comparison, const Finding *row)
+{
+    add_brief_blame(page, comparison, row);
+    page_cell(page);
 }
 
 static Extras extras_of(const Comparison *comparison, const Finding *const *rows, size_t count)
@@ -261,6 +311,7 @@ void put_finding_table(Page *page, const Comparison *comparison, const Finding *
 {
     const Keys *keys = &comparison->keys;
     Extras extras = extras_of(comparison, rows, count);
+    bool stacks = stacks_blame(page, &extras);
     for (size_t key = 0; key < keys->count; key++)
         put_column(page, key_names[keys->items[key]], false);
     put_figure_columns(page, "metric", extras);
@@ -269,8 +320,11 @@ void put_finding_table(Page *page, const Comparison *comparison, const Finding *
     for (size_t i = 0; i < count; i++) {
         for (size_t key = 0; key < keys->count; key++) {
             const char *name = rows[i]->names[keys->items[key]];
-            put_name(page,
-                     name && keys->items[key] == KEY_ENTITY ? demangle(&page->arena, name) : name);
+            if (keys->items[key] == KEY_PASS)
+                put_pass(page, comparison, rows[i], stacks);
+            else
+                put_name(page, name && keys->items[key] == KEY_ENTITY ? demangle(&page->arena, name)
+                                                                      : name);
         }
         words_for_metric(page, comparison, rows[i]);
         put_figures(page, rows[i], extras);
@@ -305,13 +359,14 @@ void put_cause_table(Page *page, const Comparison *comparison, size_t first, siz
         percents[i] = causes[i].percent;
     }
     int rest = round_shares(percents, count);
+    bool stacks = stacks_blame(page, &extras);
     put_column(page, causes->row.verdict == ROW_SUSPECT ? "suspect" : "cause", false);
     put_figure_columns(page, "metric", extras);
     put_column(page, "of the increase", true);
     if (extras.blame)
         put_column(page, "mostly in", false);
     for (size_t i = 0; i < count; i++) {
-        put_name(page, causes[i].row.names[KEY_PASS]);
+        put_pass(page, comparison, &causes[i].row, stacks);
         words_for_metric(page, comparison, &causes[i].row);
         put_figures(page, &causes[i].row, extras);
         add_percent(page, percents[i]);

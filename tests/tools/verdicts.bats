@@ -115,6 +115,22 @@ why() { json_is "row($1)['verdict'], row($1)['why']" "('$2', '$3')"; }
     verdict 1 regression
 }
 
+@test "a peak of memory that another pass now reaches has only moved" {
+    with_new_compiler job,rss,B $((90 * MIB)) $((90 * MIB))
+    with_new_compiler link,rss,B $((50 * MIB)) $((90 * MIB))
+    verdict 0 no-change
+    why '"link", "rss"' changed moved
+}
+
+@test "long names move the blame under the pass, so that the table fits a pull request" {
+    for file in a_source_with_a_long_name.c b.c; do
+        both job,cpu,s '10.001 10 10' '12 12 12'
+        both the/pass/with/a/long/name,time,s '1.001 1 1' '3 3 3'
+    done
+    expect 1 stats-compare old.csv new.csv
+    printed '| `the/pass/with/a/long/name`<br>`a_source_with_a_long_name.c` 50%, `b.c` 50% | time |'
+}
+
 @test "a wall clock fails nothing that CPU time contradicts" {
     clock=wall producer=clang
     for case in '10.1 10 9.9:0' '15 15.1 15:1'; do
