@@ -150,7 +150,7 @@ static void visit_thin_members(const char *path, MemberVisitor *visit, void *con
     while (is_thin && !names.count && fread(header, HEADER_SIZE, 1, file) == 1) {
         size_t size = strtoul(header + SIZE_FIELD, NULL, 10) & INT32_MAX;
         char *table = arena_alloc(&arena, size + 2);
-        is_thin = fread(table, 1, size + size % 2, file) >= size && *header == '/';
+        is_thin = *header == '/' && fread(table, 1, size + size % 2, file) == size + size % 2;
         if (is_thin && string_starts_with(header, "// "))
             words_split_at(&names, table, '\n', &arena);
     }
@@ -158,7 +158,9 @@ static void visit_thin_members(const char *path, MemberVisitor *visit, void *con
         const char *member =
             path_absolute(path_absolute(path, "..", &arena), names.items[i], &arena);
         CodeFile object = open_file(member);
-        visit_member(object.elf, member, lseek(object.descriptor, 0, SEEK_END), visit, context);
+        visit_member(object.elf, member,
+                     object.descriptor < 0 ? 0 : lseek(object.descriptor, 0, SEEK_END), visit,
+                     context);
         close_file(object);
     }
     if (file)

@@ -72,3 +72,11 @@ void path_relative(Buffer *out, Text path, const char *root)
         memmove(out->bytes, rest, out->length + 1);
     }
 }
+
+Text path_parent(Text path)
+{
+    while (path.length && path.bytes[path.length - 1] != '/')
+        path.length--;
+    path.length -= path.length > 0;
+    return path;
+}

@@ -7,6 +7,8 @@
 const char *path_base_name(const char *path);
 /* All before the last slash; "." if there is none. */
 Text path_directory(const char *path);
+/* All that stands before the last slash, which may be nothing. */
+Text path_parent(Text path);
 /* The rest of `path` if it lies below `directory` ("" if they are the same), or NULL. */
 const char *path_below(const char *path, const char *directory);
 /* Appends a component, after a slash if one is needed. */

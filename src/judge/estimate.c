@@ -135,7 +135,7 @@ void estimate_together(Estimate *const *rows, size_t count, Runs runs)
         variances[i].value = fmax(variances[i].value, pow(rows[i]->own.least_error, 2));
         is_repeated &= variances[i].degrees_of_freedom > 0;
     }
-    double worth = (double)count / ROWS_PER_ADDED;
+    double worth = (double)count / (double)ROWS_PER_ADDED;
     if (is_repeated)
         variances_moderate(variances, count, NEIGHBOURS, fmin(LEAST_ADDED, worth),
                            fmin(MOST_ADDED, worth));

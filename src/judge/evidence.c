@@ -268,14 +268,13 @@ static Showing show_by_interval(const Testing *testing, const Row *row)
 
 static void conclude(const Testing *testing, const Row *row)
 {
-    enum { FEW_DEGREES_OF_FREEDOM = 2 };
+    const double few = 2;
     Evidence *evidence = &row->finding->evidence;
     double degrees = row->estimate.own.degrees_of_freedom;
     set_intervals(testing, row);
     if (evidence->shows == SHOWS_CHANGE)
         return;
-    Showing by_leap =
-        degrees <= FEW_DEGREES_OF_FREEDOM ? show_by_leap(testing, row) : SHOWS_NO_CHANGE;
+    Showing by_leap = degrees <= few ? show_by_leap(testing, row) : SHOWS_NO_CHANGE;
     if (degrees == 0 || by_leap > SHOWS_HINT)
         evidence->shows = by_leap;
     else if (evidence->shows != SHOWS_RELATIVE_CHANGE)

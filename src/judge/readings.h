@@ -6,7 +6,7 @@
 
 /* Whether a measure varies with the machine's speed. */
 bool measure_is_timed(const Measure *measure);
-/* That, or anything else that a timer reports, such as gcc's allocation. */
+/* That, or anything else that a timer reports, such as a pass's allocation. */
 bool measure_is_timer(const Measure *measure);
 /* A time, a size or instructions, unlike a count of something. */
 bool measure_is_cost(const Measure *measure);

@@ -38,8 +38,7 @@ bool unread_accounts_for(const char *list, const char *name)
         /* The next name would be that of a directory inside this one. */
         if (!path.length || (path.length >= 2 && !memcmp(name + path.length - 2, "..", 2)))
             break;
-        while (path.length && name[--path.length] != '/') {
-        }
+        path = path_parent(path);
         if (!path.length && *name == '/')
             break;
     }

@@ -18,20 +18,13 @@ static bool holds(Text directory, const char *path)
            (!path[directory.length] || path[directory.length] == '/');
 }
 
-static Text parent_of(Text directory)
-{
-    while (directory.length && directory.bytes[--directory.length] != '/') {
-    }
-    return directory;
-}
-
 /* The root, and each directory above it that the other side's root is not in. */
 static void add_root(Secrets *renames, const char *root, const char *other)
 {
     const char *name = "";
     for (Text directory = text_of(root);
          directory.length > 1 && (!*name || !holds(directory, other));
-         directory = parent_of(directory)) {
+         directory = path_parent(directory)) {
         add(renames, directory, name);
         name = arena_format(&renames->arena, "%s../", name);
     }
@@ -51,9 +44,9 @@ static void add_compiler(Secrets *renames, const Pair *pair, Side side, const ch
     char *own = real_program(&pair->twins[side], &renames->arena);
     char *other = real_program(&pair->twins[other_side(side)], &renames->arena);
     Text outermost = {0};
-    for (Text directory = parent_of(text_of(own && other ? own : ""));
+    for (Text directory = path_parent(text_of(own && other ? own : ""));
          directory.length && !holds(directory, other) && !holds(directory, root);
-         directory = parent_of(directory))
+         directory = path_parent(directory))
         outermost = directory;
     /* The system's headers lie there too, and the other side reads those. */
     if (outermost.length && !text_is(outermost, "/usr"))

@@ -74,8 +74,7 @@ static void search_tree(Search *search, const char *top)
 
 static const char *parent_of(const char *path, Arena *arena)
 {
-    Text parent = path_directory(path);
-    return arena_copy(arena, parent.bytes, parent.length);
+    return arena_copy(arena, path, path_parent(text_of(path)).length);
 }
 
 static const char *project_of(Search *search, const char *source)

@@ -142,6 +142,8 @@ static void add_whole_time(Page *page, const Comparison *comparison, const Findi
 
 static void add_change(Page *page, const Comparison *comparison, const Finding *row)
 {
+    if (!row)
+        return;
     add_figure(page, comparison, row);
     if (row->verdict != ROW_IMPROVED && comparison->allows_growth)
         add_source(page, comparison, row);
@@ -157,7 +159,7 @@ static void add_regression(Page *page, const Comparison *comparison)
     const Finding *time = whole_time(comparison);
     const Finding *unedited = &comparison->unedited;
     if (!unedited->measure || unedited->verdict != ROW_REGRESSED || !time) {
-        add_change(page, comparison, row ? row : unedited);
+        add_change(page, comparison, row);
         return;
     }
     add_figure(page, comparison, time);

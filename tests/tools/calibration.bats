@@ -3,16 +3,6 @@
 # shellcheck source=tests/tools/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
-@test "the calibration sizes a pass over all its jobs, whether or not they race" {
-    # Of 100 s, "large" has 16 and "middle" has 8, each half in a job that races.
-    PYTHONPATH=$top/tests expect 0 python3 -B -c '
-from calibration import Key, Run, middle_passes
-build = Run({Key("m", race, "", race, "", "swift", name, "cpu", "s", "sum", ""): seconds
-             for race in ("", "index") for name, seconds in [("job", 50), ("large", 8), ("middle", 4)]})
-print(*middle_passes([build], 0.005, 0.1))'
-    output_is middle
-}
-
 # rate OUTCOME: its percentage in the calibration's output, rounded down.
 rate() { sed -n "s/^  $1 *\([0-9]*\)\..*/\1/p" <<<"$output"; }
 
@@ -42,4 +32,14 @@ rates_hold() {
     expect 0 python3 "$top/tests/calibration.py" --simulate replay --runs 5 --draws 40
     (($(rate 'identical: regression') + $(rate 'identical: improvement') <= 5))
     (($(rate 'slower pass: named') >= 95 && $(rate 'slower build: regression') == 100))
+}
+
+@test "the calibration sizes a pass over all its jobs, whether or not they race" {
+    # Of 100 s, "large" has 16 and "middle" has 8, each half in a job that races.
+    PYTHONPATH=$top/tests expect 0 python3 -B -c '
+from calibration import Key, Run, middle_passes
+build = Run({Key("m", race, "", race, "", "swift", name, "cpu", "s", "sum", ""): seconds
+             for race in ("", "index") for name, seconds in [("job", 50), ("large", 8), ("middle", 4)]})
+print(*middle_passes([build], 0.005, 0.1))'
+    output_is middle
 }

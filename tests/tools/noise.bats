@@ -362,7 +362,7 @@ minority() {
         expect 0 stats-compare old.csv new.csv
         has_line '### Inconclusive: CPU time (complete work only) -20.0% (2.00 s), but `gone` is missing from the new build'
     done
-    file=more series new.csv job,cpu,s 5 5 5
+    file=extra series new.csv job,cpu,s 5 5 5
     expect 1 stats-compare old.csv new.csv
     contains "${lines[0]}" '### Regression: CPU time +25.0% (5.00 s)'
 }
