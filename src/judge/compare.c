@@ -88,8 +88,13 @@ static bool has_shared_value(const Comparison *comparison)
     return false;
 }
 
-static bool explain_nothing(const Comparison *comparison, Error *error)
+static bool explain_nothing(const Registry *registry, const Comparison *comparison, Error *error)
 {
+    bool is_any_wanted = false;
+    for (size_t id = 0; id < registry_series_count(registry); id++)
+        is_any_wanted |= registry_all_series(registry)[id]->measure->is_wanted;
+    if (!is_any_wanted)
+        return FAIL(error, SELECTION_MATCHES_NOTHING);
     if (comparison->matched_units && !comparison->findings.count &&
         !keys_have(&comparison->keys, KEY_PASS))
         return FAIL(
@@ -180,7 +185,8 @@ static bool judge(Judging *judging, Comparison *comparison, Error *error)
     if (!weigh_rows(judging, &comparison->keys, NULL, &comparison->findings, comparison, error) ||
         (judging->match.has_one_sided && !give_costs(judging, comparison, error)) ||
         (!comparison->has_new_failure && !has_shared_value(comparison) &&
-         !explain_nothing(comparison, error)))
+         !comparison_lacks_passes(comparison) &&
+         !explain_nothing(judging->sides->build->registry, comparison, error)))
         return false;
     VECTOR_SORT(comparison->findings, finding_order);
     VECTOR_SORT(comparison->overall, finding_order);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "judge/method.h"
+
 const char *const verdict_names[VERDICT_COUNT] = {
     [VERDICT_NO_CHANGE] = "no-change",   [VERDICT_IMPROVEMENT] = "improvement",
     [VERDICT_GROWTH] = "growth",         [VERDICT_INCONCLUSIVE] = "inconclusive",
@@ -11,8 +13,14 @@ const char *const verdict_names[VERDICT_COUNT] = {
 bool comparison_is_of_same_work(const Comparison *comparison)
 {
     const Finding *time = findings_lead(&comparison->findings);
-    return comparison->difference.compiles && !comparison->difference.differing && time &&
-           !finding_delta(time);
+    return comparison->difference.compiles && !comparison->difference.differing &&
+           (time ? !finding_delta(time) : !comparison->findings.count);
+}
+
+bool comparison_lacks_passes(const Comparison *comparison)
+{
+    return comparison->method->is_paired &&
+           comparison->difference.differing < comparison->difference.compiles;
 }
 
 static int exclusion_order(const void *left, const void *right)

@@ -40,7 +40,7 @@ typedef struct Blame {
     const char *through;
 } Blame;
 
-/* What reports say of a finding that omits doubtful work. */
+/* What TSV says of a finding that omits doubtful work. */
 #define PARTIAL_ROW_REMARK "complete work only"
 /* And of one in the overall total. */
 #define OVERALL_REMARK "with unmatched work"
@@ -99,6 +99,8 @@ typedef struct {
     size_t compiles, differing;
     /* The sources changed, and the compiler did not. */
     bool is_of_sources;
+    /* Some compile has another command under the same compiler. */
+    bool has_new_flags;
     /* The project's own text, in bytes; 0 if unknown. */
     double source_bytes[SIDE_COUNT];
 } Difference;
@@ -186,6 +188,8 @@ static inline bool difference_source_percent(const Difference *difference, doubl
 
 /* Whether every compile is identical on both sides, and a replay passed over them all. */
 bool comparison_is_of_same_work(const Comparison *comparison);
+/* Whether a replay passed over some identical compiles, and so lacks their passes. */
+bool comparison_lacks_passes(const Comparison *comparison);
 /* Puts the gravest and the costliest of its exclusions and warnings first. */
 void comparison_sort_caveats(Comparison *comparison);
 Verdict report_verdict(const Report *report);

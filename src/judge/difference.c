@@ -90,7 +90,10 @@ Difference difference_find(const Repetitions sides[SIDE_COUNT], Pieces *pieces)
         const Identity *old = &twins->sides[OLD];
         const Identity *new = &twins->sides[NEW];
         size_t jobs = twins->jobs[twins->jobs[OLD] > twins->jobs[NEW] ? OLD : NEW];
-        differences |= differences_of(twins, &compilers, has_own_compiler);
+        unsigned own = differences_of(twins, &compilers, has_own_compiler);
+        differences |= own;
+        difference.has_new_flags |= (own & ~(unsigned)DIFFERS_IN_INPUTS) == DIFFERS_IN_COMMAND &&
+                                    piece->file && old->parts[IDENTITY_SOURCES];
         is_known &= old->is_known == twins->is_begun[OLD] && new->is_known == twins->is_begun[NEW];
         piece->is_unedited = old->parts[IDENTITY_SOURCES] &&
                              old->parts[IDENTITY_SOURCES] == new->parts[IDENTITY_SOURCES];

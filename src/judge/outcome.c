@@ -5,14 +5,36 @@
 /* Without a time for the whole build, a pass that is this part of the largest stands in. */
 #define TELLING_SIZE 0.01
 
-/* Where the build may grow, only its time, size and memory decide. The rest explain. */
-static bool decides(const Comparison *comparison, const Finding *row, bool only_gated)
+static bool may_decide(const Finding *row, bool only_gated)
 {
-    const Measure *measure = row->measure;
-    bool is_budgeted = row->scope != SCOPE_PART && string_is(measure->pass, JOB_PASS) &&
-                       !row->is_secondary && measure->unit != UNIT_COUNT;
-    return measure->traits.direction != DIRECTION_NEUTRAL && (!only_gated || measure->gates) &&
-           (!comparison->allows_growth || is_budgeted);
+    return row->measure->traits.direction != DIRECTION_NEUTRAL &&
+           (!only_gated || row->measure->gates);
+}
+
+static bool has_allowance(const Finding *row)
+{
+    return row->scope != SCOPE_PART && string_is(row->measure->pass, JOB_PASS) &&
+           !row->is_secondary && row->measure->unit != UNIT_COUNT;
+}
+
+/* Where the build may grow, its time, size and memory decide, unless the user chose none of them.
+ */
+static bool only_totals_decide(const Comparison *comparison, bool only_gated)
+{
+    const Findings *rows = &comparison->findings;
+    for (size_t i = 0; comparison->allows_growth && i < rows->count; i++) {
+        if (!finding_is_whole(&rows->items[i]))
+            break;
+        if (has_allowance(&rows->items[i]) && may_decide(&rows->items[i], only_gated))
+            return true;
+    }
+    return false;
+}
+
+bool outcome_heeds(const Comparison *comparison, const Finding *row, bool only_gated)
+{
+    return may_decide(row, only_gated) &&
+           (has_allowance(row) || !only_totals_decide(comparison, only_gated));
 }
 
 /* The findings, and then the unedited files. NULL after the last. */
@@ -40,7 +62,7 @@ static Overview overview_of(const Comparison *comparison, bool only_gated)
         if (row->measure->unit != UNIT_SECONDS || row->evidence.basis == BASIS_NONE)
             continue;
         overview.has_total_time |= row->measure->traits.root_rank && row->verdict != ROW_ADDED;
-        if (!decides(comparison, row, only_gated))
+        if (!outcome_heeds(comparison, row, only_gated))
             continue;
         overview.largest_time = fmax(overview.largest_time, finding_size(row));
         if (!overview.lead && row->scope != SCOPE_PART && !row->is_secondary)
@@ -79,7 +101,7 @@ const Finding *outcome_open_row(const Comparison *comparison, bool only_gated)
     Overview overview = overview_of(comparison, only_gated);
     const Finding *row;
     for (size_t i = 0; (row = row_at(comparison, i)); i++)
-        if (decides(comparison, row, only_gated) && leaves_open(&overview, row))
+        if (outcome_heeds(comparison, row, only_gated) && leaves_open(&overview, row))
             return row;
     return NULL;
 }
@@ -92,10 +114,11 @@ Verdict outcome_of(const Comparison *comparison, bool only_gated)
     for (size_t i = 0; (row = row_at(comparison, i)); i++) {
         bool is_whole = row->scope != SCOPE_PART && row->scope != SCOPE_UNEDITED;
         /* A part may be better only because its work went to a file that one side lacks. */
-        bool is_covered = !is_whole && (row->verdict == ROW_GROWTH ||
-                                        (row->verdict == ROW_IMPROVED &&
-                                         (comparison->overall.count || comparison->allows_growth)));
-        if (!decides(comparison, row, only_gated) || is_covered)
+        bool is_covered =
+            row->scope == SCOPE_UNEDITED
+                ? row->verdict != ROW_REGRESSED
+                : !is_whole && row->verdict == ROW_IMPROVED && comparison->overall.count;
+        if (!outcome_heeds(comparison, row, only_gated) || is_covered)
             continue;
         has[row->verdict] = true;
         is_faster |= is_whole && row->verdict == ROW_IMPROVED && row->measure->unit == UNIT_SECONDS;

@@ -43,7 +43,10 @@ static void take_plain_line(FirstError *first, Text coloured)
     const char *arrow = strstr(line, "--> ");
     bool awaited_place = first->awaits_place;
     first->awaits_place = false;
-    if (awaited_place && arrow) {
+    first->awaits_rest &= *line == ' ' && first->text.length < LONGEST_ERROR;
+    if (first->awaits_rest) {
+        buffer_format(&first->text, " %s", line + strspn(line, " "));
+    } else if (awaited_place && arrow) {
         buffer_format(&first->place, "%s:", arrow + strlen("--> "));
         set_text(first, first->place.bytes, first->text.bytes);
     } else if (!first->text.length && string_starts_with(line, "File \"")) {
@@ -52,6 +55,7 @@ static void take_plain_line(FirstError *first, Text coloured)
     } else if (!first->text.length && is_error(line)) {
         set_text(first, buffer_string(&first->place), line);
         first->awaits_place = string_starts_with(line, "error");
+        first->awaits_rest = string_starts_with(line, "Error");
     }
     buffer_release(&plain);
 }
@@ -70,7 +74,7 @@ static json_t *parse_message(const char *line)
 
 void first_error_take_line(FirstError *first, const char *line)
 {
-    if (first->text.length && !first->awaits_place)
+    if (first->text.length && !first->awaits_place && !first->awaits_rest)
         return;
     json_t *message = strstr(line, "error") ? parse_message(line) : NULL;
     const char *rendered =

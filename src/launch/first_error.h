@@ -12,6 +12,8 @@ typedef struct {
     /* OCaml gives an error's place on an earlier line, and rustc on the next. */
     Buffer place;
     bool awaits_place;
+    /* OCaml breaks a long message into indented lines. */
+    bool awaits_rest;
 } FirstError;
 
 void first_error_take_line(FirstError *first, const char *line);

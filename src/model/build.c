@@ -83,11 +83,7 @@ bool builds_check_selection(const Build *builds, size_t count, Error *error)
     if (!has_module)
         return FAIL(error,
                     "the selection matches nothing; `stats-merge --by module` lists the modules");
-    bool is_any_wanted = !policy->defers_selection;
-    for (size_t id = 0; !is_any_wanted && id < registry_series_count(builds->registry); id++)
-        is_any_wanted = registry_all_series(builds->registry)[id]->measure->is_wanted;
-    return ((is_any_wanted || !policy_filters_metrics(policy)) && any_job(builds, count, NULL)) ||
-           FAIL(error, policy_filters_metrics(policy) ? "the selection matches nothing; patterns "
-                                                        "are searched in PASS and in PASS.METRIC"
+    return any_job(builds, count, NULL) ||
+           FAIL(error, policy_filters_metrics(policy) ? SELECTION_MATCHES_NOTHING
                                                       : "no data: the input holds no measurements");
 }

@@ -28,6 +28,8 @@ void build_release(Build *build);
 const char *selections_merged(const char *a, const char *b);
 /* Whether a metric that `other` has would be in `build` too, if it had been measured there. */
 bool build_covers(const Build *build, const Build *other);
+#define SELECTION_MATCHES_NOTHING \
+    "the selection matches nothing; patterns are searched in PASS and in PASS.METRIC"
 /* Fails if the selection left nothing of these builds. */
 bool builds_check_selection(const Build *builds, size_t count, Error *error);
 /* Orders jobs by identity, run and start, whichever thread read them. */

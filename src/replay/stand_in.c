@@ -67,6 +67,7 @@ static bool write_left_out(const Pair *pair, const Recorded *recorded, const cha
     const char *reason = has_both ? with_times(pair, arena) : pair->left_out;
     if (has_leapt(pair)) {
         manifest.metrics[JOB_METRIC_CPU] = recorded->manifest.metrics[JOB_METRIC_CPU];
+        manifest.metrics[JOB_METRIC_RSS] = recorded->manifest.metrics[JOB_METRIC_RSS];
         manifest.owes_stats = true;
         manifest.note = reason;
         return put(recorded, &manifest, place, error);

@@ -294,7 +294,7 @@ static bool check_gate(Invocation *invocation, const Report *report)
         for (size_t row = 0; row < comparison->findings.count; row++)
             if (comparison->findings.items[row].measure->gates)
                 return true;
-        if (comparison->has_new_failure)
+        if (comparison->has_new_failure || comparison_lacks_passes(comparison))
             return true;
     }
     return !invocation->policy.gates.count ||

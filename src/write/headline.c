@@ -38,11 +38,8 @@ static const Finding *leading_row(const Comparison *comparison, RowVerdict verdi
     for (size_t i = 0; i < comparison->findings.count; i++) {
         const Finding *row = &comparison->findings.items[i];
         int rank = 2 * measure_importance(row->measure) + !is_finding(row);
-        bool only_explains =
-            comparison->allows_growth &&
-            (!finding_is_whole(row) || row->is_secondary ||
-             !string_is(row->measure->pass, JOB_PASS) || row->measure->unit == UNIT_COUNT);
-        if (row->verdict == verdict && !only_explains && (!lead || rank < best)) {
+        if (row->verdict == verdict && outcome_heeds(comparison, row, false) &&
+            (!lead || rank < best)) {
             lead = row;
             best = rank;
         }
@@ -82,7 +79,8 @@ static bool add_place(Page *page, const Comparison *comparison, const Finding *r
         return false;
     const Shares *files = &row->blame->by[BLAME_FILES];
     const Shares *places = files->count ? files : &row->blame->by[BLAME_MODULES];
-    if (!places->count || round(places->items->percent) <= MOST)
+    if (!places->count || round(places->items->percent) <= MOST ||
+        string_is(places->items->name, "."))
         return false;
     say(page, ", mostly in ");
     page_add_name(page, places->items->name);
@@ -145,7 +143,7 @@ static void add_change(Page *page, const Comparison *comparison, const Finding *
     if (!row)
         return;
     add_figure(page, comparison, row);
-    if (row->verdict != ROW_IMPROVED && comparison->allows_growth)
+    if (row->verdict != ROW_IMPROVED && comparison->allows_growth && finding_is_whole(row))
         add_source(page, comparison, row);
     if (row->verdict != ROW_IMPROVED &&
         (row->verdict != ROW_GROWTH || row == whole_time(comparison)))
@@ -182,7 +180,11 @@ static void add_open_row(Page *page, const Comparison *comparison, const Finding
 {
     add_figure(page, comparison, row);
     if (row->verdict == ROW_INCONCLUSIVE)
-        buffer_format(&page->text, " %s", words_for_reason(row->reason));
+        buffer_format(
+            &page->text, " %s",
+            words_for_reason(row->reason == REASON_UNCONFIRMED && row->evidence.basis == BASIS_TEST
+                                 ? REASON_NOISE
+                                 : row->reason));
 }
 
 /* The first piece of work that was left out or is missing, and how many more there are. */

@@ -28,6 +28,8 @@ static void add_work(Page *page, const Comparison *comparison)
                       comparison->unit_noun, matched);
     else if (comparison->unit_noun && matched > 1)
         buffer_format(&page->text, "%zu %s were compared. ", matched, comparison->unit_noun);
+    if (difference->has_new_flags)
+        buffer_add_string(&page->text, "The flags are not the same. ");
 }
 
 static void add_runs(Buffer *text, const Comparison *comparison)
@@ -38,14 +40,19 @@ static void add_runs(Buffer *text, const Comparison *comparison)
                       text_plural(rounds));
         return;
     }
-    buffer_add_string(text, "This is ");
-    for (Side side = OLD; side < SIDE_COUNT; side++) {
-        size_t runs = comparison->repetitions[side];
-        buffer_add_string(text, side == NEW ? " against " : "");
-        if (comparison->is_summary[side])
-            buffer_add_string(text, "a summary");
+    const size_t *runs = comparison->repetitions;
+    const bool *is_summary = comparison->is_summary;
+    bool are_alike =
+        is_summary[OLD] == is_summary[NEW] && (is_summary[OLD] || runs[OLD] == runs[NEW]);
+    for (Side side = OLD; side < (are_alike ? NEW : SIDE_COUNT); side++) {
+        buffer_add_string(text, are_alike     ? "Each side"
+                                : side == OLD ? "The old side"
+                                              : ", and the new side");
+        if (is_summary[side])
+            buffer_add_string(text, " is a summary");
         else
-            buffer_format(text, "%zu run%s", runs, text_plural(runs));
+            buffer_format(text, runs[side] == 1 ? " was built once" : " was built %zu times",
+                          runs[side]);
     }
     buffer_add_char(text, '.');
 }
@@ -62,7 +69,7 @@ static void add_precision(Buffer *text, const Comparison *comparison, const Thre
         }
         buffer_add_string(text, "), so noise can pass for a change.");
     } else if (comparison->resolution.percent > 0) {
-        buffer_add_string(text, " That can show a change in time of over ");
+        buffer_add_string(text, " The smallest change in time that this can show is ");
         words_for_rough(text, comparison->resolution.percent, false);
         buffer_add_string(text, "%.");
     } else if (!comparison->method->uses_runs ||
@@ -100,11 +107,13 @@ void put_method(Page *page, const Comparison *comparison, const Thresholds *thre
         add_control(page, &comparison->control);
     if (comparison->method->is_paired && comparison->causes.count &&
         comparison->difference.compiles)
-        buffer_add_string(&page->text, " Passes were timed apart, in the compiles that differ.");
+        buffer_add_string(
+            &page->text,
+            " The figures for passes come from separate runs of the compiles that differ.");
     page_paragraph(page);
 }
 
-static void add_allowance(Page *page, const Comparison *comparison)
+static void add_allowance(Page *page, const Comparison *comparison, const Thresholds *thresholds)
 {
     if (comparison->unedited.measure && comparison->unedited.verdict == ROW_REGRESSED) {
         buffer_add_string(&page->text, "Files that were not edited got slower. Look at the headers "
@@ -116,7 +125,9 @@ static void add_allowance(Page *page, const Comparison *comparison)
                   "source did, and the extra points of ",
                   comparison->allowance);
     page_add_name(page, "--growth");
-    buffer_add_char(&page->text, '.');
+    buffer_add_string(&page->text, ". A rise never fails if it is under ");
+    human_amount(&page->text, thresholds_min_time(thresholds), UNIT_SECONDS);
+    buffer_add_string(&page->text, ", 4 KiB of code or 64 MiB of memory.");
 }
 
 static void add_more_runs(Page *page, const Comparison *comparison, const Finding *row)
@@ -153,14 +164,28 @@ static bool has_suspect(const Comparison *comparison)
     return false;
 }
 
-void put_advice(Page *page, const Comparison *comparison)
+static bool has_missing_work(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->exclusions.count; i++)
+        if (comparison->exclusions.items[i].is_one_sided &&
+            !comparison->exclusions.items[i].is_harmless)
+            return true;
+    return false;
+}
+
+void put_advice(Page *page, const Comparison *comparison, const Thresholds *thresholds)
 {
     Buffer *text = &page->text;
     Verdict verdict = comparison->verdict;
     const Finding *row =
         verdict == VERDICT_INCONCLUSIVE ? outcome_open_row(comparison, false) : NULL;
     Reason reason = row ? row->reason : REASON_NONE;
-    if (row && has_suspect(comparison)) {
+    if (verdict == VERDICT_INCONCLUSIVE && comparison->difference.compiles &&
+        has_missing_work(comparison)) {
+        buffer_add_string(text,
+                          "Work that is no longer done counts as a saving only once its source "
+                          "is deleted.");
+    } else if (row && has_suspect(comparison)) {
         buffer_add_string(text, "A suspect is slower only against the other passes, so it may be "
                                 "they that got faster. To settle it, replay the builds with ");
         page_add_name(page, "stats-replay");
@@ -176,7 +201,12 @@ void put_advice(Page *page, const Comparison *comparison)
         add_more_runs(page, comparison, row);
     } else if (comparison->allows_growth && !comparison->has_new_failure &&
                (verdict == VERDICT_GROWTH || verdict == VERDICT_REGRESSION)) {
-        add_allowance(page, comparison);
+        add_allowance(page, comparison, thresholds);
+    } else if (verdict == VERDICT_REGRESSION && !comparison->has_new_failure &&
+               comparison->is_summary[OLD]) {
+        buffer_add_string(text,
+                          "A summary or baseline does not say what changed, so new code gets no "
+                          "allowance against it.");
     }
     if (text->length)
         page_paragraph(page);

@@ -7,6 +7,6 @@
 
 /* Each ends its paragraph. The second writes nothing where there is nothing to do. */
 void put_method(Page *page, const Comparison *comparison, const Thresholds *thresholds);
-void put_advice(Page *page, const Comparison *comparison);
+void put_advice(Page *page, const Comparison *comparison, const Thresholds *thresholds);
 
 #endif

@@ -28,7 +28,7 @@ static void put_links(Layout *layout, const Report *report)
 static void put_preamble(Page *page, const Report *report, const Comparison *comparison)
 {
     put_method(page, comparison, &report->thresholds);
-    put_advice(page, comparison);
+    put_advice(page, comparison, &report->thresholds);
     coverage_put(page, &comparison->unseen);
 }
 

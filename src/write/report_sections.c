@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "judge/method.h"
 #include "judge/readings.h"
 #include "write/report_tables.h"
 
@@ -94,7 +93,9 @@ static void sort_whole_rows(const Comparison *comparison, Rows *open, Rows *fold
             row->verdict <= ROW_IMPROVED && row->verdict != told && !comparison->allows_growth;
         if (row->measure->unit == UNIT_SECONDS && (!row->is_secondary || adds_news))
             told = row->verdict;
-        bool only_explains = comparison->allows_growth && !string_is(row->measure->pass, JOB_PASS);
+        bool only_explains = (comparison->allows_growth || comparison_lacks_passes(comparison)) &&
+                             row->verdict != ROW_REGRESSED &&
+                             !string_is(row->measure->pass, JOB_PASS);
         bool leads = (!row->is_secondary || adds_news) && row->reason != REASON_PATHS &&
                      !only_explains && row->measure->traits.direction != DIRECTION_NEUTRAL;
         Rows *rows = open->count < MOST_WHOLE_ROWS_OPEN && leads ? open : folded;
@@ -121,11 +122,12 @@ static void put_other_totals(Layout *layout, const Comparison *comparison, const
     if (!count)
         return;
     buffer_format(&layout->page.text, "Other totals (%zu)", rows->count);
-    if (comparison->method->is_paired &&
-        comparison->difference.differing < comparison->difference.compiles)
-        buffer_add_string(&layout->page.text,
-                          "; the compiler's own are of the compiles that differ");
     page_begin_fold(&layout->page);
+    if (comparison_lacks_passes(comparison)) {
+        buffer_add_string(&layout->page.text,
+                          "What the compiler reports itself covers only the compiles that differ.");
+        page_paragraph(&layout->page);
+    }
     put_whole_table(&layout->page, comparison, whole_heading(comparison), rows->items, count);
     page_end_fold(&layout->page);
 }
@@ -222,7 +224,8 @@ static Rows rows_of(const Comparison *comparison, Section section)
     for (int minor = 0; minor < 2; minor++) {
         for (size_t i = 0; i < comparison->findings.count; i++) {
             const Finding *row = &comparison->findings.items[i];
-            bool is_idle = comparison->allows_growth && section == SECTION_UNCONFIRMED;
+            bool is_idle = comparison->allows_growth &&
+                           (section == SECTION_UNCONFIRMED || section == SECTION_ONE_SIDED);
             if (!is_idle && is_minor(comparison, row) == minor && section_of(row) == section)
                 VECTOR_PUSH(rows, row);
         }

@@ -34,7 +34,7 @@ void words_for_metric(Page *page, const Comparison *comparison, const Finding *f
     if (finding->scope == SCOPE_UNEDITED)
         buffer_add_string(&page->text, " of " UNEDITED_REMARK);
     if (finding->omits_doubtful)
-        buffer_add_string(&page->text, " (" PARTIAL_ROW_REMARK ")");
+        buffer_add_string(&page->text, " of the work that both sides did");
 }
 
 void words_for_change(Page *page, const Finding *finding)

@@ -168,7 +168,7 @@ two_modules() {
         stats-merge --by $keys "$data/swift/old" >old.csv
         expect 0 stats-compare --threshold 0 --min-time 0 old.csv "$data/swift/old"
         printed "### No change"
-        printed "a summary against 3 runs."
+        printed "The old side is a summary, and the new side was built 3 times."
         expect 1 stats-compare old.csv "$data/swift/new"
         expect 0 stats-compare "$data/swift/new" old.csv
         if [[ $keys == *file* ]]; then printed "### Improvement"; else printed "may be less work"; fi
@@ -215,7 +215,7 @@ two_modules() {
     json_is 'row(None, "wall")["old"], row(None, "wall")["new"]' '(10, 20)'
     json_is 'row(None, "wall")["partial"]' True
     expect 1 stats-compare old new
-    has_line '| wall time (complete work only) | 10.0 s | 20.0 s | **+100.0%** | :no_entry: |'
+    has_line '| wall time of the work that both sides did | 10.0 s | 20.0 s | **+100.0%** | :no_entry: |'
     rm new/*-Core-*
     timed_job new Core a 5
     expect 0 stats-compare --format json --by module old new

@@ -95,6 +95,8 @@ breaks() {
     needs ocamlopt
     breaks a.ml 'let a = 1' 'let a = nothing' 'File "a.ml", line 1, characters 8-15: Error: Unbound value' \
         ocamlopt -c a.ml
+    breaks a.ml 'let a = 1' 'let a : int list list = "a long message is broken"' 'expected of type int list list' \
+        ocamlopt -c a.ml
 }
 
 @test "a failed compile of Rust quotes its error, from text or JSON" {

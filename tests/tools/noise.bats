@@ -25,7 +25,7 @@ source "$BATS_TEST_DIRNAME/series.bash"
     verdict 1 regression --thresholds-only
     expect 0 stats-compare old.csv new.csv
     has_line '### Inconclusive: CPU time +9.7% (-20 to +51) may be noise'
-    printed 'a change in time of over 37%'
+    printed 'this can show is 37%'
     # The noncentral t reaches a power of 80% at 55 runs.
     [[ $output =~ about\ ([0-9]+)\ runs\ a\ side\ would\ show\ a\ change\ of\ 9.7% ]]
     ((BASH_REMATCH[1] >= 55 && BASH_REMATCH[1] <= 59))
@@ -316,7 +316,7 @@ minority() {
     verdict 0 no-change
     json_is '[d["comparisons"][0][key] for key in ("control_pct", "control_ci_pct")]' '[-2, [-2.248, -1.752]]'
     expect 0 stats-compare old.csv new.csv
-    printed 'of over 2.0%. As a control, the old side against itself gave -2.0% ± 0.2.'
+    printed 'can show is 2.0%. As a control, the old side against itself gave -2.0% ± 0.2.'
 }
 
 @test "wall-clock readings say nothing in a replay" {
@@ -360,7 +360,7 @@ minority() {
     for seconds in '' 12; do
         file=added series new.csv job,cpu,s $seconds $seconds $seconds
         expect 0 stats-compare old.csv new.csv
-        has_line '### Inconclusive: CPU time (complete work only) -20.0% (2.00 s), but `gone` is missing from the new build'
+        has_line '### Inconclusive: CPU time of the work that both sides did -20.0% (2.00 s), but `gone` is missing from the new build'
     done
     file=extra series new.csv job,cpu,s 5 5 5
     expect 1 stats-compare old.csv new.csv

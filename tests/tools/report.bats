@@ -18,7 +18,7 @@ slower_inlining() {
     slower_inlining
     expect 1 stats-compare old.csv new.csv
     output_is '### Regression: CPU time +1.8% (1.80 s), mostly in the pass `Inline`' '' \
-        '2 files were compared. This is 3 runs against 3 runs. That can show a change in time of over 1.0%.' '' \
+        '2 files were compared. Each side was built 3 times. The smallest change in time that this can show is 1.0%.' '' \
         '| whole build | old | new | change | | mostly in |' '|---|--:|--:|--:|---|---|' \
         '| CPU time | 100 s | 102 s | **+1.8%** ± 0.2 | :no_entry: | `parse.c` 50%, `vm.c` 50% |' '' \
         '| cause | metric | old | new | change | of the increase | mostly in |' \
@@ -117,7 +117,7 @@ odd_names() {
     expect 1 stats-compare "${operands[@]}"
     diff <(echo "$output") comment.md
     expect 1 stats-compare --max-bytes 1500 old.csv new.csv
-    printed '| CPU time (complete work only) | 1.00 s | 2.00 s |'
+    printed '| CPU time of the work that both sides did | 1.00 s | 2.00 s |'
     lacks better
     # There are 300 counters, 9 missing files, and the whole build.
     has_line "$((310 - $(grep -cE '^\| (`|CPU)' <<<"$output"))) more rows did not fit; \`--format json\` lists them all."

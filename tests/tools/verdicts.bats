@@ -74,6 +74,28 @@ why() { json_is "row($1)['verdict'], row($1)['why']" "('$2', '$3')"; }
     done
 }
 
+@test "where only passes are selected, new code that slows one is growth, and not no change" {
+    edited job,cpu,s 10000 10020 && edited parse,time,s 100 300
+    expect 0 stats-compare --select-stat parse old.csv new.csv
+    has_line '### Growth: `parse` time +200.0%'
+    verdict 1 no-change --gate parse --fail-on growth
+}
+
+@test "a gate or a selection may name a pass of the identical compiles that were not replayed" {
+    pairing=r identity=1-1-1-1-1-whole both job,cpu,s '1 1 1' '1 1 1'
+    for option in --gate --select-stat; do
+        expect 0 stats-compare $option parse old.csv new.csv
+        has_line '### No change: the one compile does not differ'
+        refuses 'matches nothing' stats-compare $option parse <(sed s/,r,/,,/ old.csv) new.csv
+    done
+}
+
+@test "a comment says when the flags changed" {
+    compile a.c 1-1-1-1 1-2-1-1 job,cpu,s 1000 2000
+    expect 1 stats-compare old.csv new.csv
+    printed 'The flags are not the same.'
+}
+
 @test "files that were not edited get only the threshold, as a share of the whole build" {
     edited job,cpu,s 18000 18000 && includer job,cpu,s 2000 2190
     verdict 0 no-change
