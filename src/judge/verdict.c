@@ -83,6 +83,24 @@ static bool does_cpu_time_contradict(const Context *context, const Finding *row)
            (context->was_loaded || (finding_is_shown(row) && !is_borne_out(row, lead)));
 }
 
+/* The threshold, as a part of the whole build's time. */
+static double share_of_build(const Context *context, const Measure *measure)
+{
+    Amount percent = threshold_percent(measure, context->judging->thresholds);
+    return (double)amount_to_real(percent) / 100 * finding_value(context->lead, OLD);
+}
+
+/* Each wait for a core lands whole on whichever pass is running. A few of them can make a rise that
+ * is too small for CPU time to confirm or to contradict. */
+static bool may_be_waiting(const Context *context, const Finding *row)
+{
+    const Design *design = &context->judging->design;
+    const Finding *lead = context->lead;
+    return row->scope == SCOPE_PART && design_is_wall_clock(design, row->measure) && lead &&
+           !design_is_wall_clock(design, lead->measure) && !finding_is_shown(lead) &&
+           rise_of(row) < share_of_build(context, row->measure);
+}
+
 /* A child that falls under the granularity joins its parent's self time, and leaves its total. */
 static bool is_made_by_granularity(const Context *context, const Finding *row)
 {
@@ -178,9 +196,7 @@ static double allowance_of(const Context *context, const Finding *row, double *l
     const Measure *measure = row->measure;
     *least = (double)amount_to_real(thresholds_min_time(judging->thresholds));
     if (row->scope == SCOPE_UNEDITED) {
-        double share =
-            (double)amount_to_real(threshold_percent(measure, judging->thresholds)) / 100;
-        *least = fmax(*least, share * finding_value(context->lead, OLD));
+        *least = fmax(*least, share_of_build(context, measure));
         return -INFINITY;
     }
     bool is_job = row->scope != SCOPE_PART && string_is(measure->pass, JOB_PASS);
@@ -261,6 +277,8 @@ static Ruling rule_on(const Context *context, const Finding *row)
         return (Ruling){ROW_CHANGED, REASON_PRICE};
     if (judging->allows_growth)
         return rule_on_growth(context, row);
+    if (!is_literal && may_be_waiting(context, row))
+        return (Ruling){ROW_SUSPECT, REASON_WALL_CLOCK};
     return is_relative ? (Ruling){ROW_SUSPECT, REASON_RELATIVE}
                        : (Ruling){ROW_REGRESSED, REASON_NONE};
 }

@@ -185,6 +185,11 @@ void put_advice(Page *page, const Comparison *comparison, const Thresholds *thre
         buffer_add_string(text,
                           "Work that is no longer done counts as a saving only once its source "
                           "is deleted.");
+    } else if (reason == REASON_WALL_CLOCK) {
+        buffer_add_string(text, "The suspect was timed by the wall clock, which counts waits too. "
+                                "To settle it, replay the builds with ");
+        page_add_name(page, "stats-replay");
+        buffer_add_char(text, '.');
     } else if (row && has_suspect(comparison)) {
         buffer_add_string(text, "A suspect is slower only against the other passes, so it may be "
                                 "they that got faster. To settle it, replay the builds with ");

@@ -157,7 +157,7 @@ static const struct {
 } sections[SECTION_COUNT] = {
     [SECTION_REGRESSED] = {"Regressed", 8, TIER_REGRESSED, TIER_MORE_REGRESSED},
     [SECTION_IMPROVED] = {"Improved", 3, TIER_IMPROVED, TIER_MORE_IMPROVED},
-    [SECTION_SUSPECT] = {"Slower only against other passes", .folded_tier = TIER_MORE_REGRESSED},
+    [SECTION_SUSPECT] = {"Other suspects", .folded_tier = TIER_MORE_REGRESSED},
     [SECTION_PRICE] = {"The price of the speed-up", 3, TIER_IMPROVED, TIER_MORE_IMPROVED},
     [SECTION_GROWTH] = {"Grew with the new code", .folded_tier = TIER_UNDECIDED},
     [SECTION_MOVED] = {"Costs that only moved between passes", .folded_tier = TIER_UNDECIDED},
