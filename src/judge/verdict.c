@@ -90,15 +90,15 @@ static double share_of_build(const Context *context, const Measure *measure)
     return (double)amount_to_real(percent) / 100 * finding_value(context->lead, OLD);
 }
 
-/* Each wait for a core lands whole on whichever pass is running. A few of them can make a rise that
- * is too small for CPU time to confirm or to contradict. */
+/* Each wait for a core lands whole on whichever pass is running. A few of them can make a change
+ * that is too small for CPU time to confirm or to contradict. */
 static bool may_be_waiting(const Context *context, const Finding *row)
 {
     const Design *design = &context->judging->design;
     const Finding *lead = context->lead;
     return row->scope == SCOPE_PART && design_is_wall_clock(design, row->measure) && lead &&
            !design_is_wall_clock(design, lead->measure) && !finding_is_shown(lead) &&
-           rise_of(row) < share_of_build(context, row->measure);
+           fabs(rise_of(row)) < share_of_build(context, row->measure);
 }
 
 /* A child that falls under the granularity joins its parent's self time, and leaves its total. */
@@ -270,14 +270,16 @@ static Ruling rule_on(const Context *context, const Finding *row)
         return (Ruling){ROW_CHANGED, REASON_PATHS};
     if (!is_literal && has_only_moved(context, row))
         return (Ruling){ROW_CHANGED, REASON_MOVED};
+    bool may_wait = !is_literal && may_be_waiting(context, row);
     if (is_better)
-        return (Ruling){ROW_IMPROVED, REASON_NONE};
+        return may_wait ? (Ruling){ROW_INCONCLUSIVE, REASON_WALL_CLOCK}
+                        : (Ruling){ROW_IMPROVED, REASON_NONE};
     if (!is_literal &&
         (is_price_of_speed(context, row) || (context->is_faster && row->scope == SCOPE_UNEDITED)))
         return (Ruling){ROW_CHANGED, REASON_PRICE};
     if (judging->allows_growth)
         return rule_on_growth(context, row);
-    if (!is_literal && may_be_waiting(context, row))
+    if (may_wait)
         return (Ruling){ROW_SUSPECT, REASON_WALL_CLOCK};
     return is_relative ? (Ruling){ROW_SUSPECT, REASON_RELATIVE}
                        : (Ruling){ROW_REGRESSED, REASON_NONE};

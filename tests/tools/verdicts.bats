@@ -168,12 +168,13 @@ why() { json_is "row($1)['verdict'], row($1)['why']" "('$2', '$3')"; }
 
 @test "a rise in a pass's wall-clock time that is too small for CPU time to confirm is a suspect" {
     producer=clang
-    for case in cpu:0.15:1:regressed wall:0.15:0:suspect wall:0.25:1:regressed; do
+    for case in cpu:0.15:1:regressed wall:0.15:0:suspect wall:0.25:1:regressed \
+        cpu:0.05:0:improved wall:0.05:0:inconclusive; do
         IFS=: read -r clock seconds status_ name <<<"$case"
         again && both job,cpu,s '10.001 10.1 9.9' '10.1 10.2 10'
         both Inline,time,s '0.100001 0.1 0.1' "$seconds $seconds $seconds"
         expect "$status_" stats-compare --format json old.csv new.csv
-        rows_are "$name" "['Inline']"
+        json_is 'row("Inline", "time")["verdict"]' "$name"
     done
 }
 
