@@ -60,15 +60,26 @@ intmax_t code_file_loaded_bytes(const char *path)
     return bytes;
 }
 
+/* libelf never frees the bytes of a member that it read apart from its archive. */
+static Text bytes_of(Elf *elf, Elf *file)
+{
+    size_t size = 0;
+    const char *bytes = elf_rawfile(file, &size);
+    const Elf_Arhdr *member = elf == file ? NULL : elf_getarhdr(elf);
+    size_t start = member ? (size_t)elf_getbase(elf) : 0;
+    size_t length = member ? (size_t)member->ar_size : size;
+    return bytes && start <= size && length <= size - start ? (Text){bytes + start, length}
+                                                            : text_of("");
+}
+
 /* A member that is not ELF is one piece. */
-static void visit_sections(Elf *elf, SectionVisitor *visit, void *context)
+static void visit_sections(Elf *elf, Elf *file, SectionVisitor *visit, void *context)
 {
     size_t names = 0;
     GElf_Shdr header;
     if (elf_kind(elf) != ELF_K_ELF || elf_getshdrstrndx(elf, &names) != 0) {
-        size_t size = 0;
-        const char *bytes = elf_rawfile(elf, &size);
-        visit(context, size, (Text){bytes ? bytes : "", bytes ? size : 0});
+        Text bytes = bytes_of(elf, file);
+        visit(context, bytes.length, bytes);
         return;
     }
     for (Elf_Scn *section = NULL;
@@ -86,9 +97,9 @@ bool code_file_visit_sections(const char *path, SectionVisitor *visit, void *con
     CodeFile file = open_file(path);
     Elf_Kind kind = elf_kind(file.elf);
     if (kind == ELF_K_ELF)
-        visit_sections(file.elf, visit, context);
+        visit_sections(file.elf, file.elf, visit, context);
     for (Elf *member = NULL; (member = next_member(file, member));)
-        visit_sections(member, visit, context);
+        visit_sections(member, file.elf, visit, context);
     close_file(file);
     return kind == ELF_K_ELF || kind == ELF_K_AR;
 }
