@@ -4,7 +4,7 @@ AM_CFLAGS = -std=gnu11 -pthread $(SANITIZER_CFLAGS) $(WARNING_CFLAGS)
 LDADD = libstats.a
 
 # It holds those two paths, which configure may change.
-KNOWS_PREFIX = src/run/installed.$(OBJEXT)
+KNOWS_PREFIX = src/process/installed.$(OBJEXT)
 $(KNOWS_PREFIX): Makefile
 
 ## The tools
@@ -22,21 +22,7 @@ stats_merge_SOURCES = src/tools/merge.c
 stats_compare_SOURCES = src/tools/compare.c
 stats_replay_SOURCES = src/tools/replay.c
 stats_export_SOURCES = src/tools/export.c
-stats_pr_SOURCES = src/tools/pr.c \
-	src/pr/blame.c src/pr/blame.h \
-	src/pr/checkout.c src/pr/checkout.h \
-	src/pr/command.c src/pr/command.h \
-	src/pr/directory.c src/pr/directory.h \
-	src/pr/git.c src/pr/git.h \
-	src/pr/health.c src/pr/health.h \
-	src/pr/keeper.c src/pr/keeper.h \
-	src/pr/measure.c src/pr/measure.h \
-	src/pr/pull_request.c src/pr/pull_request.h \
-	src/pr/request.c src/pr/request.h \
-	src/pr/revisions.c src/pr/revisions.h \
-	src/pr/siblings.c src/pr/siblings.h \
-	src/pr/steps.c src/pr/steps.h \
-	src/pr/workspace.c src/pr/workspace.h
+stats_pr_SOURCES = src/tools/pr.c
 
 stats_flame_SOURCES = src/tools/flame.c
 nodist_stats_flame_SOURCES = flame_page.c
@@ -52,21 +38,7 @@ flame_page.c: $(FLAME_PAGE)
 HTTP = src/base/http.c src/base/http.h
 stats_post_LDADD = $(LDADD) $(CURL_LIBS)
 process_stats_dir_LDADD = $(LDADD) $(CURL_LIBS)
-process_stats_dir_SOURCES = src/tools/process_stats_dir.c \
-	src/compat/catapult.c \
-	src/compat/changes.c src/compat/changes.h \
-	src/compat/compare.c \
-	src/compat/directory.c src/compat/directory.h \
-	src/compat/evaluate.c \
-	src/compat/expression.c src/compat/expression.h \
-	src/compat/incrementality.c \
-	src/compat/layout.c src/compat/layout.h \
-	src/compat/lnt.c \
-	src/compat/modules.c \
-	src/compat/profiles.c \
-	src/compat/request.h \
-	src/compat/selection.c src/compat/selection.h \
-	src/compat/stats.c src/compat/stats.h
+process_stats_dir_SOURCES = src/tools/process_stats_dir.c
 if HAVE_LIBCURL
 process_stats_dir_SOURCES += $(HTTP)
 stats_post_SOURCES = src/tools/post.c $(HTTP) \
@@ -122,12 +94,12 @@ pkglibexec_PROGRAMS = stats-catch.so stats-guest.so
 endif
 # musl's programs load them too, and musl lacks the fortified calls. -Wp comes after any -D.
 PRELOAD_CFLAGS = -std=gnu11 -fPIC -Wp,-U_FORTIFY_SOURCE $(WARNING_CFLAGS)
-stats_catch_so_SOURCES = src/launch/catch.c
+stats_catch_so_SOURCES = src/preload/catch.c src/preload/protocol.h
 stats_catch_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_catch_so_LDFLAGS = -shared
 stats_catch_so_LDADD =
-stats_guest_so_SOURCES = src/guest/clock.c src/guest/divert.c src/guest/guest.h src/guest/maps.c \
-	src/guest/variable.c
+stats_guest_so_SOURCES = src/preload/clock.c src/preload/divert.c src/preload/guest.h src/preload/maps.c \
+	src/preload/variable.c
 stats_guest_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_guest_so_LDFLAGS = -shared
 stats_guest_so_LDADD =
@@ -138,41 +110,49 @@ noinst_LIBRARIES = libstats.a
 ARFLAGS = cr
 libstats_a_SOURCES =
 include src/base/sources.am
-include src/explain/sources.am
-include src/judge/sources.am
-include src/launch/sources.am
-include src/merge/sources.am
 include src/model/sources.am
+include src/process/sources.am
+include src/input/sources.am
 include src/read/sources.am
+include src/store/sources.am
+include src/compile/sources.am
+include src/compilers/sources.am
+include src/load/sources.am
+include src/launch/sources.am
+include src/wrap/sources.am
+include src/merge/sources.am
+include src/judge/sources.am
 include src/replay/sources.am
-include src/run/sources.am
-include src/tools/sources.am
+include src/explain/sources.am
 include src/write/sources.am
+include src/cli/sources.am
+include src/pr/sources.am
+include src/swift-script/sources.am
 
 ## The tests
 
 if HAVE_CMOCKA
-check_PROGRAMS = tests/unit/amount_test tests/unit/text_test tests/unit/scanner_test \
-	tests/unit/scanner_portable_test tests/unit/launch_test tests/unit/statistics_test \
-	tests/unit/csv_test tests/unit/csv_portable_test tests/unit/replay_test \
-	tests/unit/estimate_test
+check_PROGRAMS = tests/base/amount_test tests/base/text_test tests/base/scanner_test \
+	tests/base/scanner_portable_test tests/launch/launch_test tests/judge/statistics_test \
+	tests/base/csv_test tests/base/csv_portable_test tests/replay/replay_test \
+	tests/judge/estimate_test
 endif
 TEST_LDADD = libstats.a -lcmocka
-tests_unit_amount_test_LDADD = $(TEST_LDADD)
-tests_unit_text_test_LDADD = $(TEST_LDADD)
-tests_unit_scanner_test_LDADD = $(TEST_LDADD)
-tests_unit_launch_test_LDADD = $(TEST_LDADD)
-tests_unit_statistics_test_LDADD = $(TEST_LDADD)
-tests_unit_replay_test_LDADD = $(TEST_LDADD)
-tests_unit_estimate_test_LDADD = $(TEST_LDADD)
-tests_unit_csv_test_LDADD = $(TEST_LDADD)
+tests_base_amount_test_LDADD = $(TEST_LDADD)
+tests_base_text_test_LDADD = $(TEST_LDADD)
+tests_base_scanner_test_LDADD = $(TEST_LDADD)
+tests_launch_launch_test_LDADD = $(TEST_LDADD)
+tests_judge_statistics_test_LDADD = $(TEST_LDADD)
+tests_replay_replay_test_LDADD = $(TEST_LDADD)
+tests_judge_estimate_test_LDADD = $(TEST_LDADD)
+tests_base_csv_test_LDADD = $(TEST_LDADD)
 # The same tests again, on the code that a CPU without vector instructions gets.
-tests_unit_scanner_portable_test_SOURCES = tests/unit/scanner_test.c src/base/scanner.c
-tests_unit_scanner_portable_test_CPPFLAGS = $(AM_CPPFLAGS) -DSCANNER_PORTABLE
-tests_unit_scanner_portable_test_LDADD = $(TEST_LDADD)
-tests_unit_csv_portable_test_SOURCES = tests/unit/csv_test.c src/base/csv_plain.c
-tests_unit_csv_portable_test_CPPFLAGS = $(AM_CPPFLAGS) -DCSV_PLAIN_PORTABLE
-tests_unit_csv_portable_test_LDADD = $(TEST_LDADD)
+tests_base_scanner_portable_test_SOURCES = tests/base/scanner_test.c src/base/scanner.c
+tests_base_scanner_portable_test_CPPFLAGS = $(AM_CPPFLAGS) -DSCANNER_PORTABLE
+tests_base_scanner_portable_test_LDADD = $(TEST_LDADD)
+tests_base_csv_portable_test_SOURCES = tests/base/csv_test.c src/base/csv_plain.c
+tests_base_csv_portable_test_CPPFLAGS = $(AM_CPPFLAGS) -DCSV_PLAIN_PORTABLE
+tests_base_csv_portable_test_LDADD = $(TEST_LDADD)
 
 check-local: all $(check_PROGRAMS)
 	$(AM_V_at)$(top_srcdir)/tests/run $(check_PROGRAMS)

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Installing as a user does, from a tarball and from a clone. Each test builds everything, so
 # `make check` leaves them to .ci/run. TARBALL names what `make dist` made.
-# shellcheck source=tests/tools/helpers.bash
-source "$BATS_TEST_DIRNAME/tools/helpers.bash"
+# shellcheck source=tests/support/helpers.bash
+source "$BATS_TEST_DIRNAME/support/helpers.bash"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -55,7 +55,7 @@ files_in() { (cd "$1" && find . ! -type d | sort); }
         lacks 'Left out'
     done
     for shell in bash zsh; do
-        PATH=$prefix/bin:$PATH expect 0 python3 "$top/tests/complete.py" $shell "$prefix/share" \
+        PATH=$prefix/bin:$PATH expect 0 python3 "$top/tests/support/complete.py" $shell "$prefix/share" \
             'stats-pr --no-sub'
         output_is 'stats-pr --no-submodules '
     done

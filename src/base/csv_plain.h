@@ -1,5 +1,5 @@
 /* Splits the lines of CSV that need no parser, which is nearly all that programs write. Any other
- * line is left to libcsv, and tests/unit/csv_test.c holds the two to the same result. */
+ * line is left to libcsv, and tests/base/csv_test.c holds the two to the same result. */
 #ifndef BASE_CSV_PLAIN_H
 #define BASE_CSV_PLAIN_H
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "model/phases.h"
+#include "compilers/swift/phases.h"
 #include "model/profile.h"
 
 enum {

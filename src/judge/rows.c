@@ -2,7 +2,7 @@
 
 #include "judge/derived.h"
 #include "judge/pairing.h"
-#include "model/baseline.h"
+#include "store/baseline.h"
 
 typedef struct {
     uintptr_t parts[KEY_COUNT + 2];

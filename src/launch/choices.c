@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "launch/cc_line.h"
-#include "launch/protocol.h"
+#include "compilers/cc/line.h"
+#include "preload/protocol.h"
 
 static Words values_of(Compile *compile, const char *variable)
 {

@@ -6,13 +6,13 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "launch/cc_line.h"
+#include "compilers/cc/line.h"
+#include "compilers/ocaml/ocamlparam.h"
 #include "launch/choices.h"
 #include "launch/measure.h"
-#include "launch/protocol.h"
-#include "launch/seal.h"
-#include "run/ocamlparam.h"
-#include "run/signals.h"
+#include "preload/protocol.h"
+#include "process/signals.h"
+#include "store/seal.h"
 
 /* A process keeps its CPU time when it becomes another program, as a shell's does. */
 static Amount cpu_at_start;

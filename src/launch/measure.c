@@ -6,7 +6,7 @@
 
 #include "base/code_file.h"
 #include "launch/relay.h"
-#include "run/signals.h"
+#include "process/signals.h"
 
 #define COMMON_VARIABLES \
     "PATH LD_LIBRARY_PATH LANG LC_ALL LC_CTYPE TZ SOURCE_DATE_EPOCH SDKROOT *_DEPLOYMENT_TARGET"

@@ -2,8 +2,8 @@
 #ifndef LAUNCH_MEASURE_H
 #define LAUNCH_MEASURE_H
 
-#include "launch/child.h"
-#include "launch/compile.h"
+#include "compile/compile.h"
+#include "process/child.h"
 
 /* Describes a parsed and identified compile, before it is instrumented. The manifest borrows
  * from the compile. */

@@ -8,7 +8,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "launch/child.h"
+#include "process/child.h"
 
 enum { CHECK_MILLISECONDS = 100 };
 

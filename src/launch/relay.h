@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "launch/compile.h"
+#include "compile/compile.h"
 #include "launch/first_error.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #define MERGE_BASELINE_H
 
 #include "merge/table.h"
-#include "model/baseline.h"
+#include "store/baseline.h"
 
 typedef struct {
     size_t added, changed;

@@ -1,10 +1,10 @@
 /* The call tree of one build for one metric, or the trees of two builds laid over each other.
- * Builds are loaded with `wants_details`. model/folded.h says how a tree is stored as text. */
+ * Builds are loaded with `wants_details`. store/folded.h says how a tree is stored as text. */
 #ifndef MERGE_TREE_H
 #define MERGE_TREE_H
 
 #include "merge/repetitions.h"
-#include "model/folded.h"
+#include "store/folded.h"
 
 enum { MOST_TREE_SIDES = 2 };
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "launch/child.h"
 #include "pr/keeper.h"
-#include "run/signals.h"
+#include "process/child.h"
+#include "process/signals.h"
 
 enum { WATCH_MILLISECONDS = 50 };
 

@@ -8,8 +8,8 @@
 #include <sys/prctl.h>
 #endif
 
-#include "run/family.h"
-#include "run/signals.h"
+#include "process/family.h"
+#include "process/signals.h"
 
 enum { PARENT_DIED = SIGUSR1, CHECK_MILLISECONDS = 10 };
 

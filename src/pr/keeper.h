@@ -3,7 +3,7 @@
 #ifndef PR_KEEPER_H
 #define PR_KEEPER_H
 
-#include "launch/child.h"
+#include "process/child.h"
 
 /* KEEPER_GRACE_SECONDS lie between asking them to end and killing them. */
 enum { KEEPER_CANNOT_START = 126, KEEPER_GRACE_SECONDS = 3 };

@@ -6,8 +6,8 @@
 #include "model/stored.h"
 #include "pr/blame.h"
 #include "pr/health.h"
-#include "run/census.h"
-#include "run/signals.h"
+#include "process/signals.h"
+#include "wrap/census.h"
 
 typedef struct {
     const Bench *bench;

@@ -5,7 +5,7 @@
 #include "pr/directory.h"
 #include "pr/git.h"
 #include "pr/measure.h"
-#include "run/signals.h"
+#include "process/signals.h"
 
 typedef struct {
     const Request *request;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "run/installed.h"
-#include "tools/options.h"
+#include "base/options.h"
+#include "process/installed.h"
 
 static const char *find(const char *name, Arena *arena)
 {

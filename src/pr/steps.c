@@ -11,8 +11,8 @@
 #include "model/stored.h"
 #include "pr/checkout.h"
 #include "pr/health.h"
-#include "run/census.h"
-#include "run/signals.h"
+#include "process/signals.h"
+#include "wrap/census.h"
 
 enum { STATUS_KILLED = 128 + SIGKILL };
 

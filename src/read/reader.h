@@ -5,9 +5,9 @@
 
 #include "base/map.h"
 #include "base/source.h"
+#include "load/walk.h"
 #include "model/build.h"
 #include "read/recorder.h"
-#include "read/walk.h"
 
 typedef struct {
     Build *build;
@@ -56,7 +56,7 @@ typedef struct {
 } Format;
 
 #define FORMAT(name) extern const Format name;
-#include "read/formats.def"
+#include "load/formats.def"
 #undef FORMAT
 
 const char *reader_name(Reader *reader, Text name);

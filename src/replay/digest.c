@@ -8,9 +8,9 @@
 #include "base/gzip.h"
 #include "base/map.h"
 #include "launch/measure.h"
-#include "read/load.h"
-#include "read/notices.h"
-#include "write/records.h"
+#include "load/load.h"
+#include "load/notices.h"
+#include "store/records_write.h"
 
 #define SHORTEST_ENTITY (AMOUNT_ONE / 2000)
 

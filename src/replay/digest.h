@@ -2,7 +2,7 @@
 #ifndef REPLAY_DIGEST_H
 #define REPLAY_DIGEST_H
 
-#include "launch/secrets.h"
+#include "store/secrets.h"
 
 typedef struct {
     /* The place that has the manifest and the report, and the one that gets the records. They may

@@ -5,7 +5,7 @@
 #include "base/pattern.h"
 #include "judge/comparison.h"
 #include "replay/recording.h"
-#include "run/fingerprints.h"
+#include "wrap/fingerprints.h"
 
 /* Compiles that are run one after another. */
 typedef struct {

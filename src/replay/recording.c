@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "launch/seal.h"
 #include "model/run_marker.h"
-#include "run/census.h"
+#include "store/seal.h"
+#include "wrap/census.h"
 
 /* `last` stays NULL if no repetition is complete. */
 static bool find_last_run(Recording *recording, const char *directory, const char **last,

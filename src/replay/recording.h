@@ -2,7 +2,7 @@
 #ifndef REPLAY_RECORDING_H
 #define REPLAY_RECORDING_H
 
-#include "launch/compile.h"
+#include "compile/compile.h"
 #include "model/account.h"
 #include "model/identity.h"
 

@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
-#include "guest/guest.h"
-#include "launch/child.h"
+#include "base/progress.h"
+#include "preload/guest.h"
+#include "process/child.h"
+#include "process/installed.h"
+#include "process/signals.h"
 #include "replay/memory.h"
 #include "replay/round.h"
 #include "replay/settled.h"
 #include "replay/stalls.h"
-#include "run/installed.h"
-#include "run/progress.h"
-#include "run/signals.h"
 
 enum { MOST_LISTED = 20 };
 

@@ -6,13 +6,13 @@
 #include <sys/stat.h>
 
 #include "base/code_file.h"
-#include "guest/guest.h"
-#include "launch/cc_line.h"
-#include "launch/compilers.h"
+#include "compilers/cc/line.h"
+#include "compilers/table.h"
 #include "launch/measure.h"
+#include "preload/guest.h"
+#include "process/installed.h"
 #include "replay/system.h"
-#include "run/fingerprints.h"
-#include "run/installed.h"
+#include "wrap/fingerprints.h"
 
 static void set(Compile *compile, const char *name, const char *value)
 {

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "launch/child.h"
 #include "model/run_marker.h"
+#include "process/child.h"
+#include "process/machine.h"
 #include "replay/digest.h"
 #include "replay/stand_in.h"
-#include "run/machine.h"
 
 #define SCRATCH "stats-scratch"
 

@@ -4,7 +4,7 @@
 #define REPLAY_RESULTS_H
 
 #include "replay/plan.h"
-#include "run/collection.h"
+#include "wrap/collection.h"
 
 typedef struct {
     Collection sides[SIDE_COUNT];

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "launch/child.h"
+#include "process/child.h"
+#include "process/signals.h"
 #include "replay/digest.h"
 #include "replay/renames.h"
-#include "run/signals.h"
 
 enum { CHECK_MILLISECONDS = 50 };
 

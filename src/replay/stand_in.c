@@ -1,7 +1,7 @@
 #include "replay/stand_in.h"
 
-#include "run/collection.h"
-#include "write/human.h"
+#include "model/human.h"
+#include "wrap/collection.h"
 
 /* As for any time with one run a side: by half, and by this long. */
 #define LEAST_LEAP (AMOUNT_ONE / 10)

@@ -16,7 +16,7 @@
 #define HAVE_LANDLOCK
 #endif
 
-#include "launch/child.h"
+#include "process/child.h"
 
 void system_reap(pid_t which)
 {

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "base/digest.h"
-#include "guest/guest.h"
-#include "launch/child.h"
+#include "preload/guest.h"
+#include "process/child.h"
+#include "process/signals.h"
 #include "replay/rerun.h"
 #include "replay/system.h"
-#include "run/signals.h"
 
 enum { BLOCK_SIZE = 64 * 1024, FEW_PAGES = 256, CHECK_MILLISECONDS = 5 };
 

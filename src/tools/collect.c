@@ -3,10 +3,10 @@
 #include <signal.h>
 
 #include "base/output.h"
+#include "cli/tool.h"
 #include "model/stored.h"
-#include "run/wrap.h"
-#include "tools/tool.h"
-#include "write/records.h"
+#include "store/records_write.h"
+#include "wrap/wrap.h"
 
 /* Those from OPTION_REPEAT on are for wrapping a build. */
 enum {

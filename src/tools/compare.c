@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "base/output.h"
+#include "cli/tool.h"
 #include "explain/cause.h"
 #include "model/stored.h"
-#include "tools/tool.h"
 #include "write/report.h"
 
 typedef struct {

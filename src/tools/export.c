@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "cli/tool.h"
 #include "merge/group.h"
 #include "model/stored.h"
-#include "tools/tool.h"
 #include "write/chrome_trace.h"
 #include "write/folded.h"
 #include "write/lnt.h"

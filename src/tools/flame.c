@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "base/output.h"
+#include "cli/tool.h"
 #include "judge/match.h"
 #include "model/profile.h"
 #include "model/stored.h"
-#include "tools/tool.h"
 
 enum { MOST_WORK_NOTES = 8 };
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "launch/protocol.h"
+#include "preload/protocol.h"
 
 static const char usage[] =
     "Usage: stats-launch COMPILER [ARGUMENT]...\n"

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "cli/tool.h"
 #include "merge/baseline.h"
 #include "merge/group.h"
-#include "read/baseline.h"
-#include "tools/tool.h"
-#include "write/baseline.h"
+#include "store/baseline_read.h"
+#include "store/baseline_write.h"
 #include "write/summary.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "cli/program.h"
 #include "post/publish.h"
-#include "tools/program.h"
 
 enum { MOST_RETRIES = 100 };
 

@@ -1,9 +1,9 @@
 /* stats-pr: two revisions in, a pull request's comment out. */
 #include <signal.h>
 
+#include "cli/program.h"
 #include "pr/directory.h"
 #include "pr/pull_request.h"
-#include "tools/program.h"
 
 enum { DEFAULT_REPEATS = 3, MOST_REPEATS = 999999 };
 

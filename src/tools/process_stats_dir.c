@@ -7,9 +7,9 @@
 
 #include "base/json.h"
 #include "base/parallel.h"
-#include "compat/request.h"
+#include "cli/program.h"
 #include "model/stored.h"
-#include "tools/program.h"
+#include "swift-script/request.h"
 
 typedef struct {
     const char *name;

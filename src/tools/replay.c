@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include "tools/program.h"
+#include "cli/program.h"
 
 enum { MOST_CORES = 1024 };
 

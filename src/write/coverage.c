@@ -1,6 +1,6 @@
 #include "write/coverage.h"
 
-#include "write/human.h"
+#include "model/human.h"
 
 static void add_seconds(Page *page, Amount seconds, const char *after)
 {

@@ -1,7 +1,7 @@
 #include "write/flame.h"
 
 #include "base/json.h"
-#include "write/human.h"
+#include "model/human.h"
 
 void flame_add_text(Buffer *out, const char *string)
 {

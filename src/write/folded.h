@@ -1,4 +1,4 @@
-/* A build's call tree as folded stacks, in the layout of model/folded.h. */
+/* A build's call tree as folded stacks, in the layout of store/folded.h. */
 #ifndef WRITE_FOLDED_H
 #define WRITE_FOLDED_H
 

@@ -4,8 +4,8 @@
 
 #include "base/path.h"
 #include "judge/outcome.h"
+#include "model/human.h"
 #include "write/coverage.h"
-#include "write/human.h"
 #include "write/row_words.h"
 
 #define MEASURED_PART " in the measured part"

@@ -2,7 +2,7 @@
 
 #include "judge/method.h"
 #include "judge/outcome.h"
-#include "write/human.h"
+#include "model/human.h"
 #include "write/row_words.h"
 
 static void add_work(Page *page, const Comparison *comparison)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/demangle.h"
-#include "write/human.h"
+#include "model/human.h"
 #include "write/row_words.h"
 
 /* A pull request is 820 pixels wide, and a browser breaks no word. Beside the figures that leaves

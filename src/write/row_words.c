@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "write/human.h"
+#include "model/human.h"
 
 void words_for_measure(Page *page, const Measure *measure, bool in_words)
 {

@@ -1,7 +1,7 @@
 /* A summary for people, as markdown or plain text. */
 #include <stdlib.h>
 
-#include "write/human.h"
+#include "model/human.h"
 #include "write/page.h"
 #include "write/summary.h"
 

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "compilers/cc/line.h"
+#include "compilers/table.h"
 #include "fuzz.h"
-#include "launch/cc_line.h"
-#include "launch/compilers.h"
 
 /* No path may lead out of the directory, so a slash must follow "src". */
 static bool stays_inside(Text input)

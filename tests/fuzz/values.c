@@ -5,12 +5,12 @@
 
 #include "base/csv_reader.h"
 #include "base/path.h"
-#include "compat/expression.h"
 #include "fuzz.h"
-#include "model/baseline.h"
-#include "model/folded.h"
 #include "model/key.h"
 #include "post/client.h"
+#include "store/baseline.h"
+#include "store/folded.h"
+#include "swift-script/expression.h"
 
 /* The C library reads the same digits, to 19 places. */
 static bool try_number(const char *text)

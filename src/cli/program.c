@@ -1,0 +1,69 @@
+#include "cli/program.h"
+
+#include <stdlib.h>
+
+#include "base/output.h"
+
+enum { ABOUT_HELP, ABOUT_VERSION, ABOUT_COUNT };
+
+static const Option about_options[ABOUT_COUNT] = {
+    [ABOUT_HELP] = {.name = "help", .letter = 'h', .help = "show this help"},
+    [ABOUT_VERSION] = {.name = "version", .help = "show the version"},
+};
+
+bool program_print_about(const Program *program, const OptionGroup groups[2], bool is_help,
+                         Error *error)
+{
+    Output output;
+    if (!output_open(&output, NULL, error))
+        return false;
+    FILE *out = output.stream;
+    if (is_help) {
+        fputs(program->synopsis, out);
+        for (int i = 0; i < 2; i++) {
+            fputc('\n', out);
+            options_print(out, &groups[i]);
+        }
+        fprintf(out, "\n%sSee %s(1) and " PACKAGE "(5).\n", program->statuses, program->name);
+    } else {
+        fprintf(out, "%s (" PACKAGE ") " PACKAGE_VERSION "\n" LEFT_OUT, program->name);
+    }
+    return output_commit(&output, error);
+}
+
+static int run_program(const Program *program, CommandLine *line, const OptionGroup groups[2],
+                       int argc, char **argv)
+{
+    int first_operand;
+    line->only_checks = program->can_only_check && options_take_only_check(&argc, &argv);
+    line->command = program->takes_command ? options_take_command(&argc, argv) : NULL;
+    bool is_parsed = options_parse(groups, 2, argc, argv, &first_operand, &line->error);
+    line->operands = (const char *const *)argv + first_operand;
+    line->operand_count = (size_t)(argc - first_operand);
+    if (!is_parsed) {
+        if (program->refuse)
+            program->refuse(line);
+        return STATUS_TROUBLE;
+    }
+    bool is_help = option_text(&groups[1].given[ABOUT_HELP]);
+    if (!is_help && !option_text(&groups[1].given[ABOUT_VERSION]))
+        return program->run(line);
+    return program_print_about(program, groups, is_help, &line->error) ? STATUS_OK : STATUS_TROUBLE;
+}
+
+int program_main(const Program *program, int argc, char **argv)
+{
+    message_set_tool(program->name);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    Given about[ABOUT_COUNT] = {0};
+    CommandLine line = {.given = memory_zeroed(program->option_count, sizeof(Given))};
+    const OptionGroup groups[2] = {{program->options, program->option_count, line.given},
+                                   {about_options, ABOUT_COUNT, about}};
+    int status = run_program(program, &line, groups, argc, argv);
+    if (status == STATUS_TROUBLE && *line.error.text)
+        message_print("%s", line.error.text);
+    options_release(&groups[0]);
+    options_release(&groups[1]);
+    free(line.given);
+    return status;
+}

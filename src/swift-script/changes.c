@@ -1,0 +1,150 @@
+#include "swift-script/changes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compilers/llvm/counter_key.h"
+
+enum { MOST_OMISSIONS_SHOWN = 10 };
+
+/* Through text, which rounds the binary value exactly, as Python does. */
+double round_to_hundredths(double value)
+{
+    char text[400];
+    snprintf(text, sizeof text, "%.2f", value);
+    double rounded = strtod(text, NULL);
+    return rounded == 0 ? 0 : rounded;
+}
+
+double percent_change(Quotient old, Quotient new)
+{
+    double base = quotient_real(old);
+    double delta = quotient_real(new) - base;
+    return delta == 0 ? 0 : round_to_hundredths(delta / fabs(base) * 100);
+}
+
+Change change_between(const Stat *old, const Stat *new, const Request *request)
+{
+    Quotient from = old ? old->value : (Quotient){0, 1};
+    Quotient to = new ? new->value : (Quotient){0, 1};
+    Amount rise = to.total * from.divisor - from.total * to.divisor;
+    Change change = {
+        .stat = new ? new : old,
+        .old = quotient_whole(from),
+        .new = quotient_whole(to),
+        .delta = quotient_whole((Quotient){rise / from.divisor, to.divisor}),
+        .percent = percent_change(from, to),
+    };
+    Unit unit = change.stat ? change.stat->unit : UNIT_COUNT;
+    bool has_changed = fabs(change.percent) > request->percent_threshold &&
+                       (unit != UNIT_SECONDS || amount_magnitude(change.delta) >
+                                                    request->microsecond_threshold * AMOUNT_ONE);
+    change.kind = !has_changed                        ? CHANGE_NONE
+                  : (rise > 0) == (unit != UNIT_RATE) ? CHANGE_REGRESSED
+                                                      : CHANGE_IMPROVED;
+    return change;
+}
+
+static void omit(Changes *changes, const Stat *stat, const char *reason)
+{
+    VECTOR_PUSH(changes->omissions, (Omission){stat->name, reason});
+}
+
+/* Missing work can pass for an improvement, and can hide a regression in another module. */
+static void add_doubtful(Changes *changes, Change change, const Request *request)
+{
+    const char *name = change.stat->name;
+    changes->has_doubtful_stat = true;
+    const Stat *sound_new = stats_find(&changes->sound[AFTER], name);
+    Change sound = change_between(stats_find(&changes->sound[BEFORE], name), sound_new, request);
+    bool is_telling = sound_new && (sound.kind == CHANGE_REGRESSED || sound.kind == change.kind);
+    if (change.kind != CHANGE_REGRESSED && is_telling && sound.kind != CHANGE_NONE)
+        VECTOR_PUSH(changes->rows, sound);
+    else if (change.kind == CHANGE_IMPROVED)
+        omit(changes, change.stat, "it fell, but work may be missing on the new side");
+    else
+        VECTOR_PUSH(changes->rows, change);
+}
+
+/* Why two values that differ cannot be compared; NULL if they can. */
+static const char *obstacle(const Changes *changes, const Stat *old, const Stat *new)
+{
+    if (!new)
+        return "not reported on the new side";
+    if (new->zero_is_unmeasured && (!old || !old->value.total || !new->value.total))
+        return "measured on one side only";
+    bool is_scaled_by_script =
+        changes->old_is_baseline &&
+        new->unit != UNIT_SECONDS &&string_starts_with(new->key, TIMER_PREFIX) &&
+        old &&fabs(quotient_real(old->value)) > 1e5 * fabs(quotient_real(new->value));
+    return is_scaled_by_script ? "the baseline has it multiplied by a million; set it again" : NULL;
+}
+
+static void add_row(Changes *changes, const Stat *old, const Stat *new, const Request *request)
+{
+    const Stat *stat = new ? new : old;
+    bool has_both =
+        old && new && old->value.total != AMOUNT_ABSENT &&new->value.total != AMOUNT_ABSENT;
+    if (stat->unit == UNIT_RATE && !has_both)
+        return;
+    Change change = change_between(old, new, request);
+    /* All that a baseline has lost of the same value is its fraction. */
+    if (changes->old_is_baseline && change.old == change.new)
+        change.kind = CHANGE_NONE;
+    if (!old && change.kind == CHANGE_NONE)
+        return;
+    const char *reason = change.kind == CHANGE_NONE ? NULL : obstacle(changes, old, new);
+    if (reason)
+        omit(changes, stat, reason);
+    else if (changes->sides[AFTER].is_grouped ? stat->is_doubtful : changes->has_doubt)
+        add_doubtful(changes, change, request);
+    else
+        VECTOR_PUSH(changes->rows, change);
+}
+
+static bool is_job_timer(const Stat *stat, const Request *request)
+{
+    return !request->merges_timers && string_starts_with(stat->key, JOB_TIMER_PREFIX);
+}
+
+void changes_judge(Changes *changes, const Request *request)
+{
+    const Stats *sides = changes->sides;
+    bool has_lost_job = false;
+    for (size_t i = 0; i < sides[BEFORE].items.count; i++) {
+        const Stat *old = sides[BEFORE].items.items[i];
+        const Stat *new = stats_find(&sides[AFTER], old->name);
+        has_lost_job |= !new && is_job_timer(old, request);
+        add_row(changes, old, new, request);
+    }
+    for (size_t i = 0; !changes->old_is_baseline && i < sides[AFTER].items.count; i++) {
+        const Stat *new = sides[AFTER].items.items[i];
+        if (stats_find(&sides[BEFORE], new->name))
+            continue;
+        /* A batch is named after its first file, so the same work comes back under a new name. */
+        if (!has_lost_job || !is_job_timer(new, request))
+            add_row(changes, NULL, new, request);
+        else if (change_between(NULL, new, request).kind != CHANGE_NONE)
+            omit(changes, new, "the jobs' names differ; --merge-timers compares their sum");
+    }
+}
+
+void changes_warn(const Changes *changes)
+{
+    for (size_t i = 0; i < changes->omissions.count && i < MOST_OMISSIONS_SHOWN; i++)
+        message_print("warning: not compared: %s: %s", changes->omissions.items[i].name,
+                      changes->omissions.items[i].reason);
+    if (changes->omissions.count > MOST_OMISSIONS_SHOWN)
+        message_print("and %zu more, which --markdown lists",
+                      changes->omissions.count - MOST_OMISSIONS_SHOWN);
+}
+
+void changes_release(Changes *changes)
+{
+    for (Moment moment = BEFORE; moment < MOMENT_COUNT; moment++) {
+        stats_release(&changes->sides[moment]);
+        stats_release(&changes->sound[moment]);
+    }
+    free(changes->rows.items);
+    free(changes->omissions.items);
+}
