@@ -24,15 +24,12 @@ stats_replay_SOURCES = src/tools/replay.c
 stats_export_SOURCES = src/tools/export.c
 stats_pr_SOURCES = src/tools/pr.c
 
+EMBED_PAGE = $(AM_V_GEN)$(top_srcdir)/scripts/embed-page
+
 stats_flame_SOURCES = src/tools/flame.c
 nodist_stats_flame_SOURCES = flame_page.c
-FLAME_PAGE = src/write/flame/page.html src/write/flame/page.css src/write/flame/page.js
-flame_page.c: $(FLAME_PAGE)
-	$(AM_V_GEN)for kind in html css js; do \
-	    echo "const unsigned char flame_page_$$kind[] = {" && \
-	    od -An -v -tu1 "$(top_srcdir)/src/write/flame/page.$$kind" | sed 's/[0-9][0-9]*/&,/g' && \
-	    echo '0};' || exit; \
-	done >$@.part && mv $@.part $@
+flame_page.c: src/write/flame/page.html src/write/flame/page.css src/write/flame/page.js
+	$(EMBED_PAGE) $(top_srcdir)/src/write/flame $@
 
 # Only these two link libcurl, which is slow to load.
 HTTP = src/base/http.c src/base/http.h
@@ -160,7 +157,7 @@ check-local: all $(check_PROGRAMS)
 installcheck-local:
 	$(top_srcdir)/tests/installed "$(DESTDIR)$(bindir)"
 
-CLEANFILES = tests.tap flame_page.c $(nodist_bin_SCRIPTS) completion.bash _compiler_stats
+CLEANFILES = tests.tap *_page.c $(nodist_bin_SCRIPTS) completion.bash _compiler_stats
 
 ## The tarball
 

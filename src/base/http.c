@@ -203,13 +203,3 @@ bool http_same_origin(const char *a, const char *b)
     buffer_release(&second);
     return is_same;
 }
-
-void http_add_encoded(Buffer *out, Text text)
-{
-    /* To libcurl, a length of 0 means a terminated string. */
-    if (!text.length)
-        return;
-    char *encoded = memory_check(curl_easy_escape(NULL, text.bytes, (int)text.length));
-    buffer_add_string(out, encoded);
-    curl_free(encoded);
-}

@@ -43,7 +43,5 @@ void http_reply_release(HttpReply *reply);
 bool http_resolve(Buffer *out, const char *base, const char *reference);
 /* Whether two URLs agree in scheme, host and port. */
 bool http_same_origin(const char *a, const char *b);
-/* Adds `text` percent-encoded, as one part of a path, a query or a form. */
-void http_add_encoded(Buffer *out, Text text);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/output.h"
 
@@ -111,6 +112,31 @@ void json_put_string(FILE *out, const char *string)
     json_t *value = string ? json_text(string) : json_null();
     json_dumpf(value, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
     json_decref(value);
+}
+
+static int put_without_tags(const char *bytes, size_t size, void *out)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == '<')
+            fputs("\\u003c", out);
+        else
+            putc(bytes[i], out);
+    }
+    return 0;
+}
+
+void json_put_script_value(FILE *out, json_t *value)
+{
+    json_dump_callback(memory_check(value), put_without_tags, out, JSON_ENCODE_ANY | JSON_COMPACT);
+    json_decref(value);
+}
+
+void json_put_script_string(FILE *out, const char *string)
+{
+    Buffer text = {0};
+    escape_unprintable(&text, string);
+    json_put_script_value(out, json_stringn_nocheck(buffer_string(&text), text.length));
+    buffer_release(&text);
 }
 
 void json_put_amount(FILE *out, Amount amount)

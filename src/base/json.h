@@ -23,6 +23,10 @@ json_t *json_text(const char *string);
 /* Output is streamed, because jansson has no number that holds an Amount exactly. */
 /* Writes a string, or null for NULL. */
 void json_put_string(FILE *out, const char *string);
+/* These write no '<', so nothing can end the <script> that holds them. The first takes the
+ * reference. The second writes a string to be shown, as escape_unprintable makes it. */
+void json_put_script_value(FILE *out, json_t *value);
+void json_put_script_string(FILE *out, const char *string);
 /* Writes a number, or null for an absent one. */
 void json_put_amount(FILE *out, Amount amount);
 void json_put_amounts(FILE *out, const Amount *amounts, size_t count);

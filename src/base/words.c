@@ -92,19 +92,19 @@ void words_split_at(Words *words, const char *text, char separator, Arena *arena
 
 bool word_matches(const char *word, const char *patterns)
 {
-    while (*patterns) {
-        char pattern[64];
+    bool matches = false;
+    Buffer pattern = {0};
+    while (*patterns && !matches) {
         size_t length = strcspn(patterns, " ");
-        size_t literal = strcspn(patterns, " *?[");
-        if (strncmp(word, patterns, literal) == 0 && length < sizeof pattern) {
-            memcpy(pattern, patterns, length);
-            pattern[length] = '\0';
-            if (fnmatch(pattern, word, 0) == 0)
-                return true;
+        if (strncmp(word, patterns, strcspn(patterns, " *?[")) == 0) {
+            buffer_truncate(&pattern, 0);
+            buffer_add(&pattern, (Text){patterns, length});
+            matches = fnmatch(pattern.bytes, word, 0) == 0;
         }
         patterns += length + (patterns[length] != '\0');
     }
-    return false;
+    buffer_release(&pattern);
+    return matches;
 }
 
 static bool sets(const char *word, const char *name)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "base/escape.h"
 #include "base/http.h"
 #include "base/json.h"
 
@@ -12,7 +13,7 @@ enum { MOST_MARKER_BYTES = 256 };
 static bool make_marker(Buffer *marker, const char *key, Error *error)
 {
     buffer_add_string(marker, "<!-- " PACKAGE ": ");
-    http_add_encoded(marker, text_of(key));
+    escape_url(marker, text_of(key), "");
     buffer_add_string(marker, " -->");
     return marker->length < MOST_MARKER_BYTES ||
            FAIL(error, "--key is %zu bytes too long", marker->length + 1 - MOST_MARKER_BYTES);

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/http.h"
 #include "base/json.h"
 
@@ -63,16 +64,16 @@ static bool add_repository(Buffer *out, const Forge *forge, const char *given, E
         if (strcasestr(repository, "%2F") && !strpbrk(repository, "/?#"))
             buffer_add_string(out, repository);
         else
-            http_add_encoded(out, text_of(repository));
+            escape_url(out, text_of(repository), "");
         return true;
     }
     const char *slash = strchr(repository, '/');
     Text owner = {repository, strcspn(repository, "/")};
     if (!slash || !is_name(owner) || !is_name(text_of(slash + 1)))
         return FAIL(error, "the repository must be OWNER/NAME, not '%s'", repository);
-    http_add_encoded(out, owner);
+    escape_url(out, owner, "");
     buffer_add_char(out, '/');
-    http_add_encoded(out, text_of(slash + 1));
+    escape_url(out, text_of(slash + 1), "");
     return true;
 }
 

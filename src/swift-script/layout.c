@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "compilers/llvm/counter_key.h"
 #include "write/page.h"
 
@@ -185,10 +186,10 @@ static void begin_block(FILE *out, bool is_open, const char *title, Text module,
 {
     fprintf(out, "<details%s>\n<summary>%s%s", is_open ? " open" : "", title,
             module.length ? " in " : "");
-    for (size_t i = 0; i < module.length; i++) {
-        unsigned char byte = (unsigned char)module.bytes[i];
-        fprintf(out, byte >= 0x80 || strchr(PLAIN_CHARACTERS, byte) ? "%c" : "&#%d;", byte);
-    }
+    Buffer name = {0};
+    buffer_add(&name, module);
+    escape_put_html(out, buffer_string(&name));
+    buffer_release(&name);
     fprintf(out, " (%zu)</summary>\n", count);
 }
 

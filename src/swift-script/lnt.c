@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/escape.h"
 #include "base/http.h"
 #include "base/json.h"
 #include "base/output.h"
@@ -123,7 +124,7 @@ static bool submit(const json_t *report, const char *url, FILE *out, Error *erro
     char *text = memory_check(json_dumps(report, JSON_ENSURE_ASCII));
     Buffer form = {0};
     buffer_add_string(&form, "commit=1&input_data=");
-    http_add_encoded(&form, text_of(text));
+    escape_url(&form, text_of(text), "");
     /* A password in the URL stays out of the log. */
     const char *after_password = strrchr(url, '@');
     fprintf(out, "\nsubmitting to LNT server: %s\n", after_password ? after_password + 1 : url);

@@ -1,10 +1,10 @@
 /* --render-profiles: a flame graph beside each of the frontend's profiles, and an index of them. */
-#include <ctype.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "base/files.h"
 #include "base/output.h"
 #include "base/path.h"
@@ -158,22 +158,21 @@ static bool draw(Gallery *gallery, const Profile *profile, const char *tool)
     return run(command, FLAME_TOOL, profile->path, gallery->error);
 }
 
-/* Writes text so that it stays text, in a link or between tags. */
-static void put_encoded(FILE *out, const char *text, bool is_link)
+static void put_link(FILE *out, const char *path, const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (isalnum(*at) || strchr("._-/", *at) || (*at >= 0x80 && !is_link))
-            putc(*at, out);
-        else
-            fprintf(out, is_link ? "%%%02X" : "&#%d;", *at);
-    }
+    Buffer url = {0};
+    escape_url(&url, text_of(path), "/");
+    fprintf(out, "<li><a href=\"%s.svg\">", url.bytes);
+    escape_put_html(out, text);
+    fputs("</a>\n", out);
+    buffer_release(&url);
 }
 
 static void begin_job(FILE *out, const Profile *profile)
 {
     fputs("<li>Module ", out);
     for (int part = PART_MODULE; part <= PART_OPTIMISATION; part++) {
-        put_encoded(out, profile->parts[part], false);
+        escape_put_html(out, profile->parts[part]);
         fputs(part == PART_MODULE ? " :: " : " ", out);
     }
     fputs("\n<ul>\n", out);
@@ -202,11 +201,7 @@ static bool write_index(const Gallery *gallery, const char *path)
         if (differ(gallery, i - 1, i, PART_JOB))
             begin_job(out, profile);
         const char *below = profile->path + strlen(gallery->directory);
-        fputs("<li><a href=\"", out);
-        put_encoded(out, below + (*below == '/'), true);
-        fputs(".svg\">", out);
-        put_encoded(out, profile->parts[PART_COUNTER], false);
-        fputs("</a>\n", out);
+        put_link(out, below + (*below == '/'), profile->parts[PART_COUNTER]);
         fputs(differ(gallery, i, i + 1, PART_JOB) ? "</ul>\n" : "", out);
         fputs(differ(gallery, i, i + 1, PART_TYPE) ? "</ul>\n" : "", out);
     }

@@ -1,22 +1,6 @@
 #include "write/flame.h"
 
-#include "base/json.h"
 #include "model/human.h"
-
-void flame_add_text(Buffer *out, const char *string)
-{
-    const char *at = string;
-    while (*at >= ' ' && *at <= '~')
-        at++;
-    if (!*at) {
-        buffer_add_string(out, string);
-        return;
-    }
-    Buffer visible = {0};
-    buffer_add_visible(&visible, string);
-    buffer_add_utf8(out, buffer_string(&visible));
-    buffer_release(&visible);
-}
 
 void flame_add_costs(Buffer *out, const Tree *tree, const Amount costs[MOST_TREE_SIDES])
 {

@@ -26,8 +26,6 @@ void flame_write_svg(FILE *out, const Flame *flame);
  * so that a build that hardly changed looks it. */
 #define FLAME_LEAST_SCALE 0.05
 
-/* Adds any bytes as UTF-8 with no control characters. */
-void flame_add_text(Buffer *out, const char *string);
 /* "compile time: 1.20 s → 1.50 s (+300 ms, +25.0%)", and then what was read. */
 void flame_add_title(Buffer *out, const Flame *flame);
 void flame_add_subtitle(Buffer *out, const Flame *flame);

@@ -1,24 +1,15 @@
 /* The page: the files in flame/, with the tree as JSON. Its script does all the drawing. */
+#include "base/json.h"
 #include "base/map.h"
 #include "write/flame.h"
+#include "write/web_page.h"
 
-/* The build makes these from the files. */
-extern const unsigned char flame_page_html[], flame_page_css[], flame_page_js[];
+extern const WebPage flame_page;
 
-/* With no '<', nothing in a string can end the element that holds it. */
 static void put_string(FILE *out, const char *before, const char *string)
 {
-    Buffer text = {0};
-    flame_add_text(&text, string);
-    fprintf(out, "%s\"", before);
-    for (const char *at = buffer_string(&text); *at; at++) {
-        if (*at == '<' || *at == '"' || *at == '\\')
-            fprintf(out, "\\u%04x", (unsigned)*at);
-        else
-            putc(*at, out);
-    }
-    putc('"', out);
-    buffer_release(&text);
+    fputs(before, out);
+    json_put_script_string(out, string);
 }
 
 static void put_heading(FILE *out, const char *before, const Flame *flame,
@@ -86,22 +77,10 @@ static void put_frames(FILE *out, const Tree *tree)
     map_release(&numbers);
 }
 
-/* Writes the page up to a mark, and gives what follows that. */
-static const char *put_until(FILE *out, const char *page, const char *mark)
-{
-    const char *at = strstr(page, mark);
-    fwrite(page, 1, (size_t)(at - page), out);
-    return at + strlen(mark);
-}
-
 void flame_write_html(FILE *out, const Flame *flame)
 {
-    const char *rest = put_until(out, (const char *)flame_page_html, "/* page.css */");
-    fputs((const char *)flame_page_css, out);
-    rest = put_until(out, rest, "\"the tree\": null");
+    web_page_begin(out, &flame_page);
     put_about(out, flame);
     put_frames(out, flame->tree);
-    rest = put_until(out, rest, "/* page.js */");
-    fputs((const char *)flame_page_js, out);
-    fputs(rest, out);
+    web_page_end(out, &flame_page);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "write/flame.h"
 
 enum { WIDTH = 1200, MARGIN = 12, ROW = 18, COLUMNS = 163 };
@@ -47,23 +48,16 @@ static double real(Amount amount)
 static void put_text(FILE *out, const char *string, size_t room)
 {
     Buffer text = {0};
-    flame_add_text(&text, string);
+    escape_unprintable(&text, string);
     size_t count = 0;
-    for (const char *at = buffer_string(&text); *at; at++) {
-        if ((*at & 0xc0) != 0x80 && ++count == room && strlen(at) > 1) {
-            fputs("…", out);
+    for (size_t i = 0; i + 1 < text.length; i++) {
+        if ((text.bytes[i] & 0xc0) != 0x80 && ++count == room) {
+            buffer_truncate(&text, i);
+            buffer_add_string(&text, "…");
             break;
         }
-        /* XML forbids these two characters. */
-        if (string_starts_with(at, "\xef\xbf\xbe") || string_starts_with(at, "\xef\xbf\xbf")) {
-            fputs("&#xfffd;", out);
-            at += 2;
-        } else if (strchr("<>&\"", *at)) {
-            fprintf(out, "&#%d;", *at);
-        } else {
-            putc(*at, out);
-        }
     }
+    escape_put_html(out, buffer_string(&text));
     buffer_release(&text);
 }
 

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/json.h"
+#include "base/escape.h"
 
 static bool continues_character(char byte)
 {
@@ -43,17 +43,14 @@ static void cut_middle(Buffer *name, size_t length)
 
 void page_add_name(Page *page, const char *name)
 {
-    Buffer valid = {0};
     Buffer visible = {0};
-    buffer_add_utf8(&valid, name);
-    buffer_add_visible(&visible, buffer_string(&valid));
+    escape_unprintable(&visible, name);
     if (page->longest_name && visible.length > page->longest_name)
         cut_middle(&visible, page->longest_name);
     if (page->is_markdown && visible.length)
         add_code_span(&page->text, visible.bytes);
     else
         buffer_add(&page->text, buffer_text(&visible));
-    buffer_release(&valid);
     buffer_release(&visible);
 }
 
@@ -73,9 +70,7 @@ void page_add_link(Page *page, const char *text, const char *url)
     buffer_add_string(&page->text, page->is_markdown ? "[" : "");
     add_link_text(page, text);
     buffer_add_string(&page->text, page->is_markdown ? "](" : ": ");
-    for (const unsigned char *at = (const unsigned char *)url; *at; at++)
-        buffer_format(&page->text,
-                      isalnum(*at) || strchr("-._~:/?#@!$&+,;=%", *at) ? "%c" : "%%%02X", *at);
+    escape_url(&page->text, text_of(url), ":/?#@!$&+,;=%");
     buffer_add_string(&page->text, page->is_markdown ? ")" : "");
 }
 

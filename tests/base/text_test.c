@@ -1,10 +1,13 @@
-/* Paths, maps, and CSV in and out. */
+/* Paths, maps, patterns, escaping, and CSV in and out. */
 #include "../support/support.h"
 
 #include "base/csv_reader.h"
 #include "base/csv_writer.h"
+#include "base/escape.h"
+#include "base/json.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "base/words.h"
 
 TEST(paths_are_spelled_one_way)
 {
@@ -96,6 +99,36 @@ TEST(csv_text_reads_back_unchanged)
     free(written);
 }
 
+TEST(a_pattern_may_be_long)
+{
+#define LONG "-fan-option-whose-name-is-longer-than-any-that-a-compiler-has-today="
+    assert_true(word_matches(LONG "1", "-o " LONG "*"));
+    assert_false(word_matches(LONG "1", "-o " LONG "2*"));
+}
+
+TEST(text_stays_text_in_a_page_and_a_url)
+{
+    Buffer out = {0};
+    escape_html(&out, "<a b='c'>&\"\n\u00e9\xef\xbf\xbf");
+    assert_string_equal(out.bytes, "&#60;a b=&#39;c&#39;&#62;&#38;&#34;\\x0a\u00e9&#xfffd;");
+    buffer_truncate(&out, 0);
+    escape_url(&out, text_of("a b/c?\u00e9~%"), "/");
+    assert_string_equal(out.bytes, "a%20b/c%3F%C3%A9~%25");
+    buffer_release(&out);
+}
+
+TEST(json_cannot_end_its_script)
+{
+    char *written;
+    size_t length;
+    FILE *out = open_memstream(&written, &length);
+    json_put_script_string(out, "</script>\"\xff");
+    json_put_script_value(out, json_pack("{ss}", "<!--", "<"));
+    fclose(out);
+    assert_string_equal(written, "\"\\u003c/script>\\\"\\\\xff\"{\"\\u003c!--\":\"\\u003c\"}");
+    free(written);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +136,9 @@ int main(void)
         cmocka_unit_test(a_map_keeps_its_values_as_it_grows),
         cmocka_unit_test(csv_lines_are_counted_at_every_boundary),
         cmocka_unit_test(csv_text_reads_back_unchanged),
+        cmocka_unit_test(a_pattern_may_be_long),
+        cmocka_unit_test(text_stays_text_in_a_page_and_a_url),
+        cmocka_unit_test(json_cannot_end_its_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
