@@ -56,8 +56,14 @@ int program_main(const Program *program, int argc, char **argv)
     message_set_tool(program->name);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     Given about[ABOUT_COUNT] = {0};
-    CommandLine line = {.given = memory_zeroed(program->option_count, sizeof(Given))};
-    const OptionGroup groups[2] = {{program->options, program->option_count, line.given},
+    size_t own = program->option_count;
+    size_t count = own + (program->shared ? program->shared->count : 0);
+    Option *options = memory_zeroed(count, sizeof *options);
+    for (size_t i = 0; i < count; i++)
+        options[i] = i < own ? program->options[i] : program->shared->options[i - own];
+    CommandLine line = {.given = memory_zeroed(count, sizeof(Given))};
+    line.shared = line.given + own;
+    const OptionGroup groups[2] = {{options, count, line.given},
                                    {about_options, ABOUT_COUNT, about}};
     int status = run_program(program, &line, groups, argc, argv);
     if (status == STATUS_TROUBLE && *line.error.text)
@@ -65,5 +71,6 @@ int program_main(const Program *program, int argc, char **argv)
     options_release(&groups[0]);
     options_release(&groups[1]);
     free(line.given);
+    free(options);
     return status;
 }

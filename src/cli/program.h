@@ -7,6 +7,8 @@
 typedef struct {
     /* One for each of the program's options. */
     Given *given;
+    /* Those for its shared options, which follow them. */
+    Given *shared;
     const char *const *operands;
     size_t operand_count;
     /* What follows "--", for a program that takes a command; otherwise NULL. */
@@ -18,11 +20,18 @@ typedef struct {
 } CommandLine;
 
 typedef struct {
+    const Option *options;
+    size_t count;
+} OptionTable;
+
+typedef struct {
     const char *name;
     /* The help's opening and closing paragraphs. */
     const char *synopsis, *statuses;
     const Option *options;
     size_t option_count;
+    /* More options, which another program has too, or NULL. */
+    const OptionTable *shared;
     bool takes_command;
     /* `run` heeds `only_checks`. */
     bool can_only_check;

@@ -20,8 +20,6 @@ bool request_settle(Request *request, Error *error)
 {
     const Recipe *recipe = &request->recipe;
     struct stat status;
-    if (!request->directory)
-        return FAIL(error, "give -o DIR; see --help");
     if (!recipe->build || !recipe->build[0])
         return FAIL(error, "give the build command after --");
     if (request->revisions.base && request->revisions.target)
