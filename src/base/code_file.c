@@ -37,13 +37,18 @@ static Elf *next_member(CodeFile archive, Elf *member)
                                              : NULL;
 }
 
+static bool is_loaded(Elf_Scn *section, GElf_Shdr *header)
+{
+    return gelf_getshdr(section, header) && header->sh_flags & SHF_ALLOC &&
+           header->sh_type != SHT_NOBITS;
+}
+
 static intmax_t loaded_bytes(Elf *elf)
 {
     intmax_t bytes = elf_kind(elf) == ELF_K_ELF ? 0 : -1;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; bytes >= 0 && (section = elf_nextscn(elf, section));)
-        if (gelf_getshdr(section, &header) && header.sh_flags & SHF_ALLOC &&
-            header.sh_type != SHT_NOBITS)
+        if (is_loaded(section, &header))
             bytes += (intmax_t)header.sh_size;
     return bytes;
 }
@@ -102,6 +107,62 @@ bool code_file_visit_sections(const char *path, SectionVisitor *visit, void *con
         visit_sections(member, file.elf, visit, context);
     close_file(file);
     return kind == ELF_K_ELF || kind == ELF_K_AR;
+}
+
+/* An object with very many sections has their numbers in a table of its own. */
+static void visit_symbols(Elf *elf, Elf_Scn *table, Elf_Scn *numbers, SizeVisitor *visit,
+                          void *context)
+{
+    GElf_Shdr own;
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    Elf32_Word number = 0;
+    Map seen = {0};
+    Elf_Data *symbols = gelf_getshdr(table, &own) ? elf_getdata(table, NULL) : NULL;
+    Elf_Data *extended = numbers ? elf_getdata(numbers, NULL) : NULL;
+    for (int i = 0; symbols && gelf_getsymshndx(symbols, extended, i, &symbol, &number); i++) {
+        if (symbol.st_shndx != SHN_XINDEX)
+            number = symbol.st_shndx < SHN_LORESERVE ? symbol.st_shndx : SHN_UNDEF;
+        const char *name = elf_strptr(elf, own.sh_link, symbol.st_name);
+        const uint64_t place[] = {number, symbol.st_value, GELF_ST_TYPE(symbol.st_info) == STT_TLS};
+        if (!symbol.st_size || !name || !*name || !is_loaded(elf_getscn(elf, number), &header) ||
+            map_find(&seen, MAP_KEY(place)))
+            continue;
+        map_get(&seen, MAP_KEY(place), 1);
+        visit(context, NULL, name, symbol.st_size);
+    }
+    map_release(&seen);
+}
+
+static bool visit_sizes(Elf *elf, SizeVisitor *visit, void *context)
+{
+    size_t names = 0;
+    GElf_Shdr header = {0};
+    Elf_Scn *table = NULL;
+    Elf_Scn *numbers = NULL;
+    if (elf_kind(elf) != ELF_K_ELF || elf_getshdrstrndx(elf, &names) != 0)
+        return false;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const char *name =
+            is_loaded(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (name && header.sh_size)
+            visit(context, name, NULL, header.sh_size);
+        table = header.sh_type == SHT_SYMTAB ? section : table;
+        numbers = header.sh_type == SHT_SYMTAB_SHNDX ? section : numbers;
+    }
+    if (table)
+        visit_symbols(elf, table, numbers, visit, context);
+    return table;
+}
+
+bool code_file_visit_sizes(const char *path, SizeVisitor *visit, void *context)
+{
+    CodeFile file = open_file(path);
+    bool has_table = visit_sizes(file.elf, visit, context);
+    for (Elf *member = NULL; (member = next_member(file, member));)
+        has_table |= visit_sizes(member, visit, context);
+    close_file(file);
+    return has_table;
 }
 
 /* The names last as long as `elf`. Any object may have a weak one, so those are not `only_strong`.
@@ -200,6 +261,12 @@ intmax_t code_file_loaded_bytes(const char *path)
 }
 
 bool code_file_visit_sections(const char *path, SectionVisitor *visit, void *context)
+{
+    (void)path, (void)visit, (void)context;
+    return false;
+}
+
+bool code_file_visit_sizes(const char *path, SizeVisitor *visit, void *context)
 {
     (void)path, (void)visit, (void)context;
     return false;

@@ -16,6 +16,12 @@ typedef void SectionVisitor(void *context, uintmax_t size, Text contents);
 /* Visits each section of a file, or of the members of an archive. False if it holds no ELF. */
 bool code_file_visit_sections(const char *path, SectionVisitor *visit, void *context);
 
+/* A section that would be loaded, or a function or object in one. The other name is NULL. */
+typedef void SizeVisitor(void *context, const char *section, const char *symbol, uintmax_t size);
+/* Visits those of a file, or of the members of an archive. Of several names for the same bytes,
+ * only one is given. False if it has been stripped of its symbols. */
+bool code_file_visit_sizes(const char *path, SizeVisitor *visit, void *context);
+
 /* Adds the names that a file defines to a set. False if it has been stripped of them. */
 bool code_file_list_symbols(const char *path, Map *symbols);
 

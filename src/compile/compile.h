@@ -135,6 +135,9 @@ struct Compiler {
     /* Changes the arguments, which are its words, so that it writes only into `scratch` and
      * reuses no earlier result. Gives why that cannot be done, or NULL. */
     const char *(*redirect)(Compile *compile, const char *scratch);
+    /* Adds a symbol's name as people write it, to an empty buffer. False if it is not of its own
+     * mangling, which may leave anything there. */
+    bool (*demangle)(const char *name, Buffer *out);
 };
 
 void compile_release(Compile *compile);

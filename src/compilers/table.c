@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/pattern.h"
+#include "base/symbol_name.h"
 #include "preload/protocol.h"
 #include "process/child.h"
 #include "process/installed.h"
@@ -42,6 +43,22 @@ void compilers_list_names(Buffer *out, char separator)
     for (size_t row = 0; row < COUNT_OF(compilers); row++)
         for (size_t i = 0; i < PROGRAM_COUNT && compilers[row]->names[i]; i++)
             buffer_format(out, "%s%c", compilers[row]->names[i], separator);
+}
+
+const char *compilers_symbol_family(Arena *arena, const char *name)
+{
+    Buffer whole = {0};
+    Buffer plain = {0};
+    bool is_known = false;
+    buffer_add(&whole, symbol_without_suffix(name));
+    for (size_t i = 0; !is_known && i < COUNT_OF(compilers); i++) {
+        buffer_truncate(&plain, 0);
+        is_known = compilers[i]->demangle && compilers[i]->demangle(whole.bytes, &plain);
+    }
+    const char *family = symbol_family(arena, buffer_string(is_known ? &plain : &whole));
+    buffer_release(&whole);
+    buffer_release(&plain);
+    return family;
 }
 
 void compilers_list_languages(Buffer *out)

@@ -23,6 +23,9 @@ const Compiler *compiler_of_producer(const char *producer);
 /* Adds every name, each followed by `separator`. */
 void compilers_list_names(Buffer *out, char separator);
 
+/* As symbol_family, for a symbol that any of them made. */
+const char *compilers_symbol_family(Arena *arena, const char *name);
+
 /* Adds "c=, c++=, ...", for a message. */
 void compilers_list_languages(Buffer *out);
 /* Splits an option's "LANGUAGE=VALUE". Without a known language, gives NULL and leaves `value`. */

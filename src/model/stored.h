@@ -54,6 +54,8 @@ extern const char *const spread_names[SPREAD_COUNT];
 #define RUN_MARKER "stats-run.json"
 /* Beside the runs of each side of a replay: the name of their pairing. */
 #define REPLAY_MARKER "stats-replay.txt"
+/* In a run: the sections and symbols of what the build delivered. */
+#define SYMBOLS_FILE "stats-symbols.tsv"
 #define RUN_PREFIX "run-"
 /* Below a run, a directory for each compile, which holds this file and what the compiler wrote. */
 #define JOBS_DIRECTORY "stats-jobs"

@@ -140,6 +140,7 @@ bool recording_read(Recording *recording, const char *directory, Error *error)
         return false;
     if (!run)
         return FAIL(error, "%s: no repetition is complete", directory);
+    recording->symbols = arena_format(&recording->arena, "%s/" SYMBOLS_FILE, run);
     Words places = {0};
     run_list_jobs(run, &places, &recording->arena);
     bool ok = places.count || FAIL(error,

@@ -19,6 +19,8 @@ typedef struct {
 
 typedef struct {
     const char *root, *source_bytes, *unread;
+    /* The path of its table of symbols, which may not be there. */
+    const char *symbols;
     VECTOR(Recorded) compiles;
     /* Of all its complete repetitions. */
     VECTOR(Account) accounts;

@@ -115,6 +115,15 @@ static bool mark(const Results *results, const Plan *plan, Side side, RunState s
     return run_marker_write(last_run(results, side), &marker, error);
 }
 
+/* They are the same in every round, so the first has them for all. */
+static bool copy_symbols(Results *results, const Plan *plan, Side side, Error *error)
+{
+    const char *from = plan->recordings[side].symbols;
+    const char *to = arena_format(&results->arena, "%s/" SYMBOLS_FILE, last_run(results, side));
+    return results->runs[side].count > 1 || !file_is_regular(from) || file_copy(from, to) ||
+           FAIL(error, "%s: cannot write: %s", to, strerror(errno));
+}
+
 bool results_begin_round(Results *results, const Plan *plan, Error *error)
 {
     Buffer run = {0};
@@ -124,7 +133,7 @@ bool results_begin_round(Results *results, const Plan *plan, Error *error)
         VECTOR_PUSH(results->runs[side], arena_copy(&results->arena, run.bytes, run.length));
         buffer_add_string(&run, "/" JOBS_DIRECTORY);
         ok = ok && mark(results, plan, side, RUN_UNFINISHED, NULL, error) &&
-             directory_make_afresh(run.bytes, error);
+             directory_make_afresh(run.bytes, error) && copy_symbols(results, plan, side, error);
     }
     buffer_release(&run);
     return ok;

@@ -149,7 +149,7 @@ static bool close_entry(Census *census, Entry *entry, Error *error)
     if (!entry->place || !manifest->has_ended)
         return true;
     manifest->metrics[JOB_METRIC_CODE] =
-        code_size_of(&census->sizes, &census->temporaries, manifest);
+        code_size_of(&census->sizes, &census->temporaries, manifest, &entry->secrets);
     if (!secrets_write_manifest(&entry->secrets, entry->place, manifest, error))
         return false;
     bool has_new_secret = false;
@@ -219,7 +219,8 @@ bool census_take(const EndedRun *run, Tally *tally, Error *error)
     *tally = (Tally){0};
     secrets_add_variables(&census.secrets, (const char *const *)environ);
     read_own_stats(&census);
-    bool ok = count_jobs(&census, error);
+    bool ok = count_jobs(&census, error) &&
+              size_table_write(&census.sizes.delivered.table, run->directory, error);
     tally->reported_time = own_stats_uncaught_time(&census.own_stats);
     tally->source_bytes = census.identities.source_bytes;
     tally->unread = unread_find(run->root, &census.sources, &census.identities.files, run->arena);

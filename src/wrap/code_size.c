@@ -114,16 +114,18 @@ static bool is_delivered(CodeSize *sizes, Temporaries *temporaries, const Manife
            (!last_start || *last_start == manifest->start);
 }
 
-Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const Manifest *manifest)
+Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const Manifest *manifest,
+                    Secrets *secrets)
 {
     Amount total = AMOUNT_ABSENT;
     for (size_t i = 0; i < manifest->products.count; i++) {
         const Product *product = &manifest->products.items[i];
-        if (product->loaded >= 0)
-            total = merge_values(MERGE_SUM, total,
-                                 is_delivered(sizes, temporaries, manifest, product)
-                                     ? product->loaded * AMOUNT_ONE
-                                     : 0);
+        if (product->loaded < 0)
+            continue;
+        bool counts = product->loaded && is_delivered(sizes, temporaries, manifest, product);
+        total = merge_values(MERGE_SUM, total, counts ? product->loaded * AMOUNT_ONE : 0);
+        if (counts)
+            delivered_add(&sizes->delivered, temporaries, product, secrets);
     }
     return total;
 }
@@ -137,4 +139,5 @@ void code_size_release(CodeSize *sizes)
     map_release(&sizes->members);
     map_release(&sizes->last_starts);
     map_release(&sizes->needs);
+    delivered_release(&sizes->delivered);
 }

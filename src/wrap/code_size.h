@@ -3,6 +3,7 @@
 #ifndef WRAP_CODE_SIZE_H
 #define WRAP_CODE_SIZE_H
 
+#include "wrap/delivered.h"
 #include "wrap/temporaries.h"
 
 /* Zeroed is empty. */
@@ -14,13 +15,16 @@ typedef struct {
     /* By the path of a Rust library: those that must be linked wherever it is. */
     Map needs;
     VECTOR(Words *) lists;
+    Delivered delivered;
 } CodeSize;
 
 /* Takes in a job that succeeded, whose inputs have been listed. */
 void code_size_add(CodeSize *sizes, Temporaries *temporaries, Compile *compile,
                    const Manifest *manifest);
-/* Once all have been: what a job adds to the total. Absent if it wrote no file of code. */
-Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const Manifest *manifest);
+/* Once all have been: what a job adds to the total, which goes into `delivered` too. Absent if it
+ * wrote no file of code. */
+Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const Manifest *manifest,
+                    Secrets *secrets);
 void code_size_release(CodeSize *sizes);
 
 #endif

@@ -227,6 +227,22 @@ static const char *redirect(Compile *compile, const char *scratch)
     return NULL;
 }
 
+/* The number that ends a function's name changes with any edit above it. */
+static bool demangle(const char *name, Buffer *out)
+{
+    if (!word_matches(name, "caml[A-Z]*"))
+        return false;
+    const char *stamp = strrchr(name, '_');
+    bool has_stamp = stamp && stamp[1] && !stamp[1 + strspn(stamp + 1, "0123456789")];
+    const char *end = has_stamp ? stamp : name + strlen(name);
+    for (const char *at = name + strlen("caml"); at < end; at++) {
+        bool is_separator = at[0] == '_' && at[1] == '_';
+        buffer_add_char(out, (char)(is_separator || *at == '$' ? '.' : *at));
+        at += is_separator;
+    }
+    return true;
+}
+
 const Compiler ocaml_compiler = {
     .producer = PRODUCER_OCAML,
     .names = {"ocamlopt", "ocamlc"},
@@ -242,4 +258,5 @@ const Compiler ocaml_compiler = {
     .take_line = take_line,
     .find_inputs = find_inputs,
     .redirect = redirect,
+    .demangle = demangle,
 };

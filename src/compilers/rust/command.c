@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compilers/rust/symbol.h"
 #include "compilers/table.h"
 #include "preload/guest.h"
 #include "process/installed.h"
@@ -347,4 +348,5 @@ const Compiler rustc_compiler = {
     .gather = gather,
     .find_inputs = find_inputs,
     .redirect = redirect,
+    .demangle = rust_demangle,
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compilers/swift/symbol.h"
 #include "compilers/table.h"
 #include "preload/protocol.h"
 #include "process/child.h"
@@ -250,4 +251,5 @@ const Compiler swift_compiler = {
     .steady = steady,
     .gather = gather,
     .redirect = redirect,
+    .demangle = swift_demangle,
 };
