@@ -44,7 +44,10 @@ stats_post_SOURCES = src/tools/post.c $(HTTP) \
 	src/post/forge.c src/post/forge.h \
 	src/post/publish.c src/post/publish.h \
 	src/post/search.c src/post/search.h \
-	src/post/target.c src/post/target.h
+	src/post/server.c src/post/server.h \
+	src/post/target.c src/post/target.h \
+	src/post/variable.h \
+	src/post/workflow_run.c src/post/workflow_run.h
 else
 stats_post_SOURCES = src/tools/post_left_out.c
 endif

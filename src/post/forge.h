@@ -10,6 +10,10 @@ typedef enum { FORGE_GITHUB, FORGE_GITLAB, FORGE_COUNT } ForgeId;
 typedef struct {
     const char *name, *title;
     const char *default_url, *url_variable;
+    /* Outside CI these name the server, as they do for the forge's own command-line tool. */
+    const char *host_variables[5];
+    /* Where a server of one's own has its API, and the tokens that are only for such a server. */
+    const char *api_path, *own_server_tokens[3];
     const char *repository_variables[3], *token_variables[3];
     /* Names a file that the job's page shows; NULL if there is no such thing. */
     const char *summary_variable;

@@ -2,50 +2,11 @@
 
 #include <ctype.h>
 #include <limits.h>
-#include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/http.h"
-#include "base/json.h"
-
-/* CI sets a variable that has no value to the empty string. */
-static const char *variable(const char *name)
-{
-    const char *value = name ? getenv(name) : NULL;
-    return value && *value ? value : NULL;
-}
-
-static const char *first_variable(const char *const *names)
-{
-    while (*names && !variable(*names))
-        names++;
-    return variable(*names);
-}
-
-static const Forge *guess_forge(const char *url)
-{
-    if (url && (strstr(url, "/api/v3") || strstr(url, "//api.github.com")))
-        return &forges[FORGE_GITHUB];
-    bool is_gitlab = (url && strstr(url, "/api/v4")) || variable("GITLAB_CI") ||
-                     variable(forges[FORGE_GITLAB].url_variable);
-    return &forges[is_gitlab ? FORGE_GITLAB : FORGE_GITHUB];
-}
-
-static bool read_api_url(Target *target, const char *given, Error *error)
-{
-    const Forge *forge = target->forge;
-    const char *from_ci = variable(forge->url_variable);
-    const char *url = given ? given : from_ci ? from_ci : forge->default_url;
-    const char *origin = given ? "--url" : forge->url_variable;
-    Buffer *api = &target->api_url;
-    /* Not repeated in the message, in case it holds a password. */
-    if (strpbrk(url, "@?#") || !http_resolve(api, NULL, url))
-        return FAIL(error, "%s must be the API's root, such as %s, with no password or query",
-                    origin, forge->default_url);
-    while (string_ends_with(api->bytes, "/"))
-        buffer_truncate(api, api->length - 1);
-    return true;
-}
+#include "post/server.h"
+#include "post/variable.h"
 
 static bool is_name(Text text)
 {
@@ -55,7 +16,7 @@ static bool is_name(Text text)
 
 static bool add_repository(Buffer *out, const Forge *forge, const char *given, Error *error)
 {
-    const char *repository = given ? given : first_variable(forge->repository_variables);
+    const char *repository = given ? given : variable(first_set(forge->repository_variables));
     if (!repository || !*repository)
         return FAIL(error, "which repository? Give --repo, or set %s",
                     forge->repository_variables[0]);
@@ -84,13 +45,11 @@ static unsigned event_number(json_t *event)
     json_t *unused;
     bool found = json_unpack(event, "{s:{s:i}}", "pull_request", "number", &number) == 0 ||
                  json_unpack(event, "{s:{s:o, s:i}}", "issue", "pull_request", &unused, "number",
-                             &number) == 0 ||
-                 json_unpack(event, "{s:{s:[{s:i}!]}}", "workflow_run", "pull_requests", "number",
                              &number) == 0;
     return found && number > 0 ? (unsigned)number : 0;
 }
 
-static bool find_github_number(unsigned *number, Error *error)
+static bool find_github_number(Target *target, unsigned *number, Error *error)
 {
     static const char prefix[] = "refs/pull/";
     const char *ref = variable("GITHUB_REF");
@@ -104,37 +63,54 @@ static bool find_github_number(unsigned *number, Error *error)
     if (!event)
         return false;
     *number = event_number(event);
+    target->run = json_incref(json_object_get(event, "workflow_run"));
     json_decref(event);
-    return *number || FAIL(error, "which pull request? Give --pr, or run on a pull_request event");
+    return *number || target->run ||
+           FAIL(error, "which pull request? Give --pr, or run on a pull_request event");
 }
 
-static bool find_number(const Forge *forge, unsigned *number, Error *error)
+/* A branch's pipeline has a list of PROJECT!NUMBER, where the project is the one aimed at. */
+static bool find_gitlab_number(unsigned *number, Buffer *project, Error *error)
 {
-    if (forge == &forges[FORGE_GITHUB])
-        return find_github_number(number, error);
-    const char *text = variable("CI_MERGE_REQUEST_IID");
-    if (!text)
-        return FAIL(error, "which merge request? Give --pr, or run in a merge request pipeline");
-    return text_to_unsigned(text_of(text), 1, INT_MAX, number) ||
-           FAIL(error, "CI_MERGE_REQUEST_IID is '%s', which is not a number", text);
+    const char *name =
+        first_set((const char *[]){"CI_MERGE_REQUEST_IID", "CI_OPEN_MERGE_REQUESTS", NULL});
+    if (!name)
+        return FAIL(error, "which merge request? Give --pr, or run in a merge request's pipeline");
+    const char *text = variable(name);
+    const char *mark = strchr(text, '!');
+    if (strchr(text, ','))
+        return FAIL(error, "which merge request of %s? Give --pr", text);
+    if (mark)
+        buffer_add(project, (Text){text, (size_t)(mark - text)});
+    return text_to_unsigned(text_of(mark ? mark + 1 : text), 1, INT_MAX, number) ||
+           FAIL(error, "%s is '%s', which is not a number", name, text);
+}
+
+void target_aim(Target *target, unsigned number)
+{
+    const Forge *forge = target->forge;
+    buffer_add_string(&target->comments_url, target->api_url.bytes);
+    buffer_format(&target->comments_url, forge->comments_path, target->repository.bytes, number);
+    buffer_add_string(&target->comment_url, target->api_url.bytes);
+    buffer_format(&target->comment_url, forge->comment_path, target->repository.bytes, number);
 }
 
 bool target_locate(Target *target, const TargetOptions *options, Error *error)
 {
-    const Forge *forge = options->forge ? options->forge : guess_forge(options->url);
-    *target = (Target){.forge = forge};
-    Buffer repository = {0};
+    *target = (Target){0};
+    if (!server_choose(target, options, error))
+        return false;
+    const Forge *forge = target->forge;
+    Buffer project = {0};
     unsigned number = options->number;
-    bool ok = read_api_url(target, options->url, error) &&
-              add_repository(&repository, forge, options->repository, error) &&
-              (number || find_number(forge, &number, error));
-    if (ok) {
-        buffer_add_string(&target->comments_url, target->api_url.bytes);
-        buffer_format(&target->comments_url, forge->comments_path, repository.bytes, number);
-        buffer_add_string(&target->comment_url, target->api_url.bytes);
-        buffer_format(&target->comment_url, forge->comment_path, repository.bytes, number);
-    }
-    buffer_release(&repository);
+    bool is_github = forge == &forges[FORGE_GITHUB];
+    bool ok = (number || is_github || find_gitlab_number(&number, &project, error)) &&
+              add_repository(&target->repository, forge,
+                             options->repository ? options->repository : project.bytes, error) &&
+              (number || find_github_number(target, &number, error));
+    if (ok && number)
+        target_aim(target, number);
+    buffer_release(&project);
     return ok;
 }
 
@@ -160,17 +136,18 @@ bool target_read_token(Target *target, const TargetOptions *options, Error *erro
         source_release(&source);
         return ok;
     }
-    const char *const chosen[] = {options->token_variable, NULL};
-    const char *const *name = *chosen ? chosen : target->forge->token_variables;
-    while (name[1] && !variable(*name))
-        name++;
-    const char *token = variable(*name);
-    if (token)
-        return take_token(target, text_of(token), *name, error);
+    const Forge *forge = target->forge;
+    const char *name = options->token_variable;
+    if (!name && target->is_own_server)
+        name = first_set(forge->own_server_tokens);
+    name = name ? name : first_set(forge->token_variables);
+    if (variable(name))
+        return take_token(target, text_of(variable(name)), name, error);
     /* Not named, in case the user gave the token itself. */
-    if (*chosen)
+    if (name)
         return FAIL(error, "no token: the variable that --token-env names is not set");
-    return FAIL(error, "no token: set %s, or give --token-file%s", *name,
+    return FAIL(error, "no token: set %s, or give --token-file%s",
+                forge->token_variables[forge->token_variables[1] != NULL],
                 variable("CI_JOB_TOKEN") ? "; CI_JOB_TOKEN cannot write comments" : "");
 }
 
@@ -181,7 +158,9 @@ const char *target_summary_path(const Target *target)
 
 void target_release(Target *target)
 {
+    json_decref(target->run);
     buffer_release(&target->api_url);
+    buffer_release(&target->repository);
     buffer_release(&target->comments_url);
     buffer_release(&target->comment_url);
     buffer_release(&target->token);

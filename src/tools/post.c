@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "cli/program.h"
 #include "post/publish.h"
+#include "post/workflow_run.h"
 
 enum { MOST_RETRIES = 100 };
 
@@ -110,10 +111,25 @@ static bool rehearse(const Target *target, const Draft *draft, Error *error)
     Output output;
     if (!output_open(&output, NULL, error))
         return false;
-    message_print("would post %zu bytes to %s at %s", draft->body.length, target->forge->title,
-                  target->comments_url.bytes);
+    message_print("would post %zu bytes to %s at %s%s", draft->body.length, target->forge->title,
+                  target->run ? target->api_url.bytes : target->comments_url.bytes,
+                  target->run ? ", on the pull request that has the run's head commit" : "");
     fprintf(output.stream, "%s\n", draft->body.bytes);
     return output_commit(&output, error);
+}
+
+static bool post(Target *target, Client *client, const Draft *draft, const char *author,
+                 Error *error)
+{
+    if (target->run) {
+        unsigned number;
+        if (!workflow_run_find_pull_request(client, &number, error))
+            return false;
+        if (!number)
+            return true;
+        target_aim(target, number);
+    }
+    return publish(client, draft, author, error);
 }
 
 static int run(CommandLine *line)
@@ -132,7 +148,7 @@ static int run(CommandLine *line)
         ok = rehearse(&target, &draft, error);
     else if (ok)
         ok = target_read_token(&target, &chosen, error) &&
-             publish(&client, &draft, option_text(&given[OPTION_AUTHOR]), error);
+             post(&target, &client, &draft, option_text(&given[OPTION_AUTHOR]), error);
     client_release(&client);
     draft_release(&draft);
     target_release(&target);
@@ -147,7 +163,7 @@ int main(int argc, char **argv)
                     "Post FILE, or standard input, on a pull request, or update the comment that\n"
                     "was posted before. In GitHub Actions and GitLab CI only a token is needed,\n"
                     "in GITHUB_TOKEN or GITLAB_TOKEN.\n",
-        .statuses = "Exit status: 0 posted, or written to the step summary; 2 trouble.\n",
+        .statuses = "Exit status: 0 posted, written to the step summary, or outdated; 2 trouble.\n",
         .options = options,
         .option_count = OPTION_COUNT,
         .run = run,

@@ -365,17 +365,13 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
     said "https://api.github.com/repos/a/b/issues/12/comments"
     variables=(GITHUB_REPOSITORY=a/b GITHUB_REF=refs/heads/main GITHUB_EVENT_PATH=event
         GITHUB_API_URL=https://git.example/api/v3)
-    for event in '"pull_request": {"number": 3}' '"issue": {"number": 3, "pull_request": {}}' \
-        '"workflow_run": {"pull_requests": [{"id": 8, "number": 3}]}'; do
+    for event in '"pull_request": {"number": 3}' '"issue": {"number": 3, "pull_request": {}}'; do
         echo "{$event}" >event
         expect 0 rehearse
         said "https://git.example/api/v3/repos/a/b/issues/3/comments"
     done
-    for event in '"issue": {"number": 3}' '"workflow_run": {"pull_requests": []}' \
-        '"workflow_run": {"pull_requests": [{"number": 3}, {"number": 4}]}'; do
-        echo "{$event}" >event
-        refuses "which pull request?" rehearse
-    done
+    echo '{"issue": {"number": 3}}' >event
+    refuses "which pull request?" rehearse
     expect 0 rehearse --pr 5 --repo 'c/d?x'
     said "/repos/c/d%3Fx/issues/5/comments"
     for repository in a a/ a/b/c ../b; do
@@ -393,9 +389,93 @@ ours_is() { stored_are "github-actions[bot]: $marker|$1"; }
     variables+=(CI_MERGE_REQUEST_PROJECT_ID=2 CI_MERGE_REQUEST_IID=3)
     expect 0 rehearse
     said "GitLab at https://git.example/api/v4/projects/2/merge_requests/3/notes"
+    variables=(GITLAB_CI=true CI_PROJECT_ID=1 'CI_OPEN_MERGE_REQUESTS=up/stream!12')
+    expect 0 rehearse
+    said "/projects/up%2Fstream/merge_requests/12/notes"
+    variables+=('CI_OPEN_MERGE_REQUESTS=a/b!12,a/b!13')
+    refuses "which merge request of a/b!12,a/b!13? Give --pr" rehearse
     variables=()
     for repository in a/b a%2Fb; do
         expect 0 rehearse --forge gitlab --repo $repository --pr 4
         said "https://gitlab.com/api/v4/projects/a%2Fb/merge_requests/4/notes"
     done
+}
+
+@test "outside CI, the variables of gh and glab name the server" {
+    needs_library libcurl
+    echo text >comment.md
+    while read -r setting root; do
+        variables=("$setting")
+        expect 0 rehearse --repo a/b --pr 1
+        said " at $root/"
+    done <<'END'
+GH_HOST=git.example https://git.example/api/v3/repos
+GH_HOST=http://git.example:8080/ http://git.example:8080/api/v3/repos
+GH_HOST=git.example/api/v3 https://git.example/api/v3/repos
+GH_HOST=GitHub.com https://api.GitHub.com/repos
+GH_HOST=acme.ghe.com https://api.acme.ghe.com/repos
+GH_HOST=github.com.example https://github.com.example/api/v3/repos
+GITLAB_HOST=git.example https://git.example/api/v4/projects
+GITLAB_HOST=https://git.example:8443/gitlab/ https://git.example:8443/gitlab/api/v4/projects
+GITLAB_URI=git.example https://git.example/api/v4/projects
+GL_HOST=git.example https://git.example/api/v4/projects
+GITLAB_API_HOST=git.example https://git.example/api/v4/projects
+END
+    for host in ' ' / me:secret@git.example ssh://git.example 'a b'; do
+        variables=("GITLAB_HOST=$host")
+        refuses "GITLAB_HOST must be a host's name or URL" rehearse --repo a/b --pr 1
+        [[ $stderr != *secret* ]]
+    done
+    variables=(GH_HOST=git.example GITLAB_HOST=lab.example)
+    expect 0 rehearse --repo a/b --pr 1 --forge gitlab
+    said https://lab.example/api/v4/
+    expect 0 rehearse --repo a/b --pr 1 --url https://other.example
+    said https://other.example/repos/
+    refuses "both GH_HOST and GITLAB_HOST are set, so give --forge" \
+        rehearse --repo a/b --pr 1 --token-file token
+    variables+=(GITHUB_API_URL=https://ci.example/api/v3)
+    expect 0 rehearse --repo a/b --pr 1
+    said https://ci.example/api/v3/
+}
+
+@test "a server of one's own gets its own token, which no other server does" {
+    begin
+    variables=(GH_TOKEN=public GH_ENTERPRISE_TOKEN=user-secret)
+    expect 0 isolated GH_HOST="$url" stats-post --repo acme/widget --pr 7 comment.md
+    stored_are "maintainer: $marker|first"
+    variables=(GH_ENTERPRISE_TOKEN=user-secret)
+    refuses "no token" isolated GITHUB_API_URL="$url" stats-post --repo acme/widget --pr 7 comment.md
+    echo second >comment.md
+    expect 0 isolated GITLAB_HOST="$url" GITLAB_TOKEN=user-secret stats-post --repo 42 --pr 7 comment.md
+    stored_are "maintainer: $marker|second"
+}
+
+@test "a workflow run's pull request is the open one that has its head commit" {
+    begin
+    pull() { printf '{"number": %s, "repository": "%s", "branch": "%s", "commit": "%s"%s}\n' "$@"; }
+    variables=(GITHUB_API_URL="$url" GITHUB_REPOSITORY=acme/widget GITHUB_REF=refs/heads/main
+        GITHUB_EVENT_PATH=event GITHUB_TOKEN=workflow-secret)
+    # The event's own list may name pull requests that others opened against the fork.
+    echo '{"workflow_run": {"head_sha": "c2", "head_branch": "a&b#é", "pull_requests": [{"number": 3}],
+        "head_repository": {"full_name": "fork/widget"}}}' >event
+    {
+        pull 3 other/widget 'a&b#é' c2
+        pull 4 fork/second 'a&b#é' c2
+        pull 5 fork/widget 'a&b#é' c2 ', "state": "closed"'
+        pull 6 fork/widget 'a&b#é' c3
+    } >forge/pulls
+    expect 0 isolated stats-post --dry-run comment.md
+    said "the pull request that has the run's head commit"
+    expect 0 isolated stats-post comment.md
+    said "no open pull request still has the head c2, so nothing was posted"
+    requests_are GET
+    pull 7 fork/widget 'a&b#é' c2 >>forge/pulls
+    expect 0 isolated stats-post comment.md
+    ours_is first
+    pull 8 fork/widget 'a&b#é' c2 >>forge/pulls
+    refuses "pull requests 7 and 8 both have the head c2" isolated stats-post comment.md
+    fault GET '"status": 200, "body": {}'
+    refuses "not a list of pull requests" isolated stats-post comment.md
+    echo '{"workflow_run": {"head_sha": "c2", "head_repository": null}}' >event
+    refuses "the workflow run has no head branch" isolated stats-post comment.md
 }

@@ -11,7 +11,7 @@ setup() {
     # A sanitizer's report must not pass for the status of a regression.
     export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
     # Neither the make nor the CI job that runs the tests may reach the builds and posts in them.
-    unset MAKEFLAGS MFLAGS MAKELEVEL GH_TOKEN "${!GITHUB_@}" "${!GITLAB_@}" "${!CI_@}"
+    unset MAKEFLAGS MFLAGS MAKELEVEL GL_HOST "${!GH_@}" "${!GITHUB_@}" "${!GITLAB_@}" "${!CI_@}"
     export XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
     mkdir "$BATS_TEST_TMPDIR/work" "$XDG_STATE_HOME"
     cd "$BATS_TEST_TMPDIR/work" || return

@@ -6,6 +6,7 @@ It writes its port to DIRECTORY/port and appends each request to DIRECTORY/reque
 may edit these files between requests; each has one JSON object a line:
 
 comments  what is stored: id, author, body, and perhaps system
+pulls     the pull requests: number, state, and the head's repository, branch and commit
 faults    each spoils one request that starts with `on`: `status`, `headers` and `body` replace
           the reply, and without a status there is none; `acts` does the work first; `sleep`
           delays the reply; `hidden_for` keeps the new comment out of so many listings
@@ -30,6 +31,7 @@ ROUTES = [("GET", GITHUB + "7/comments", "list"), ("GET", NOTES, "list"),
           ("PATCH", GITHUB + r"comments/(\d+)", "store"), ("PUT", NOTES + r"/(\d+)", "store"),
           ("DELETE", GITHUB + r"comments/(\d+)", "delete"),
           ("DELETE", NOTES + r"/(\d+)", "delete"),
+          ("GET", "(?:/api/v3)?/repos/acme/widget/pulls", "list_pulls"),
           ("GET", "(?:/api/v[34])?/user", "identify")]
 
 
@@ -80,6 +82,15 @@ class Forge(BaseHTTPRequestHandler):
                  if 1 <= number <= last and number != page]
         return (200, {"Link": ", ".join(links)} if links else {},
                 [self.show(c) for c in listed[(page - 1) * size:page * size]])
+
+    def list_pulls(self):
+        query = parse_qs(urlsplit(self.path).query)
+        return 200, {}, [
+            {"number": pull["number"],
+             "head": {"sha": pull["commit"], "repo": {"full_name": pull["repository"]}}}
+            for pull in load("pulls")
+            if query.get("state", ["open"]) == [pull.get("state", "open")]
+            and query["head"] == [f"{pull['repository'].split('/')[0]}:{pull['branch']}"]]
 
     def store(self, number=None):
         if self.token == "fork-secret":
@@ -155,7 +166,7 @@ class Forge(BaseHTTPRequestHandler):
 
 
 def main():
-    for name in "comments", "faults", "requests", "quick-actions":
+    for name in "comments", "pulls", "faults", "requests", "quick-actions":
         (HOME / name).touch()
     server = ThreadingHTTPServer(("127.0.0.1", 0), Forge)
     log("port", server.server_port)
