@@ -192,6 +192,8 @@ static bool judge(Judging *judging, Comparison *comparison, Error *error)
     VECTOR_SORT(comparison->overall, finding_order);
     settings_compare(judging->sides, comparison);
     comparison_sort_caveats(comparison);
+    comparison->lacks_new_work =
+        comparison->is_partial && judging->match.shortfalls[NEW].lacks_jobs;
     bool ok = judge_unseen(judging->sides, judging->thresholds, comparison, error);
     comparison->verdict = outcome_of(comparison, false);
     comparison->gated_verdict = outcome_of(comparison, true);

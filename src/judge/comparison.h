@@ -135,12 +135,16 @@ typedef struct {
     const char *unit_noun;
     /* Some work was left out, so that "no change" and "improvement" cannot be claimed. */
     bool is_partial;
+    /* Part of that is work that the new build should have and lacks. */
+    bool lacks_new_work;
     bool has_new_failure;
     /* Stacks and entities would say more about the changes, though not alter any verdict. */
     bool wants_details;
     Verdict verdict;
     /* As `verdict`, from only what may decide the exit status. */
     Verdict gated_verdict;
+    /* It would fail, but for the costs that trailers accept. */
+    bool is_accepted;
     Arena arena;
 } Comparison;
 
@@ -171,6 +175,7 @@ typedef struct {
     const Link *links;
     size_t link_count;
     size_t max_bytes;
+    const struct Acceptance *acceptance; /* NULL unless trailers were looked for */
 } Report;
 
 static inline bool keys_are_pass(const Keys *keys)

@@ -5,6 +5,7 @@
 #include "pr/directory.h"
 #include "pr/git.h"
 #include "pr/measure.h"
+#include "pr/trailers.h"
 #include "process/signals.h"
 
 typedef struct {
@@ -63,6 +64,13 @@ static bool check_options(Check *check)
            measure_check_options(&check->bench, &request->configs.items[0], &check->error);
 }
 
+static bool add_trailers(Check *check)
+{
+    const char *path = directory_file(&check->directory, TRAILERS_FILE);
+    words_add_all(&check->pairs, (const char *[]){"--accept-from", path, NULL});
+    return trailers_collect(check->bench.commits, path, &check->runner, &check->error);
+}
+
 /* An earlier run's measurements go last, when nothing is left to refuse. */
 static bool set_up(Check *check)
 {
@@ -81,7 +89,8 @@ static bool set_up(Check *check)
     if (!siblings_find(&bench->siblings, &runner->arena, error) || !check_options(check) ||
         !(request->replaces || directory_check_unused(directory, error)) ||
         !repository_find(&bench->repository, runner, error) ||
-        !revisions_resolve(&request->revisions, bench->commits, runner, error))
+        !revisions_resolve(&request->revisions, bench->commits, runner, error) ||
+        !add_trailers(check))
         return false;
     git_forget_repository(runner);
     return workspace_open(&check->workspace, directory_file(directory, WORKSPACE_RECORD),

@@ -47,6 +47,7 @@ static const char *default_target(Runner *runner)
         const char *variable, *prefix;
     } from_ci[] = {{"CI_MERGE_REQUEST_TARGET_BRANCH_SHA", ""},
                    {"CI_MERGE_REQUEST_DIFF_BASE_SHA", ""},
+                   {"CI_DEFAULT_BRANCH", "origin/"},
                    {"GITHUB_BASE_REF", "origin/"}};
     static const char *const usual[] = {"origin/HEAD", "origin/main", "origin/master", "main",
                                         "master"};

@@ -8,6 +8,7 @@
 #include "base/output.h"
 #include "cli/tool.h"
 #include "explain/cause.h"
+#include "judge/accept.h"
 #include "model/stored.h"
 #include "write/report.h"
 
@@ -43,6 +44,7 @@ enum {
     OPTION_GROWTH,
     OPTION_GATE,
     OPTION_FAIL_ON,
+    OPTION_ACCEPT_FROM,
     OPTION_DIVIDE_BY,
     OPTION_MAX_BYTES,
     OPTION_LINK,
@@ -81,6 +83,9 @@ static const Option options[OPTION_COUNT] = {
                         .argument = "VERDICT",
                         .help = "exit with 1 from: ",
                         .choices = CHOICES(failure_levels)},
+    [OPTION_ACCEPT_FROM] = {.name = "accept-from",
+                            .argument = "FILE",
+                            .help = "pass the costs that this git log accepts with " TRAILER_KEY},
     [OPTION_DIVIDE_BY] = {.name = "divide-by",
                           .argument = "N",
                           .help = "N repetitions were written into each directory"},
@@ -124,7 +129,7 @@ static bool check_operands(Invocation *invocation)
     size_t count = invocation->operand_count;
     const Given *baselines = &invocation->own[OPTION_BASELINE];
     Error *error = &invocation->error;
-    size_t piped = 0;
+    size_t piped = string_order(option_text(&invocation->own[OPTION_ACCEPT_FROM]), "-") == 0;
     for (size_t i = 0; i < count; i++)
         piped += string_is(invocation->operands[i], "-");
     for (size_t i = 0; i < baselines->values.count; i++)
@@ -143,6 +148,8 @@ typedef struct {
     unsigned max_bytes;
     VECTOR(Link) links;
     VECTOR(Comparison) comparisons;
+    Trailers trailers;
+    Acceptance acceptance;
     Arena arena;
 } Request;
 
@@ -165,6 +172,16 @@ static bool read_links(Request *request)
     return true;
 }
 
+static bool read_trailers(Request *request)
+{
+    Invocation *invocation = request->invocation;
+    const char *path = option_text(&invocation->own[OPTION_ACCEPT_FROM]);
+    const FailureLevel *level = option_choice(&invocation->own[OPTION_FAIL_ON]);
+    request->acceptance = (Acceptance){.ceilings = path ? request->trailers.ceilings : NULL,
+                                       .failing = level->mildest};
+    return !path || trailers_read(&request->trailers, path, &invocation->error);
+}
+
 static bool read_request(Request *request)
 {
     Invocation *invocation = request->invocation;
@@ -176,7 +193,7 @@ static bool read_request(Request *request)
     return check_operands(invocation) && read_thresholds(own, &asked->thresholds, error) &&
            option_number(&own[OPTION_DIVIDE_BY], 1, MOST_RUNS, &asked->divide_by, error) &&
            option_number(&own[OPTION_MAX_BYTES], 1, INT_MAX, &request->max_bytes, error) &&
-           read_links(request) &&
+           read_links(request) && read_trailers(request) &&
            invocation_patterns(invocation, &own[OPTION_GATE], &invocation->policy.gates) &&
            invocation_keys(invocation, &own[OPTION_BY], &asked->keys) &&
            (!keys_have(&asked->keys, KEY_RUN) ||
@@ -262,6 +279,8 @@ static bool add_comparison(Request *request, const char *old_path, Input *new, c
                            &comparison);
     if (ok && comparison.wants_details && !request->options.has_details)
         ok = compare_once(request, &old, new, true, &comparison);
+    if (ok && request->acceptance.ceilings)
+        accept_costs(&request->acceptance, &comparison);
     comparison.label = label;
     VECTOR_PUSH(request->comparisons, comparison);
     release_input(&old);
@@ -336,9 +355,13 @@ static int run(Invocation *invocation)
          ok && !invocation->only_checks && pair < invocation->operand_count / SIDE_COUNT; pair++)
         ok = compare_pair(&request, pair);
 
-    Report report = {request.comparisons.items,  request.comparisons.count,
-                     request.options.thresholds, request.links.items,
-                     request.links.count,        request.max_bytes};
+    Report report = {request.comparisons.items,
+                     request.comparisons.count,
+                     request.options.thresholds,
+                     request.links.items,
+                     request.links.count,
+                     request.max_bytes,
+                     request.acceptance.ceilings ? &request.acceptance : NULL};
     int status = !ok                       ? STATUS_TROUBLE
                  : invocation->only_checks ? STATUS_OK
                                            : write_report(invocation, &report);
@@ -346,6 +369,7 @@ static int run(Invocation *invocation)
         comparison_release(&request.comparisons.items[i]);
     free(request.comparisons.items);
     free(request.links.items);
+    trailers_release(&request.trailers);
     arena_release(&request.arena);
     return status;
 }

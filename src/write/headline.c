@@ -276,8 +276,10 @@ static void add_failure(Page *page, const Comparison *comparison)
     buffer_add_string(&page->text, others ? " fail to compile" : " fails to compile");
 }
 
-static const char *gate_remark(Verdict verdict, Verdict gated)
+static const char *gate_remark(Verdict verdict, Verdict gated, bool is_accepted)
 {
+    if (is_accepted)
+        return " accepted";
     return verdict == VERDICT_REGRESSION && gated != verdict ? " outside the gate" : "";
 }
 
@@ -297,7 +299,7 @@ void headline_of_comparison(Page *page, const Comparison *comparison)
 
     buffer_format(&page->text, "%s%s%s%s", verdict_words[verdict],
                   comparison->unseen.matters && verdict < VERDICT_INCONCLUSIVE ? MEASURED_PART : "",
-                  gate_remark(verdict, comparison->gated_verdict),
+                  gate_remark(verdict, comparison->gated_verdict, comparison->is_accepted),
                   verdict == VERDICT_NO_CHANGE ? "" : ": ");
     if (comparison->has_new_failure)
         add_failure(page, comparison);
@@ -319,11 +321,15 @@ void headline_of_report(Page *page, const Report *report)
     Verdict verdict = report_verdict(report);
     size_t count = 0;
     bool is_partial = false;
+    bool is_accepted = true;
     for (size_t i = 0; i < report->count; i++) {
+        is_accepted &=
+            report->comparisons[i].verdict != verdict || report->comparisons[i].is_accepted;
         count += report->comparisons[i].verdict == verdict;
         is_partial |= report->comparisons[i].unseen.matters && verdict < VERDICT_INCONCLUSIVE;
     }
     buffer_format(&page->text, "%s%s%s in %zu of %zu configurations", verdict_words[verdict],
                   is_partial ? MEASURED_PART : "",
-                  gate_remark(verdict, report_gated_verdict(report)), count, report->count);
+                  gate_remark(verdict, report_gated_verdict(report), is_accepted), count,
+                  report->count);
 }

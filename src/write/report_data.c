@@ -221,6 +221,7 @@ static void put_comparison(List *list, const Comparison *comparison)
         put_json_account(out, side, &comparison->unseen.accounts[side]);
     put_json_flag(out, "measured_part_only", comparison->unseen.matters);
     put_json_flag(out, "unseen_regressed", comparison->unseen.has_risen);
+    put_json_flag(out, "accepted", comparison->is_accepted);
     const Difference *difference = &comparison->difference;
     double source_percent;
     bool knows_source = difference_source_percent(difference, &source_percent);

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "write/acceptance.h"
 #include "write/coverage.h"
 #include "write/headline.h"
 #include "write/report.h"
@@ -141,7 +142,11 @@ static Draft draft_of(const Report *report, bool is_markdown, size_t limit, bool
     else
         headline_of_comparison(&layout.page, report->comparisons);
     page_heading(&layout.page, 3);
+    if (layout_room(&layout, TIER_CONTENTS, 1))
+        acceptance_put_ceilings(&layout.page, report);
     (report->count > 1 ? put_parts : put_single)(&layout, report);
+    if (layout_room(&layout, TIER_METHOD, 1))
+        acceptance_put_offer(&layout.page, report);
     put_remainder(&layout.page, has_note ? layout.dropped : 0, "rows did not fit");
     page_release(&layout.page);
     memory_check(fclose(out) == 0 ? draft.bytes : NULL);
