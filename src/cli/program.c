@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/output.h"
+#include "compilers/list.h"
 
 enum { ABOUT_HELP, ABOUT_VERSION, ABOUT_COUNT };
 
@@ -54,6 +55,7 @@ static int run_program(const Program *program, CommandLine *line, const OptionGr
 int program_main(const Program *program, int argc, char **argv)
 {
     message_set_tool(program->name);
+    compilers_init();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     Given about[ABOUT_COUNT] = {0};
     size_t own = program->option_count;

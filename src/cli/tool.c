@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "cli/program.h"
+#include "compilers/list.h"
 #include "store/rules.h"
 
 enum { MOST_THREADS = 1024 };
@@ -129,6 +130,7 @@ static int run_tool(const Tool *tool, Invocation *invocation, const OptionGroup 
 int tool_main(const Tool *tool, int argc, char **argv)
 {
     message_set_tool(tool->name);
+    compilers_init();
     static char output_buffer[64 * 1024];
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);

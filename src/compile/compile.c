@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "compilers/table.h"
+#include "compile/ask.h"
+#include "compile/table.h"
 #include "process/child.h"
 
 /* As many as gcc takes. */
@@ -49,7 +50,7 @@ void compile_from_manifest(Compile *compile, const Manifest *manifest, const cha
                          .interpreter = words_copy(&manifest->interpreter),
                          .place = place,
                          .secrets = secrets,
-                         .is_oxcaml = string_is(manifest->producer, PRODUCER_OXCAML)};
+                         .producer = manifest->producer};
     compile_set_version(compile, manifest->settings[SETTING_COMPILER]);
     if (compile->arguments.count)
         compile_parse(compile);

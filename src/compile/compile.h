@@ -1,4 +1,4 @@
-/* One run of a compiler, and what we must know of a compiler to measure and replay it. */
+/* One run of a compiler. */
 #ifndef COMPILE_COMPILE_H
 #define COMPILE_COMPILE_H
 
@@ -23,6 +23,8 @@ typedef struct Compiler Compiler;
 
 typedef struct {
     const Compiler *compiler;
+    /* Of its stats, where that is not the compiler's first; otherwise NULL. */
+    const char *producer;
     /* "clang 19.1.7", the first number of that, and all that the compiler said of itself. */
     const char *version, *banner;
     unsigned major;
@@ -53,8 +55,10 @@ typedef struct {
         const char *directory;
         unsigned kinds;
     } cc;
+    /* Whatever else its compiler's `parse` found, in the arena. */
+    const void *own;
 
-    /* The compile's own directory, and clang's granularity in microseconds or NULL. */
+    /* The compile's own directory, and a trace's granularity in microseconds or NULL. */
     const char *place, *granularity;
     /* The directory of VARIABLE_SHARED; NULL in a replay. */
     const char *shared;
@@ -62,8 +66,8 @@ typedef struct {
     bool is_replay;
     /* Once redirected, it writes code of another size, as it has its output's path in it. */
     bool may_build_otherwise;
-    /* The user has said that this OCaml is OxCaml. */
-    bool is_oxcaml;
+    /* The user asked for its report in a way that --jobs-only does not undo. */
+    bool must_report;
     /* As a manifest has them. */
     const char *instrumentation, *clock, *race, *note;
     bool owes_stats;
@@ -85,60 +89,6 @@ typedef struct {
 
     Arena arena;
 } Compile;
-
-typedef enum {
-    LINE_OUTPUT,
-    LINE_REPORT,
-    /* It is whatever the next line is. */
-    LINE_UNDECIDED,
-} LineKind;
-
-/* A compiler may have two programs, such as gcc and g++. */
-enum { PROGRAM_COUNT = 2 };
-
-struct Compiler {
-    const char *producer;
-    const char *names[PROGRAM_COUNT];
-    /* For each name, what --flags and --compiler call its language. */
-    const char *languages[PROGRAM_COUNT];
-    /* Patterns of the variables that affect it, which are all that is kept of its environment. */
-    const char *variables;
-    /* Patterns of the files that it reads from the interface directories. */
-    const char *interface_files;
-    /* Its files work with no other version's, so even its queries go to a swapped compiler. */
-    bool swaps_queries;
-    /* Its passes' clock can be made to read CPU time, since it has no timed waits to upset. */
-    bool takes_cpu_clock;
-    /* It takes -MD and -MF. */
-    bool lists_headers;
-
-    /* The arguments that make it describe itself, each for one run. */
-    const char *queries[2];
-    /* Finds its version number in the answer, in the first group. */
-    const char *version_pattern;
-
-    /* Fills `words` from the arguments, and says what they mean. */
-    void (*parse)(Compile *compile);
-    /* Makes it report into its place. This and the rest may be NULL. */
-    void (*instrument)(Compile *compile);
-    /* Spares it the work that falls to whichever compile finds a cache cold. */
-    void (*steady)(Compile *compile);
-    /* With a report_name: sorts a line of its output, without the newline. `state` is 0 at a
-     * stream's start. */
-    LineKind (*take_line)(const Compile *compile, const char *line, int *state);
-    /* Brings into the place what it wrote elsewhere, however it ended. */
-    void (*gather)(Compile *compile);
-    /* Adds to the inputs, which hold the sources, what they refer to and its own list would lack,
-     * and says whether that is all.
-     */
-    void (*find_inputs)(Compile *compile, bool has_list);
-    /* Changes the arguments, which are its words, so that it writes only into `scratch` and
-     * reuses no earlier result. Gives why that cannot be done, or NULL. */
-    const char *(*redirect)(Compile *compile, const char *scratch);
-    /* Adds a symbol's name as people write it, to an empty buffer. False if it is not of its own
-     * mangling, which may leave anything there. */
-    bool (*demangle)(const char *name, Buffer *out);
-};
 
 void compile_release(Compile *compile);
 /* Parses the arguments, afresh if they have changed. */

@@ -90,9 +90,10 @@ static Change *change_for(const Attribution *attribution, const Measure *measure
 /* The change in CPU time that user or system time is a part of, or NULL. */
 static Change *sum_for(const Attribution *attribution, const Measure *measure, const char *pass)
 {
-    Change *sum = measure_is_split(measure)
-                      ? find_change(attribution, pass, text_of("cpu"), measure->unit)
-                      : NULL;
+    Change *sum =
+        measure_is_split(measure)
+            ? find_change(attribution, pass, text_of(metric_name(KIND_CPU)), measure->unit)
+            : NULL;
     return sum && sum->row->is_sum ? sum : NULL;
 }
 

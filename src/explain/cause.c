@@ -351,7 +351,7 @@ static double increase_to_divide(const Findings *findings, const Finding *target
     double increase = finding_increase(target, 0);
     for (size_t i = 0; i < findings->count && finding_is_whole(&findings->items[i]); i++) {
         const Finding *row = &findings->items[i];
-        if (target->measure->unit == UNIT_SECONDS && string_is(row->measure->metric, "time") &&
+        if (target->measure->unit == UNIT_SECONDS && row->measure->traits.kind == KIND_TIME &&
             row->evidence.basis == BASIS_SINGLE_RUN && target->evidence.basis == BASIS_TEST)
             increase = fmax(increase, finding_increase(row, 0));
     }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compilers/swift/phases.h"
 #include "model/profile.h"
 
 enum {
@@ -43,12 +42,20 @@ static int size_order(const void *left, const void *right)
     return order ? order : strcmp(pass_of(a), pass_of(b));
 }
 
-/* Swift's phases overlap, so their sizes do not give their order. Their table does. */
+/* Phases overlap, so their sizes do not give their order. Their numbers do. */
 static size_t outwardness(const Branch *branch)
 {
-    if (branch->phase < PHASE_COUNT)
-        return PHASE_COUNT - branch->phase;
-    return is_enclosing(branch) ? PHASE_COUNT + 1 : 0;
+    if (branch->phases)
+        return branch->phases->count - branch->phase;
+    return is_enclosing(branch) ? SIZE_MAX : 0;
+}
+
+static Branch branch_of(Finding *row)
+{
+    const Phases *phases = catalogue_phases(row->names[KEY_PASS]);
+    return (Branch){.total = row,
+                    .phases = phases,
+                    .phase = phases ? phases->number_of(row->names[KEY_PASS]) : 0};
 }
 
 static int inner_first(const void *left, const void *right)
@@ -77,9 +84,7 @@ static void gather(Breakdown *breakdown, const FindingList *rows, const Measure 
 {
     for (size_t i = 0; i < rows->count; i++)
         if (has_metric(rows->items[i], measure->metric, measure->unit))
-            VECTOR_PUSH(breakdown->branches,
-                        (Branch){.total = rows->items[i],
-                                 .phase = phase_of(rows->items[i]->names[KEY_PASS])});
+            VECTOR_PUSH(breakdown->branches, branch_of(rows->items[i]));
     VECTOR_SORT(breakdown->branches, size_order);
     for (size_t i = 0; i < breakdown->branches.count; i++)
         breakdown->branches.items[i].place = i;
@@ -200,8 +205,9 @@ static bool may_contain(const Nesting *nesting, const Branch *outer, const Branc
 static double part_inside(const Nesting *nesting, const Branch *outer, const Branch *leaf,
                           double rest)
 {
-    if (outer->phase < PHASE_COUNT && leaf->phase < PHASE_COUNT)
-        return fmin(fmax(rest, 0), leaf->own * phase_part_inside(leaf->phase, outer->phase));
+    if (outer->phases && outer->phases == leaf->phases)
+        return fmin(fmax(rest, 0),
+                    leaf->own * outer->phases->part_inside(leaf->phase, outer->phase));
     return may_contain(nesting, outer, leaf) && rest > leaf->own / 2 ? leaf->own : 0;
 }
 
@@ -211,8 +217,7 @@ static double unexplained(const Search *search, const Branch *branch)
     if (branch->self && search->breakdown->trusts_self)
         return increase_of(search, branch->self);
     double rest = increase_of(search, branch->total) - branch->explained;
-    if (!is_enclosing(branch) && !nesting_knows(nesting, branch->place) &&
-        branch->phase == PHASE_COUNT)
+    if (!is_enclosing(branch) && !nesting_knows(nesting, branch->place) && !branch->phases)
         return rest;
     const Branch *branches = search->breakdown->branches.items;
     for (size_t i = 0; i < search->breakdown->branches.count; i++)

@@ -17,8 +17,9 @@ typedef struct {
     double own;
     bool is_leaf;
 
-    size_t place; /* in the nesting */
-    size_t phase; /* of Swift, or PHASE_COUNT */
+    size_t place;         /* in the nesting */
+    const Phases *phases; /* those that it is one of, or NULL */
+    size_t phase;
     double explained;
 } Branch;
 

@@ -156,9 +156,3 @@ bool input_file_parts(const InputFile *file, bool (*accepts)(const char *name), 
     buffer_release(&path);
     return ok;
 }
-
-void parts_release(Parts *parts)
-{
-    free(parts->files.items);
-    arena_release(&parts->arena);
-}

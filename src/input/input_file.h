@@ -2,6 +2,8 @@
 #ifndef INPUT_INPUT_FILE_H
 #define INPUT_INPUT_FILE_H
 
+#include <stdlib.h>
+
 #include "input/bundle.h"
 #include "model/run_marker.h"
 
@@ -62,6 +64,11 @@ typedef struct {
  * parts whether or not this fails. */
 bool input_file_parts(const InputFile *file, bool (*accepts)(const char *name), Parts *parts,
                       Error *error);
-void parts_release(Parts *parts);
+
+static inline void parts_release(Parts *parts)
+{
+    free(parts->files.items);
+    arena_release(&parts->arena);
+}
 
 #endif

@@ -73,11 +73,11 @@ static Finding sum_of(const Finding *user, const Finding *sys, const Design *des
     return sum;
 }
 
-static const Finding *find_time(const Finding *first, const Finding *end, const char *metric)
+static const Finding *find_time(const Finding *first, const Finding *end, MetricKind kind)
 {
     for (const Finding *row = first; row < end; row++)
         if (row->measure->unit == UNIT_SECONDS && row->measure->traits.merge == MERGE_SUM &&
-            string_is(row->measure->metric, metric))
+            row->measure->traits.kind == kind)
             return row;
     return NULL;
 }
@@ -85,14 +85,14 @@ static const Finding *find_time(const Finding *first, const Finding *end, const 
 void add_cpu_times(Findings *findings, size_t first, const Design *design, Registry *registry,
                    Arena *arena)
 {
-    const char *metric = registry_name(registry, text_of("cpu"));
+    const char *metric = registry_name(registry, text_of(metric_name(KIND_CPU)));
     for (size_t count = findings->count, end = first; first < count; first = end) {
         const Finding *rows = findings->items;
         while (end < count && findings_share_names(&rows[first], &rows[end]))
             end++;
-        const Finding *user = find_time(rows + first, rows + end, "user");
-        const Finding *sys = find_time(rows + first, rows + end, "sys");
-        if (user && sys && !find_time(rows + first, rows + end, metric)) {
+        const Finding *user = find_time(rows + first, rows + end, KIND_USER);
+        const Finding *sys = find_time(rows + first, rows + end, KIND_SYS);
+        if (user && sys && !find_time(rows + first, rows + end, KIND_CPU)) {
             Finding sum = sum_of(user, sys, design, metric, arena);
             VECTOR_PUSH(*findings, sum);
         }

@@ -118,7 +118,7 @@ static double weight_of(const Testing *testing, const Finding *finding)
 {
     const Measure *measure = finding->measure;
     bool is_paired = testing->method->is_paired;
-    bool is_second = string_is(measure->metric, "self")
+    bool is_second = measure->traits.kind == KIND_SELF
                          ? !is_paired && measure->traits.flags & TRAIT_APPROXIMATE
                          : is_paired && map_find(&testing->with_self, MAP_KEY(finding->names));
     bool is_rough = is_second || measure_is_split(measure) || !measure_is_timed(measure);
@@ -415,7 +415,7 @@ static void survey(Testing *testing, Findings *findings)
                                        .least_rise = rise,
                                        .most_rise = rise};
         double *total = &testing->totals[finding->measure->unit];
-        if (string_is(finding->measure->metric, "self"))
+        if (finding->measure->traits.kind == KIND_SELF)
             map_get(&testing->with_self, MAP_KEY(finding->names), 1);
         if (measure_is_timer(finding->measure))
             *total = fmax(*total, finding_size(finding));

@@ -94,7 +94,7 @@ int measure_importance(const Measure *measure)
 {
     if (measure->unit == UNIT_SECONDS)
         return 0;
-    return string_is(measure->metric, "instructions") ? 1 : measure->unit == UNIT_BYTES ? 2 : 3;
+    return measure->traits.kind == KIND_INSTRUCTIONS ? 1 : measure->unit == UNIT_BYTES ? 2 : 3;
 }
 
 int measure_order(const Measure *a, const Measure *b)

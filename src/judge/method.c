@@ -139,7 +139,7 @@ void design_init(Design *design, Repetitions sides[SIDE_COUNT], bool thresholds_
         design->samples[side] = sides[side].runs.count;
         design->runs[side] = method->uses_runs ? design->samples[side] : 1;
         for (const Job *job = NULL; (job = next_job(&sides[side], job));) {
-            if (string_order(job->settings[SETTING_CLOCK], "wall") == 0)
+            if (string_order(job->settings[SETTING_CLOCK], BY_WALL_CLOCK) == 0)
                 map_get(&design->wall_clocked, text_of(job->producer), 1);
         }
     }
@@ -152,8 +152,8 @@ void design_release(Design *design)
 
 bool design_is_wall_clock(const Design *design, const Measure *measure)
 {
-    bool is_by_clock = string_is(measure->metric, "time") || string_is(measure->metric, "self");
-    return string_is(measure->metric, "wall") ||
+    bool is_by_clock = measure->traits.kind == KIND_TIME || measure->traits.kind == KIND_SELF;
+    return measure->traits.kind == KIND_WALL ||
            (is_by_clock && map_find(&design->wall_clocked, text_of(measure->producer)));
 }
 

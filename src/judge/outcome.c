@@ -92,7 +92,7 @@ static bool leaves_open(const Overview *overview, const Finding *row)
     if (lead)
         return lead->evidence.basis != BASIS_TEST && row->evidence.basis != BASIS_TEST;
     return is_time ? finding_size(row) > TELLING_SIZE * overview->largest_time &&
-                         !string_is(row->measure->metric, "sys")
+                         row->measure->traits.kind != KIND_SYS
                    : row->reason == REASON_UNCONFIRMED;
 }
 

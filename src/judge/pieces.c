@@ -5,7 +5,7 @@
 Piece *piece_of(Pieces *pieces, const Job *job)
 {
     bool by_file =
-        pieces->by_file && (pieces->has_summary || !catalogue_matches_by_module(job->producer));
+        pieces->by_file && (pieces->has_summary || !producer_has(job->producer, MATCHES_BY_MODULE));
     const char *key[] = {pieces->by_module && *job->module ? job->module : NULL,
                          by_file && *job->file ? job->file : NULL};
     size_t known = pieces->piece_index.count;

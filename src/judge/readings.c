@@ -33,12 +33,12 @@ bool measure_is_timer(const Measure *measure)
 
 bool measure_is_cost(const Measure *measure)
 {
-    return measure->unit != UNIT_COUNT || string_is(measure->metric, "instructions");
+    return measure->unit != UNIT_COUNT || measure->traits.kind == KIND_INSTRUCTIONS;
 }
 
 bool measure_is_split(const Measure *measure)
 {
-    return string_is(measure->metric, "user") || string_is(measure->metric, "sys");
+    return measure->traits.kind == KIND_USER || measure->traits.kind == KIND_SYS;
 }
 
 static double reading_of(const Finding *finding, const Design *design, Side side, size_t run)
@@ -67,7 +67,7 @@ double readings_leap(const Finding *finding)
     /* Whether such a size is printed at all depends on its pass's time. */
     if (is_part_size && measure->traits.flags & TRAIT_COARSE)
         return INFINITY;
-    return measure_is_timer(measure) || (is_part_size && string_is(measure->metric, "rss"))
+    return measure_is_timer(measure) || (is_part_size && measure->traits.kind == KIND_RSS)
                ? TIMED_LEAP
                : STEADY_LEAP;
 }
@@ -99,7 +99,7 @@ static bool can_be_exact(const Measure *measure)
 {
     bool is_peak_memory = measure->unit == UNIT_BYTES && measure->traits.merge == MERGE_MAX;
     return !measure_is_timed(measure) && !is_peak_memory && measure->unit != UNIT_RATE &&
-           !string_is(measure->metric, "instructions") &&
+           measure->traits.kind != KIND_INSTRUCTIONS &&
            !(measure->traits.flags & (TRAIT_TIMER | TRAIT_APPROXIMATE));
 }
 

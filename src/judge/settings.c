@@ -91,9 +91,10 @@ static void warn_of_races(const Repetitions sides[SIDE_COUNT], Comparison *compa
     bool is_raced = false;
     for (size_t i = 0; i < comparison->findings.count; i++) {
         const Finding *row = &comparison->findings.items[i];
-        is_raced |= row->reason == REASON_RACE ||
-                    (row->measure->traits.flags & TRAIT_RACED && row->measure->unit == UNIT_COUNT &&
-                     string_is(row->measure->metric, "count") && row->evidence.basis == BASIS_TEST);
+        is_raced |=
+            row->reason == REASON_RACE ||
+            (row->measure->traits.flags & TRAIT_RACED && row->measure->unit == UNIT_COUNT &&
+             row->measure->traits.kind == KIND_COUNTER && row->evidence.basis == BASIS_TEST);
     }
     if (!marks_of(&sides[OLD]).steady != !marks_of(&sides[NEW]).steady &&
         !comparison->is_summary[OLD] && !comparison->is_summary[NEW]) {

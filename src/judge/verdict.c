@@ -76,8 +76,8 @@ static bool does_cpu_time_contradict(const Context *context, const Finding *row)
     const Measure *measure = row->measure;
     const Finding *lead = context->lead;
     bool is_wall = design_is_wall_clock(design, measure);
-    const Finding *cpu = sibling(context, row, "cpu");
-    if (cpu && (measure_is_split(measure) || string_is(measure->metric, "wall")))
+    const Finding *cpu = sibling(context, row, metric_name(KIND_CPU));
+    if (cpu && (measure_is_split(measure) || measure->traits.kind == KIND_WALL))
         return !finding_is_shown(cpu) || cpu->evidence.is_rise != row->evidence.is_rise;
     return is_wall && lead && !design_is_wall_clock(design, lead->measure) &&
            (context->was_loaded || (finding_is_shown(row) && !is_borne_out(row, lead)));
@@ -105,9 +105,9 @@ static bool may_be_waiting(const Context *context, const Finding *row)
 static bool is_made_by_granularity(const Context *context, const Finding *row)
 {
     if (!(row->measure->traits.flags & TRAIT_APPROXIMATE) ||
-        context->judging->design.method->is_paired || !string_is(row->measure->metric, "self"))
+        context->judging->design.method->is_paired || row->measure->traits.kind != KIND_SELF)
         return false;
-    const Finding *total = sibling(context, row, "time");
+    const Finding *total = sibling(context, row, metric_name(KIND_TIME));
     return total && finding_increase(total, row->evidence.drift) / rise_of(row) < BEARS_OUT;
 }
 
@@ -115,7 +115,7 @@ static bool is_within_race(const Context *context, const Finding *row)
 {
     const Measure *measure = row->measure;
     Race race = context->judging->race;
-    bool varies = string_is(measure->metric, "count") && row->evidence.basis == BASIS_TEST;
+    bool varies = measure->traits.kind == KIND_COUNTER && row->evidence.basis == BASIS_TEST;
     /* A time's own runs show what the race does to it. */
     if (!(measure->traits.flags & TRAIT_RACED) ||
         (measure_is_timed(measure) && row->evidence.basis == BASIS_TEST) ||
@@ -200,9 +200,9 @@ static double allowance_of(const Context *context, const Finding *row, double *l
         return -INFINITY;
     }
     bool is_job = row->scope != SCOPE_PART && string_is(measure->pass, JOB_PASS);
-    if (is_job && string_is(measure->metric, CODE_METRIC))
+    if (is_job && measure->traits.kind == KIND_CODE)
         *least = LEAST_CODE;
-    else if (is_job && string_is(measure->metric, "rss"))
+    else if (is_job && measure->traits.kind == KIND_RSS)
         *least = LEAST_MEMORY;
     else if (row->scope == SCOPE_PART || row->is_secondary || measure->unit != UNIT_SECONDS)
         return INFINITY;

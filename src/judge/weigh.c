@@ -83,7 +83,7 @@ static bool find_roots(const Judging *judging, const Keys *keys, JobSet jobs, Fi
 static bool is_cpu_time(const Series *series, const void *unused)
 {
     (void)unused;
-    return string_is(series->measure->pass, JOB_PASS) && string_is(series->measure->metric, "cpu");
+    return string_is(series->measure->pass, JOB_PASS) && series->measure->traits.kind == KIND_CPU;
 }
 
 /* Of the jobs that have none of the bits `none`. */
@@ -171,7 +171,7 @@ static void choose_rows(const Judging *judging, Findings *rows, const Findings *
         FindingKey key = finding_key(&rows->items[i], rows->items[i].measure->metric);
         const Finding *const *found = map_find(&by_key, MAP_KEY(key));
         /* Code is counted at whichever job delivers it, so only its whole sum means anything. */
-        bool has_sound = found && !string_is(rows->items[i].measure->metric, CODE_METRIC);
+        bool has_sound = found && rows->items[i].measure->traits.kind != KIND_CODE;
         choose_row(judging, &rows->items[i], has_sound ? *found : NULL);
     }
     map_release(&by_key);

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "compilers/cc/line.h"
 #include "preload/protocol.h"
 
 static Words values_of(Compile *compile, const char *variable)
@@ -78,12 +77,11 @@ static const char *replacement(Compile *compile, const char *choice, CompilerNam
                                        own.at + strlen(own.compiler->names[own.index]));
     if (file_is_regular(sibling) || !file_is_regular(choice))
         return sibling;
-    if (own.compiler != &clang_compiler) {
+    if (!own.compiler->name_options[wanted.index]) {
         leave_mark(compile, MARK_NO_SIBLING, path_base_name(sibling));
         return NULL;
     }
-    compile_prepend(
-        compile, (const char *[]){wanted.index ? "--driver-mode=g++" : "--driver-mode=gcc", NULL});
+    compile_prepend(compile, (const char *[]){own.compiler->name_options[wanted.index], NULL});
     return choice;
 }
 
@@ -114,12 +112,9 @@ bool choices_swap_compiler(Compile *compile, CompilerName name)
     bool runs_alone = chosen && runs_by_itself(compile, chosen);
     if (chosen && !runs_alone && !(compile->interpreter.count && file_is_regular(chosen)))
         return false;
-    /* Only a clang understands -cc1 and clang-cl's options. */
-    if (chosen && cc_reader(compile) != CC_DRIVER &&
-        compiler_by_name(chosen).compiler != &clang_compiler)
+    if (chosen && name.compiler->hand_over &&
+        !name.compiler->hand_over(compile, compiler_by_name(chosen).compiler))
         return true;
-    if (chosen && cc_reader(compile) == CC_CL)
-        compile_prepend(compile, (const char *[]){"--driver-mode=cl", NULL});
     if (runs_alone)
         compile->interpreter.count = 0;
     if (chosen) {
@@ -131,28 +126,26 @@ bool choices_swap_compiler(Compile *compile, CompilerName name)
 
 void choices_add_flags(Compile *compile, const char *language)
 {
-    enum { FIRST_CLANG_TO_EXCUSE_FLAGS = 14 };
+    const Compiler *compiler = compile->compiler;
     Words choices = values_of(compile, VARIABLE_FLAGS);
     Words flags = {0};
     for (size_t i = 0; i < choices.count; i++) {
         const char *own = compiler_language_of(&choices.items[i]);
-        /* Objects of C and of C++ are linked by either's program. */
-        bool links_it = own && compile->role == ROLE_LINK && *own == 'c' && *language == 'c';
+        /* Objects of all a compiler's languages are linked by any of its programs. */
+        bool links_it = false;
+        for (size_t k = 0; own && compile->role == ROLE_LINK && k < PROGRAM_COUNT; k++)
+            links_it |= string_order(own, compiler->languages[k]) == 0;
         if (!own || string_is(own, language) || links_it) {
             words_split(&flags, choices.items[i], &compile->arena);
             mark_used(compile, VARIABLE_FLAGS, i);
         }
     }
-    /* Some are for compiles and some for links, and clang would warn of the rest. */
-    if (flags.count && compile->compiler == &clang_compiler && cc_reader(compile) != CC_FRONTEND &&
-        compile->major >= FIRST_CLANG_TO_EXCUSE_FLAGS) {
-        words_insert(&flags, 0, "--start-no-unused-arguments");
-        VECTOR_PUSH(flags, "--end-no-unused-arguments");
-    }
-    if (flags.count) {
+    if (flags.count && compiler->add_flags)
+        compiler->add_flags(compile, &flags);
+    else if (flags.count)
         compile_append(compile, (const char *const *)words_terminated(&flags));
+    if (flags.count)
         compile_parse(compile);
-    }
     free(choices.items);
     free(flags.items);
 }

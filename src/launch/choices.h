@@ -2,7 +2,7 @@
 #ifndef LAUNCH_CHOICES_H
 #define LAUNCH_CHOICES_H
 
-#include "compilers/table.h"
+#include "compile/table.h"
 
 /* Whether one of the paths that a variable lists is the compile's program. */
 bool choices_name_program(Compile *compile, const char *variable);

@@ -6,8 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "compilers/cc/line.h"
-#include "compilers/ocaml/ocamlparam.h"
+#include "compile/ask.h"
 #include "launch/choices.h"
 #include "launch/measure.h"
 #include "preload/protocol.h"
@@ -53,23 +52,16 @@ static int become(Compile *compile)
     return status;
 }
 
-/* Stock OCaml warns of the settings that --oxcaml adds, and a warning can fail a build. */
-static void tell_oxcaml_apart(Compile *compile)
+static void after_reach(Compile *compile)
 {
-    if (compile->compiler != &ocaml_compiler || !getenv(VARIABLE_OXCAML))
-        return;
-    compile_identify(compile);
-    compile->is_oxcaml = ocaml_is_oxcaml(compile);
-    if (!compile->is_oxcaml)
-        words_set_variable(&compile->environment, "OCAMLPARAM",
-                           ocamlparam_retract(getenv("OCAMLPARAM"), &compile->arena),
-                           &compile->arena);
+    if (compile->compiler && compile->compiler->after_reach && getenv(VARIABLE_REACH))
+        compile->compiler->after_reach(compile);
 }
 
 static int leave_alone(Compile *compile)
 {
     stop_catching(compile);
-    tell_oxcaml_apart(compile);
+    after_reach(compile);
     return become(compile);
 }
 
@@ -78,7 +70,7 @@ static int leave_alone(Compile *compile)
 static bool is_front(Compile *compile, CompilerName name, bool is_chosen)
 {
     const char *program = compile->program;
-    if (word_matches(program_real_name(program, &compile->arena), FRONTS))
+    if (program_is_front(program, &compile->arena))
         return true;
     if (is_chosen || !name.at || name.at == path_base_name(program))
         return false;
@@ -117,9 +109,9 @@ static void instrument(Compile *compile)
     compile->granularity = getenv(VARIABLE_GRANULARITY);
     if (compiler->steady && getenv(VARIABLE_STEADY))
         compiler->steady(compile);
-    if (compiler->lists_headers)
-        cc_ask_for_headers(compile);
-    if (compiler->instrument && (!getenv(VARIABLE_JOBS_ONLY) || compile->is_oxcaml))
+    if (compiler->ask_for_inputs)
+        compiler->ask_for_inputs(compile);
+    if (compiler->instrument && (!getenv(VARIABLE_JOBS_ONLY) || compile->must_report))
         compiler->instrument(compile);
     else if (compile->role == ROLE_COMPILE)
         compile->instrumentation = NO_REPORT;
@@ -139,8 +131,8 @@ static Amount cpu_so_far(void)
 static void keep_results(Compile *compile, Manifest *manifest)
 {
     Error ignored;
-    if (compile->compiler->lists_headers)
-        cc_gather_headers(compile);
+    if (compile->compiler->gather_inputs)
+        compile->compiler->gather_inputs(compile);
     secrets_mask_files(compile->secrets, compile->place, true);
     manifest->overhead = cpu_so_far() - cpu_at_start - manifest->metrics[JOB_METRIC_CPU];
     secrets_write_manifest(compile->secrets, compile->place, manifest, &ignored);
@@ -200,6 +192,8 @@ static int handle(Compile *compile, CompilerName name, const char *jobs, bool is
         const char *const applied[] = {VARIABLE_FLAGS, VARIABLE_COMPILER, VARIABLE_MEASURE};
         for (size_t i = 0; i < COUNT_OF(applied); i++)
             unset(compile, applied[i]);
+        if (compile->compiler->drive)
+            compile->compiler->drive(compile);
         return become(compile);
     }
     stop_catching(compile);
@@ -210,7 +204,7 @@ static int handle(Compile *compile, CompilerName name, const char *jobs, bool is
     /* So far it was read by its name alone, and as the build gave it. */
     if (compile->compiler->parse != name.compiler->parse || compile->program != program)
         compile_parse(compile);
-    tell_oxcaml_apart(compile);
+    after_reach(compile);
     choices_add_flags(compile, language);
     return compile->role == ROLE_UNTOUCHED ? become(compile) : measure(compile, jobs);
 }
@@ -233,11 +227,12 @@ static void step_past_interpreter(Compile *compile)
 {
     Words *arguments = &compile->arguments;
     const char *interpreter = compile->program;
-    size_t index =
-        program_interpreted(interpreter, (const char *const *)words_terminated(arguments));
+    const char *runtimes = compilers_list_runtimes(&compile->arena);
+    size_t index = program_interpreted(interpreter,
+                                       (const char *const *)words_terminated(arguments), runtimes);
     if (!index)
         return;
-    bool is_bytecode = program_has_name(interpreter, OCAML_RUNTIMES);
+    bool is_bytecode = program_has_name(interpreter, runtimes);
     const char *name = arguments->items[index];
     const char *found = is_bytecode ? program_find(name, getenv("PATH"), &compile->arena) : NULL;
     found = found ? found : name;
@@ -266,7 +261,7 @@ static int route(Compile *compile, bool was_caught)
     bool is_chosen = is_measured || choices_name_program(compile, VARIABLE_COMPILER);
     if ((getenv(VARIABLE_MEASURE) && !is_measured) || (was_caught && !name.at && !is_chosen) ||
         is_front(compile, name, is_chosen)) {
-        tell_oxcaml_apart(compile);
+        after_reach(compile);
         return become(compile);
     }
     return handle(compile, name, jobs, is_chosen);

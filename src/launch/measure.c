@@ -14,7 +14,7 @@
 void measure_describe(Compile *compile, Manifest *manifest)
 {
     manifest_init(manifest);
-    manifest->producer = compile->compiler->producer;
+    manifest->producer = compiler_name(compile->compiler);
     manifest->is_link = compile->role == ROLE_LINK;
     manifest->module = compile->module;
     manifest->file = compile->file;
@@ -59,9 +59,7 @@ static bool run(Compile *compile, Child *child, Buffer *report, FirstError *firs
     Relay relays[2];
     int *streams[] = {&child->errors, &child->output};
     /* A program that we do not know may print its progress without ending the line. */
-    bool is_heard =
-        compile->report_name ||
-        (!compile->is_replay && !string_is(compile->compiler->producer, PRODUCER_GENERIC));
+    bool is_heard = compile->report_name || (!compile->is_replay && !compile->compiler->is_unknown);
     size_t count = compile->report_name && compile->reports_on_standard_output ? 2 : is_heard;
     for (size_t i = 0; i < count; i++) {
         if (!relay_open(&relays[i],
@@ -107,7 +105,7 @@ bool place_has_stats(const char *place)
 
 static void complete(Compile *compile, const Child *child, Manifest *manifest)
 {
-    manifest->producer = compile->is_oxcaml ? PRODUCER_OXCAML : manifest->producer;
+    manifest->producer = compile->producer ? compile->producer : manifest->producer;
     manifest->start = child->start;
     manifest->has_ended = !signal_asks_to_stop(child->signal);
     manifest->exit_status = child->status;

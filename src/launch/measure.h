@@ -2,7 +2,7 @@
 #ifndef LAUNCH_MEASURE_H
 #define LAUNCH_MEASURE_H
 
-#include "compile/compile.h"
+#include "compile/compiler.h"
 #include "process/child.h"
 
 /* Describes a parsed and identified compile, before it is instrumented. The manifest borrows

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "compile/compile.h"
+#include "compile/compiler.h"
 #include "launch/first_error.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "compilers/swift/profile.h"
+#include "load/formats.h"
 #include "model/stored.h"
 #include "store/manifest_read.h"
 
@@ -46,13 +46,13 @@ static void add_needs(Needs *needs, const InputFile *file)
 {
     const char *name = path_base_name(file->path);
     bool is_job = string_is(name, JOB_MANIFEST);
+    const Format *format = format_with_part(name);
     add_need(needs, file);
-    if (!is_job && !swift_profile_has_part(name))
+    if (!is_job && !format)
         return;
     Parts parts;
     Error impossible;
-    input_file_parts(file, is_job ? manifest_has_part : swift_profile_has_part, &parts,
-                     &impossible);
+    input_file_parts(file, is_job ? manifest_has_part : format->has_part, &parts, &impossible);
     for (size_t i = 0; i < parts.files.count; i++)
         add_need(needs, &parts.files.items[i]);
     parts_release(&parts);

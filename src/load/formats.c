@@ -3,40 +3,82 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compile/table.h"
 #include "input/packed.h"
+#include "load/log.h"
 #include "model/stored.h"
+#include "store/formats.h"
 
 /* How far to look for damage that would explain why a compressed file was refused. */
 enum { MOST_READ_FOR_A_CAUSE = 16 << 20 };
 
-static const Format *const formats[] = {
-#define FORMAT(name) &(name),
-#include "load/formats.def"
-#undef FORMAT
-};
+typedef struct {
+    const Format *format;
+    void *state;
+} Offer;
 
 struct FormatStates {
-    void *items[COUNT_OF(formats)];
+    /* In the order that they are offered a file. The first that identifies it reads it. */
+    VECTOR(Offer) offers;
     Unpacked named;
 };
 
-FormatStates *format_states_new(void)
+static void offer(FormatStates *states, const Format *format)
 {
-    FormatStates *states = memory_zeroed(1, sizeof *states);
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        states->items[i] = memory_zeroed(1, formats[i]->state_size);
-    return states;
+    VECTOR_PUSH(states->offers, (Offer){format, memory_zeroed(1, format->state_size)});
 }
 
-void format_states_free(FormatStates *states)
+static void offer_compilers(FormatStates *states, bool are_fallbacks)
 {
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i]->release)
-            formats[i]->release(states->items[i]);
-        free(states->items[i]);
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++)
+        for (const Format *const *format = (*compiler)->formats; format && *format; format++)
+            if ((*format)->is_fallback == are_fallbacks)
+                offer(states, *format);
+}
+
+static ReadResult read_part(Reader *reader, const InputFile *part);
+
+void formats_attach(Reader *reader)
+{
+    static const PartAccess access = {input_file_parts, input_file_open, read_part};
+    FormatStates *states = memory_zeroed(1, sizeof *states);
+    reader->states = states;
+    reader->parts = &access;
+    offer(states, &manifest_format);
+    offer(states, &size_table_format);
+    offer_compilers(states, false);
+    /* Any line that ends in a number could be a folded stack. */
+    offer(states, &folded_format);
+    offer(states, &records_format);
+    /* These yield to summaries, which would refuse a table without a units row. */
+    offer_compilers(states, true);
+    offer(states, &summary_format);
+    offer(states, &baseline_format);
+    /* It takes any text that is named. */
+    offer(states, &log_format);
+}
+
+void formats_detach(Reader *reader)
+{
+    FormatStates *states = reader->states;
+    for (size_t i = 0; i < states->offers.count; i++) {
+        const Offer *each = &states->offers.items[i];
+        if (each->format->release)
+            each->format->release(each->state);
+        free(each->state);
     }
+    free(states->offers.items);
     unpacked_release(&states->named);
     free(states);
+}
+
+const Format *format_with_part(const char *name)
+{
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++)
+        for (const Format *const *format = (*compiler)->formats; format && *format; format++)
+            if ((*format)->has_part && (*format)->has_part(name))
+                return *format;
+    return NULL;
 }
 
 static const Format *identify(Reader *reader)
@@ -44,10 +86,11 @@ static const Format *identify(Reader *reader)
     const InputFile *file = reader->file;
     bool may_be_stored = file->is_named || (reader->is_reading_part &&
                                             string_is(path_base_name(file->path), JOB_DIGEST));
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        reader->state = reader->states->items[i];
-        if ((may_be_stored || !formats[i]->is_stored) && formats[i]->identify(reader))
-            return formats[i];
+    for (size_t i = 0; i < reader->states->offers.count; i++) {
+        const Offer *each = &reader->states->offers.items[i];
+        reader->state = each->state;
+        if ((may_be_stored || !each->format->is_stored) && each->format->identify(reader))
+            return each->format;
     }
     return NULL;
 }
@@ -111,7 +154,7 @@ Bundle *formats_take_bundle(Reader *reader)
     return bundle;
 }
 
-ReadResult formats_read_part(Reader *reader, const InputFile *part)
+static ReadResult read_part(Reader *reader, const InputFile *part)
 {
     const InputFile *whole = reader->file;
     const char *name = reader->source.name;
@@ -130,8 +173,10 @@ ReadResult formats_read_part(Reader *reader, const InputFile *part)
     return result;
 }
 
-void formats_describe(Buffer *out)
+void formats_describe(const Reader *reader, Buffer *out)
 {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        buffer_format(out, "%s%s", i ? ", " : "", formats[i]->description);
+    for (size_t i = 0; i < reader->states->offers.count; i++)
+        buffer_format(out, "%s%s", i ? ", " : "",
+                      reader->states->offers.items[i].format->description);
+    log_describe(out);
 }

@@ -185,7 +185,7 @@ static void *read_files(void *context)
     reader.skips_stacks = load->options->skips_stacks;
     reader.reads_as_script = load->options->reads_as_script;
     reader.recorder.log = load->options->events;
-    reader.states = format_states_new();
+    formats_attach(&reader);
     reader.source.tally = meter_bytes(&load->meter);
     Batch batch = {0};
     for (size_t index; feed_next(&load->feed, &batch, &index);) {
@@ -201,7 +201,7 @@ static void *read_files(void *context)
         meter_count_file(&load->meter);
         pthread_mutex_unlock(&load->lock);
     }
-    format_states_free(reader.states);
+    formats_detach(&reader);
     reader_release(&reader);
     return NULL;
 }

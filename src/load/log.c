@@ -1,25 +1,13 @@
-/* Text with the reports of gcc, rustc and OCaml in it: one compiler's output, or a build's. */
-#include "read/log.h"
+#include "load/log.h"
+
+#include <stdlib.h>
 
 #include "base/path.h"
-#include "compilers/gcc/report.h"
-#include "compilers/ocaml/report.h"
-#include "compilers/rust/report.h"
+#include "compile/table.h"
 
-/* What CI services put before each line of a log. */
-#define TIMESTAMP "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?Z "
-#define FIRST_LINE(choices) "^(?:[ \\t\\r]*\\n)*+(?:" TIMESTAMP ")?(?:" choices ")"
-
-/* A walk goes by the first line alone, so that how far down the reports lie does not matter, and
- * neither a document that quotes one nor configure's log of its probes is taken for stats. */
-#define OPENS_WITH_REPORT FIRST_LINE(GCC_REPORT_OPENING "|" RUSTC_OPENING "|" OCAML_OPENING)
-#define DIAGNOSTIC                                                                            \
-    "(?:[^\\s:][^:\\n]*:(?:\\d+:)* )?(?:warning|note|error)[:\\[]|[^:\\n]+: (?:In|At) [a-z]|" \
-    "In file included from |In function |File \"[^\"\\n]+\", line|\\{\"\\$message_type\""
-#define BUILD_OUTPUT                                                               \
-    "g?make(?:\\[\\d+\\])?: |ninja: |\\[ *\\d+(?:%|/\\d+)\\] | +Compiling \\S+ v|" \
-    "\\S*(?:cc|\\+\\+|rustc|ocamlc|ocamlopt|ocamlfind)(?:[-.]\\S{1,64})? (?:\\S+ )?-"
-#define OPENS_AS_LOG FIRST_LINE(DIAGNOSTIC "|" BUILD_OUTPUT)
+#define DIAGNOSTIC "(?:[^\\s:][^:\\n]*:(?:\\d+:)* )?(?:warning|note|error)[:\\[]"
+#define BUILD_OUTPUT "g?make(?:\\[\\d+\\])?: |ninja: |\\[ *\\d+(?:%|/\\d+)\\] "
+#define OPENS_AS_LOG LOG_FIRST_LINE(DIAGNOSTIC "|" BUILD_OUTPUT)
 #define LOG_NAME "(?i)^[^.]*$|\\.(?:log|txt|out|err|stdout|stderr)$"
 #define FIGURE "\\d\\.\\d"
 
@@ -39,35 +27,51 @@ static Text without_colours(Text text, Buffer *plain)
     return buffer_text(plain);
 }
 
+/* A walk goes by the first line alone, so that how far down the reports lie does not matter, and
+ * neither a document that quotes one nor configure's log of its probes is taken for stats. */
 static bool identify(Reader *reader)
 {
     PatternCache *patterns = reader->state;
+    const InputFile *file = reader->file;
     Text opening = without_colours(source_window(&reader->source), &reader->scratch);
-    /* cargo keeps a copy of each compile's output there, which may be from any earlier build. */
-    if (!reader->file->is_named && strstr(reader->file->path, "/.fingerprint/"))
-        return false;
-    bool is_binary = memchr(opening.bytes, '\0', opening.length);
-    return (reader->file->is_named && !is_binary) ||
-           cached_match(patterns, OPENS_WITH_REPORT, opening) ||
-           (cached_match(patterns, LOG_NAME, text_of(path_base_name(reader->file->path))) &&
-            cached_match(patterns, OPENS_AS_LOG, opening));
+    bool has_name = cached_match(patterns, LOG_NAME, text_of(path_base_name(file->path)));
+    bool is_log = (file->is_named && !memchr(opening.bytes, '\0', opening.length)) ||
+                  (has_name && cached_match(patterns, OPENS_AS_LOG, opening));
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++) {
+        const LogFormat *format = (*compiler)->log;
+        if (!format)
+            continue;
+        if (!file->is_named && format->stale_path && strstr(file->path, format->stale_path))
+            return false;
+        is_log = is_log || cached_match(patterns, format->opening, opening) ||
+                 (has_name && format->other_output &&
+                  cached_match(patterns, format->other_output, opening));
+    }
+    return is_log;
 }
 
 static Text without_timestamp(Log *log, Text line)
 {
     Text stamp;
     if (line.length > 4 && line.bytes[4] == '-' &&
-        cached_capture(log->patterns, "^(" TIMESTAMP ")", line, &stamp, 1))
+        cached_capture(log->patterns, "^(" LOG_TIMESTAMP ")", line, &stamp, 1))
         return (Text){line.bytes + stamp.length, line.length - stamp.length};
     return line;
 }
 
+typedef struct {
+    const LogFormat *format;
+    void *state;
+} Listener;
+
 static ReadResult read_file(Reader *reader)
 {
     Log log = {.reader = reader, .patterns = reader->state};
-    GccReports gcc = {.reports.producer = PRODUCER_GCC};
-    RustcReports rustc = {.reports.producer = PRODUCER_RUSTC};
-    OcamlReports ocaml = {.tree.reader = reader};
+    VECTOR(Listener) listeners = {0};
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++)
+        if ((*compiler)->log)
+            VECTOR_PUSH(listeners, (Listener){(*compiler)->log,
+                                              memory_zeroed(1, (*compiler)->log->state_size)});
     Buffer plain = {0};
     lines_init(&log.lines, &reader->source, &reader->error);
     for (Text line; lines_next(&log.lines, &line);) {
@@ -78,14 +82,16 @@ static ReadResult read_file(Reader *reader)
         if (strlen(line.bytes) < line.length && cached_match(log.patterns, FIGURE, line) &&
             !lines_refuse_nul(&log.lines))
             break;
-        gcc_reports_take(&gcc, &log, line);
-        rustc_reports_take(&rustc, &log, line);
-        ocaml_reports_take(&ocaml, &log, line);
+        for (size_t i = 0; i < listeners.count; i++)
+            listeners.items[i].format->take(listeners.items[i].state, &log, line);
     }
     buffer_release(&plain);
-    bool has_reports = ocaml_reports_finish(&ocaml, &log);
-    has_reports |= gcc_reports_finish(&gcc, &log);
-    has_reports |= rustc_reports_finish(&rustc, &log);
+    bool has_reports = false;
+    for (size_t i = 0; i < listeners.count; i++) {
+        has_reports |= listeners.items[i].format->finish(listeners.items[i].state, &log);
+        free(listeners.items[i].state);
+    }
+    free(listeners.items);
     if (lines_finish(&log.lines))
         return has_reports ? READ_DONE : READ_NOT_STATS;
     /* What else it held is unknown, so its first job must not stand for it. */
@@ -94,9 +100,20 @@ static ReadResult read_file(Reader *reader)
 }
 
 const Format log_format = {
-    .description = "text with gcc's -ftime-report, rustc's -Ztime-passes or OCaml's -dprofile",
+    .description = "text with",
     .state_size = sizeof(PatternCache),
     .identify = identify,
     .read = read_file,
     .release = pattern_cache_release,
 };
+
+void log_describe(Buffer *out)
+{
+    const char *separator = " ";
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++) {
+        if ((*compiler)->log) {
+            buffer_format(out, "%s%s", separator, (*compiler)->log->description);
+            separator = " or ";
+        }
+    }
+}

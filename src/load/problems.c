@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "compilers/swift/profile.h"
 #include "load/formats.h"
 
 enum { MOST_PROBLEMS_SHOWN = 20 };
@@ -44,13 +43,13 @@ bool may_be_stats(const InputFile *file)
 {
     return file->is_named || file->compressed_path ||
            word_matches(file->path, "*.json *.csv *.stats *.sarif *.statistics *.folded") ||
-           swift_profile_has_part(path_base_name(file->path));
+           format_with_part(path_base_name(file->path));
 }
 
 void explain_unknown(Reader *reader)
 {
     Buffer known = {0};
-    formats_describe(&known);
+    formats_describe(reader, &known);
     const Source *source = &reader->source;
     if (!source->length)
         error_format(&reader->error, "%s:1: no data: it is empty", source->name);

@@ -2,6 +2,7 @@
 #ifndef LOAD_PROBLEMS_H
 #define LOAD_PROBLEMS_H
 
+#include "load/walk.h"
 #include "read/reader.h"
 
 typedef enum { PROBLEM_WARNING, PROBLEM_DAMAGE, PROBLEM_FATAL } Severity;

@@ -7,7 +7,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
-#include "compilers/swift/profile.h"
+#include "load/formats.h"
 #include "model/stored.h"
 
 typedef struct {
@@ -192,7 +192,7 @@ static bool walk_entries(Walker *walker, InputRun *run, const Listing *listing)
     /* A manifest stands for the files beside it. */
     const DirectoryEntry *manifest = listing_find(listing, JOB_MANIFEST);
     bool ok = true;
-    size_t profile_parts = 0;
+    size_t parts = 0;
     for (size_t i = 0; ok && i < listing->entries.count; i++) {
         const DirectoryEntry *entry = &listing->entries.items[i];
         unsigned number;
@@ -200,7 +200,7 @@ static bool walk_entries(Walker *walker, InputRun *run, const Listing *listing)
             was_beside_runs || (is_collection && !run_number(text_of(entry->name), &number));
         bool may_be_file = entry->type == DT_REG || entry->type == DT_LNK;
         if ((manifest && entry != manifest && entry->type != DT_DIR) ||
-            (may_be_file && swift_profile_has_part(entry->name) && profile_parts++))
+            (may_be_file && format_with_part(entry->name) && parts++))
             continue;
         path_append(&walker->path, entry->name);
         if (entry->suffix)

@@ -64,7 +64,7 @@ static Member member_for(const Grouping *grouping, const Job *job, size_t sample
     if (keys_have(&query->keys, KEY_MODULE))
         member.names[KEY_MODULE] = job->module;
     if (keys_have(&query->keys, KEY_FILE)) {
-        bool is_hidden = query->hides_batch_files && catalogue_matches_by_module(job->producer);
+        bool is_hidden = query->hides_batch_files && producer_has(job->producer, MATCHES_BY_MODULE);
         member.names[KEY_FILE] =
             is_hidden ? registry_name(grouping->registry, text_of("")) : job->file;
     }
@@ -126,7 +126,7 @@ static int authority_of(const Job *job)
 {
     if (!producer_is_profiler(job->producer))
         return 2;
-    return string_is(job->producer, PRODUCER_PERF_STAT);
+    return producer_has(job->producer, COUNTS_WORK);
 }
 
 static void note_authority(const Job *job, const Measurements *measurements, void *context)
@@ -190,7 +190,7 @@ static bool settle_samples(const Grouping *grouping, const Sum *sum)
     /* Compilers leave out what is too small to print. A size in plain records is just not known. */
     bool omits_zero = measure->traits.flags & TRAIT_OMITS_ZERO ||
                       (is_sum && (*measure->producer || measure->unit != UNIT_BYTES) &&
-                       !string_is(measure->metric, CODE_METRIC));
+                       measure->traits.kind != KIND_CODE);
     for (Amount *sample = sum->samples; sample < sum->samples + grouping->table->sample_count;
          sample++) {
         if (*sample == AMOUNT_LIMIT)

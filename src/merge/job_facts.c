@@ -2,19 +2,6 @@
 
 #include <stdlib.h>
 
-#include "model/profile.h"
-
-/* Of a job's wall times, the one that covers most of the process comes last. */
-static const char *const wall_passes[] = {"Frontend.WallClockMicroseconds", "swift-driver",
-                                          "swift-frontend", JOB_PASS};
-
-static const struct {
-    const char *pass, *metric;
-} peak_names[PEAK_COUNT] = {
-    [PEAK_RESIDENT] = {JOB_PASS, "rss"},
-    [PEAK_HEAP] = {"Frontend.MaxMallocUsage", "bytes"},
-};
-
 static int measurement_order(const void *left, const void *right)
 {
     const Measure *a = ((const Measurement *)left)->series->measure;
@@ -27,18 +14,18 @@ static void take(JobFacts *facts, const Measurement *measurement, int *wall_rank
 {
     const Measure *measure = measurement->series->measure;
     bool is_time = measure->unit == UNIT_SECONDS;
-    int rank = is_time ? string_index(measure->pass, wall_passes, COUNT_OF(wall_passes)) : -1;
-    if (rank > *wall_rank && string_is(measure->metric, "wall") && measurement->value >= 0) {
+    const Traits *traits = &measure->traits;
+    int rank = is_time ? traits->wall_rank : 0;
+    if (rank > *wall_rank && traits->kind == KIND_WALL && measurement->value >= 0) {
         *wall_rank = rank;
         facts->wall = measurement->value;
     }
-    for (PeakKind kind = 0; kind < PEAK_COUNT; kind++)
-        if (string_is(measure->pass, peak_names[kind].pass) &&
-            string_is(measure->metric, peak_names[kind].metric) && measurement->value > 0)
-            facts->peaks[kind] = measurement->value;
-    const Traits *traits = &measure->traits;
+    if (measurement->value > 0 && traits->kind == KIND_RSS && string_is(measure->pass, JOB_PASS))
+        facts->peaks[PEAK_RESIDENT] = measurement->value;
+    if (measurement->value > 0 && traits->flags & TRAIT_PEAK_HEAP)
+        facts->peaks[PEAK_HEAP] = measurement->value;
     bool is_measured = measurement->value || !(traits->flags & TRAIT_ZERO_IS_ABSENT);
-    if ((traits->root_rank || traits->headline || rank >= 0) && is_measured)
+    if ((traits->root_rank || traits->headline || rank) && is_measured)
         VECTOR_PUSH(facts->totals, *measurement);
     else if (is_time)
         facts->has_timed_passes = true;
@@ -47,7 +34,7 @@ static void take(JobFacts *facts, const Measurement *measurement, int *wall_rank
 bool job_is_process(const Job *job)
 {
     return job_is_compile(job) && job->status != JOB_SKIPPED &&
-           !string_is(job->producer, PRODUCER_SWIFT_PROFILE);
+           !producer_has(job->producer, DESCRIBES_OTHER_JOB);
 }
 
 bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error *error)
@@ -59,7 +46,7 @@ bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error 
     facts->totals.count = 0;
     if (!job_fetch(job, build->spool, build->registry, &facts->all, &facts->scratch, error))
         return false;
-    int wall_rank = -1;
+    int wall_rank = 0;
     for (size_t i = 0; i < facts->all.count; i++)
         if (!*facts->all.items[i].series->entity)
             take(facts, &facts->all.items[i], &wall_rank);

@@ -102,7 +102,7 @@ static bool add_stacks(Builder *builder, const Measurements *measurements, const
     return has_any;
 }
 
-/* OCaml's passes are paths with inclusive costs. Its leaves alone would lose what was rounded, or
+/* For passes that are paths with inclusive costs. Leaves alone would lose what was rounded, or
  * too small to print, so each pass is given its cost and its parent is relieved of it. */
 static bool add_nested_passes(Builder *builder, const Measurements *measurements)
 {
@@ -163,7 +163,7 @@ static bool add_flat_job(Builder *builder, const Job *job, const Measurements *m
         return false;
     /* A batch's name may be another in the other build. A reference has the names in it. */
     bool hides_file = builder->tree->side_count > 1 && !builder->has_reference &&
-                      catalogue_matches_by_module(job->producer);
+                      producer_has(job->producer, MATCHES_BY_MODULE);
     buffer_truncate(&builder->names, 0);
     add_name(&builder->names, text_of(*job->module ? job->module : "(no module)"));
     if (*job->file && !hides_file)
@@ -190,15 +190,14 @@ static void add_job(const Job *job, const Measurements *measurements, void *cont
     bool is_profile = producer_is_profiler(job->producer);
     /* Of two that measured the same work, only one is drawn. */
     if (builder->metric.has_profile[builder->side]
-            ? !is_profile || string_is(job->producer, PRODUCER_PERF_STAT)
+            ? !is_profile || producer_has(job->producer, COUNTS_WORK)
             : is_profile && builder->metric.has_other[builder->side]) {
         side->prefers_profile |= !is_profile && root_cost(builder, measurements) != AMOUNT_ABSENT;
         return;
     }
     /* A pass's own cost cannot be worked out once the selection has dropped its relatives. */
-    bool nests =
-        builder->metric.has_paths[builder->side] && !builder->is_partial &&
-        (string_is(job->producer, PRODUCER_OXCAML) || string_is(job->producer, PRODUCER_OCAML));
+    bool nests = builder->metric.has_paths[builder->side] && !builder->is_partial &&
+                 producer_has(job->producer, NESTS_BY_PATH);
     if (!add_stacks(builder, measurements, builder->self_metric) &&
         !(nests ? add_nested_passes(builder, measurements)
                 : add_stacks(builder, measurements, builder->metric.name)) &&

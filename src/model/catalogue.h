@@ -2,27 +2,42 @@
 #ifndef MODEL_CATALOGUE_H
 #define MODEL_CATALOGUE_H
 
+#include "base/memory.h"
 #include "model/unit.h"
-
-#define PRODUCER_SWIFT "swift"
-#define PRODUCER_LLVM "llvm"
-#define PRODUCER_CLANG "clang"
-#define PRODUCER_OXCAML "oxcaml"
-#define PRODUCER_OCAML "ocaml"
-#define PRODUCER_GCC "gcc"
-#define PRODUCER_RUSTC "rustc"
-#define PRODUCER_GENERIC "generic"
 
 /* The pass of what the wrapper measures of a whole process. */
 #define JOB_PASS "job"
 /* Its metric for the loaded bytes of what the job adds to the products of the build. */
 #define CODE_METRIC "code"
-/* The whole compile, as OCaml, rustc and generic files call it, and as gcc does. */
+/* The pass of a whole compile, where its compiler has no name of its own for that. */
 #define ROOT_PASS "total"
-#define GCC_ROOT_PASS "TOTAL"
-/* The first levels of gcc's counters, and of the rows of -ftime-report-details. */
-#define GCC_STATISTICS_PASS "statistics"
-#define GCC_DETAILS_PASS "details"
+
+/* The metrics that mean the same whichever compiler gives them, in the order of a summary's
+ * columns. Code tells them apart by this, and never by name. */
+typedef enum {
+    KIND_OTHER,
+    KIND_CPU,
+    /* By the clock that the job's settings name. */
+    KIND_TIME,
+    KIND_SELF,
+    KIND_WALL,
+    KIND_USER,
+    KIND_SYS,
+    KIND_INSTRUCTIONS,
+    KIND_CALLS,
+    KIND_ALLOCATION,
+    KIND_HEAP_GROWTH,
+    KIND_PEAK_HEAP,
+    KIND_GC_ALLOCATION,
+    KIND_RSS,
+    KIND_MEMORY_GROWTH,
+    KIND_CODE,
+    KIND_SIZE,
+    KIND_BYTES,
+    KIND_COUNTER,
+    KIND_RATE,
+    METRIC_KIND_COUNT
+} MetricKind;
 
 /* MERGE_NONE has a value only where one job gave it. */
 typedef enum {
@@ -77,6 +92,10 @@ enum {
     TRAIT_BLANK_IS_ZERO = 1 << 12,
     /* Its producer writes neither stacks nor entities. */
     TRAIT_FLAT = 1 << 13,
+    /* Bytes that the job wrote. */
+    TRAIT_OUTPUT = 1 << 14,
+    /* The most that the job had allocated at once. */
+    TRAIT_PEAK_HEAP = 1 << 15,
 };
 
 #define SAMPLES_SUFFIX "-samples"
@@ -89,22 +108,82 @@ typedef struct {
     unsigned flags;
     /* Above zero if it covers the whole job. Of a job's rows for one metric, the highest counts. */
     int root_rank;
+    /* Above zero if its wall time is the process's. The highest covers the most of that. */
+    int wall_rank;
     /* For a counter that describes the whole build, what a report calls it. */
     const char *headline;
+    MetricKind kind;
 } Traits;
 
+/* Every rule that matches applies, and later ones win. NULL matches anything; `pass` is a glob. */
+typedef struct {
+    const char *metric, *pass;
+    Traits traits;
+    /* It does not apply to a row that covers the whole job. */
+    bool skips_root;
+} TraitRule;
+
+typedef struct {
+    const TraitRule *items;
+    size_t count;
+} TraitRules;
+
+#define TRAIT_RULES(table) {table, COUNT_OF(table)}
+
+/* Passes that overlap in ways that neither their names nor stacks show. */
+typedef struct {
+    size_t count;
+    /* Of two that overlap, the outer has the lower number. Gives `count` for any other pass. */
+    size_t (*number_of)(const char *pass);
+    /* The part of `inner`'s time that `outer` holds, on the high side where that varies. */
+    double (*part_inside)(size_t inner, size_t outer);
+} Phases;
+
+enum {
+    /* Its jobs cover changing sets of files, so that only modules can be matched. */
+    MATCHES_BY_MODULE = 1 << 0,
+    /* It observes work that a compiler or the wrapper may have measured too. */
+    OBSERVES_WORK = 1 << 1,
+    /* It observes by counting, so it has exact totals and no stacks. */
+    COUNTS_WORK = 1 << 2,
+    /* Its job is no process, but describes another job. */
+    DESCRIBES_OTHER_JOB = 1 << 3,
+    /* Its passes are paths, and each one's cost holds those below it. */
+    NESTS_BY_PATH = 1 << 4,
+    /* When it is caught, it writes its own stats into the job's directory and not $STATS_DIR. */
+    WRITES_INTO_JOB = 1 << 5,
+    /* Its passes join the jobs of other producers, so its rules apply to theirs too. */
+    JOINS_OTHER_JOBS = 1 << 6,
+};
+
+/* What made a job's measurements. Its name is stored in records. */
+typedef struct {
+    const char *name;
+    unsigned flags;
+    /* The producer whose compiles its stats are of, if that is another. */
+    const char *work_of;
+    /* These also apply where the producer is unknown, as in a summary. The first are for a family
+     * of producers. */
+    TraitRules shared_rules, rules;
+    /* These would match other producers' names. They never apply to JOB_PASS. */
+    TraitRules own_rules;
+    const Phases *phases;
+} Producer;
+
+/* Makes a producer known. It is for the start of a program, before there are threads. */
+void catalogue_add(const Producer *producer);
+/* Whether a producer has any of these flags. One that is unknown has none. */
+bool producer_has(const char *producer, unsigned flags);
+/* Its `work_of`, or else itself. */
+const char *producer_compiler(const char *producer);
 /* An empty producer, as in a summary, is recognised by the names alone. */
 Traits catalogue_traits(const char *producer, const char *pass, const char *metric, Unit unit);
+/* The phases that a pass is one of, or NULL. */
+const Phases *catalogue_phases(const char *pass);
 
-/* The metric that a Swift or LLVM counter has by its kind. */
-typedef struct {
-    const char *metric;
-    Unit unit;
-    int decimals; /* the power of ten that turns the counter into an Amount */
-} CounterKind;
-
-CounterKind catalogue_counter_kind(const char *key);
-
+MetricKind metric_kind(const char *metric);
+/* Not for KIND_OTHER. */
+const char *metric_name(MetricKind kind);
 /* Orders metrics as columns: the well-known ones first, then by name. */
 int catalogue_metric_order(const char *a, const char *b);
 /* What a report calls a well-known metric; NULL for any other. */
@@ -113,7 +192,5 @@ const char *catalogue_metric_label(const char *metric);
 bool catalogue_is_common_metric(const char *metric);
 /* The unit of such a metric; UNIT_COUNT for any other. */
 Unit catalogue_metric_unit(const char *metric);
-/* Whether a producer's jobs cover changing sets of files, so that only modules can be matched. */
-bool catalogue_matches_by_module(const char *producer);
 
 #endif

@@ -30,9 +30,9 @@ extern const char *const job_status_names[JOB_STATUS_COUNT];
 
 /* What a job was measured under. Figures are comparable only as far as these agree. */
 typedef enum {
-    SETTING_COMPILER,        /* "clang 19.1.7" */
-    SETTING_MACHINE,         /* its kind, not its name */
-    SETTING_CLOCK,           /* "wall" or "cpu": what the passes' `time` was read from */
+    SETTING_COMPILER, /* "clang 19.1.7" */
+    SETTING_MACHINE,  /* its kind, not its name */
+    SETTING_CLOCK,    /* BY_WALL_CLOCK or BY_CPU_CLOCK: what the passes' `time` was read from */
     SETTING_INSTRUMENTATION, /* the flags that made the compiler report */
     /* Names a replay. Runs of one number on two sides with the same name ran at the same time. */
     SETTING_PAIRING,
@@ -50,7 +50,10 @@ typedef enum {
 /* The instrumentation of a compiler that was not asked for the report that it can give. */
 #define NO_REPORT "none"
 
-/* A Swift job was told to index system modules; or it was spared all such work. */
+#define BY_WALL_CLOCK "wall"
+#define BY_CPU_CLOCK "cpu"
+
+/* A job was told to index system modules; or it was spared all such work. */
 #define RACE_INDEX "index"
 #define RACE_AVOIDED "steady"
 

@@ -4,11 +4,45 @@
 
 #define SELF_SUFFIX "-self"
 
+#define SAMPLES_OF(name)                           \
+    {                                              \
+        .metric = name SAMPLES_SUFFIX, .traits = { \
+            .direction = DIRECTION_NEUTRAL,        \
+            .flags = TRAIT_DERIVED                 \
+        }                                          \
+    }
+/* No two runs count such an event alike, even where it is not sampled. */
+#define EVENT(name)                                       \
+    SAMPLES_OF(name), SAMPLES_OF(name SELF_SUFFIX),       \
+    {                                                     \
+        name, PERF_STAT_PASS, .traits.flags = TRAIT_TIMER \
+    }
+
+const TraitRule profile_rules[] = {
+    SAMPLES_OF("time"),
+    SAMPLES_OF("self"),
+    SAMPLES_OF("instructions"),
+    SAMPLES_OF("instructions-self"),
+    EVENT("cycles"),
+    EVENT("branches"),
+    EVENT("branch-misses"),
+    EVENT("cache-references"),
+    EVENT("cache-misses"),
+    EVENT("page-faults"),
+};
+
+static const TraitRule sampled[] = {{.traits.flags = TRAIT_SAMPLED}};
+
+const Producer folded_producer = {.name = PRODUCER_FOLDED,
+                                  .flags = OBSERVES_WORK,
+                                  .shared_rules = TRAIT_RULES(profile_rules),
+                                  .rules = TRAIT_RULES(sampled)};
+const Producer reference_producer = {
+    .name = PRODUCER_REFERENCE, .flags = OBSERVES_WORK, .shared_rules = TRAIT_RULES(profile_rules)};
+
 bool producer_is_profiler(const char *producer)
 {
-    static const char *const profilers[] = {PRODUCER_PERF, PRODUCER_PERF_STAT, PRODUCER_FOLDED,
-                                            PRODUCER_SWIFT_PROFILE, PRODUCER_REFERENCE};
-    return string_index(producer, profilers, COUNT_OF(profilers)) >= 0;
+    return producer_has(producer, OBSERVES_WORK);
 }
 
 bool job_is_reference(const Job *job)
@@ -32,13 +66,14 @@ bool build_is_reference(const Build *build)
 
 const char *metric_of_self(Arena *arena, const char *metric)
 {
-    return string_is(metric, "time") ? "self" : arena_format(arena, "%s" SELF_SUFFIX, metric);
+    return metric_kind(metric) == KIND_TIME ? metric_name(KIND_SELF)
+                                            : arena_format(arena, "%s" SELF_SUFFIX, metric);
 }
 
 Text metric_of_total(const char *metric)
 {
-    if (string_is(metric, "self"))
-        return text_of("time");
+    if (metric_kind(metric) == KIND_SELF)
+        return text_of(metric_name(KIND_TIME));
     return (Text){metric,
                   string_ends_with(metric, SELF_SUFFIX) ? strlen(metric) - strlen(SELF_SUFFIX) : 0};
 }

@@ -4,11 +4,7 @@
 
 #include "model/build.h"
 
-/* These observe work that a compiler or the wrapper may have measured too. */
-#define PRODUCER_PERF "perf"
-#define PRODUCER_PERF_STAT "perf-stat"
 #define PRODUCER_FOLDED "folded"
-#define PRODUCER_SWIFT_PROFILE "swift-profile"
 /* Folded stacks that stats-export wrote, unless they were sampled: those are PRODUCER_FOLDED. */
 #define PRODUCER_REFERENCE "reference"
 
@@ -23,6 +19,12 @@
 /* What `stats-collect --perf` keeps in a repetition. scripts/stats-annotate knows these too. */
 #define PERF_DIRECTORY "perf"
 #define PERF_SCRIPT_FILE "perf-script.txt"
+
+extern const Producer folded_producer, reference_producer;
+
+/* What all profilers' metrics have in common. */
+enum { PROFILE_RULE_COUNT = 22 };
+extern const TraitRule profile_rules[PROFILE_RULE_COUNT];
 
 bool producer_is_profiler(const char *producer);
 bool job_is_reference(const Job *job);

@@ -100,7 +100,8 @@ static const char *compiler_of(const Request *request, char found[PATH_MAX])
     const char *names = variable(request->environment, VARIABLE_NAMES);
     if (!launcher || !request->arguments || !request->arguments[0])
         return NULL;
-    size_t index = program_interpreted(request->path, (const char *const *)request->arguments);
+    size_t index = program_interpreted(request->path, (const char *const *)request->arguments,
+                                       variable(request->environment, VARIABLE_RUNTIMES));
     const char *script = index ? request->arguments[index] : NULL;
     if (!program_has_name(request->path, names) && !(script && program_has_name(script, names)))
         return NULL;
@@ -254,10 +255,12 @@ __attribute__((constructor)) static void catch_this_process(int count, char **ar
     /* For a script that is its own path, and its first argument is its interpreter. */
     if (request.path && count > 1 && strcmp(request.path, arguments[1]) == 0)
         request.path = arguments[0];
+    const char *runtimes = variable(environment, VARIABLE_RUNTIMES);
     if (request.path &&
-        (program_has_name(arguments[0], names) || program_has_name(arguments[0], INTERPRETERS)) &&
-        program_has_name(request.path,
-                         program_has_name(arguments[0], names) ? names : INTERPRETERS) &&
+        (program_has_name(arguments[0], names)
+             ? program_has_name(request.path, names)
+             : program_is_interpreter(arguments[0], runtimes) &&
+                   program_is_interpreter(request.path, runtimes)) &&
         compiler_of(&request, found))
         launch(request, request.path);
 }

@@ -19,6 +19,8 @@
 #define VARIABLE_LIBRARY "STATS_WRAP_LIBRARY"
 /* The names of the programs to catch, with slashes between them. */
 #define VARIABLE_NAMES "STATS_WRAP_NAMES"
+/* The same for the interpreters of compilers' bytecode. */
+#define VARIABLE_RUNTIMES "STATS_WRAP_RUNTIMES"
 /* A program that the launcher has seen and passed on, which must not be caught again. */
 #define VARIABLE_PASSED "STATS_WRAP_PASSED"
 /* The user's options. Several values have VALUE_SEPARATOR between them. */
@@ -28,7 +30,7 @@
 #define VARIABLE_GRANULARITY "STATS_WRAP_GRANULARITY"
 #define VARIABLE_JOBS_ONLY "STATS_WRAP_JOBS_ONLY"
 #define VARIABLE_STEADY "STATS_WRAP_STEADY"
-#define VARIABLE_OXCAML "STATS_WRAP_OXCAML"
+#define VARIABLE_REACH "STATS_WRAP_REACH"
 #define VALUE_SEPARATOR '\037'
 
 /* stats-launch CAUGHT_OPTION PATH ARGUMENT-0 ARGUMENT... */
@@ -38,11 +40,10 @@
 
 /* Programs that stand in front of a compiler, under their own names or under its. */
 #define CACHES "ccache sccache"
-#define FRONTS CACHES " rustup distcc icecc"
+#define FRONTS CACHES " distcc icecc"
 
-/* Programs that run a compiler that is named to them. Only the first kind takes options first. */
-#define OCAML_RUNTIMES "ocamlrun/ocamlrund/ocamlruni"
-#define INTERPRETERS OCAML_RUNTIMES "/python/pypy/perl/ruby/node/lua/sh/bash/dash"
+/* Programs that run a compiler that is named to them. */
+#define INTERPRETERS "python/pypy/perl/ruby/node/lua/sh/bash/dash"
 
 /* Otherwise a program built with AddressSanitizer refuses to start after any other library. */
 #define SANITIZER_VARIABLE "ASAN_OPTIONS"
@@ -86,13 +87,19 @@ static inline bool program_has_name(const char *path, const char *names)
     return false;
 }
 
-/* Which argument is the program that an interpreter is to run; 0 if `path` is no interpreter. */
-static inline size_t program_interpreted(const char *path, const char *const *arguments)
+static inline bool program_is_interpreter(const char *path, const char *runtimes)
 {
-    if (!program_has_name(path, INTERPRETERS))
+    return program_has_name(path, INTERPRETERS) || program_has_name(path, runtimes);
+}
+
+/* Which argument is the program that an interpreter is to run; 0 if `path` is no interpreter. */
+static inline size_t program_interpreted(const char *path, const char *const *arguments,
+                                         const char *runtimes)
+{
+    if (!program_is_interpreter(path, runtimes))
         return 0;
     size_t index = 1;
-    if (program_has_name(path, OCAML_RUNTIMES))
+    if (program_has_name(path, runtimes))
         while (arguments[index] && *arguments[index] == '-')
             index += strcmp(arguments[index], "-I") == 0 && arguments[index + 1] ? 2 : 1;
     return arguments[index] && *arguments[index] != '-' ? index : 0;

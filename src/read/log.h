@@ -13,6 +13,28 @@ typedef struct {
     Lines lines;
 } Log;
 
+/* What CI services put before each line of a log. */
+#define LOG_TIMESTAMP "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?Z "
+/* A pattern for a text whose first line that is not blank begins with one of these. */
+#define LOG_FIRST_LINE(choices) "^(?:[ \\t\\r]*\\n)*+(?:" LOG_TIMESTAMP ")?(?:" choices ")"
+/* A pattern for an echoed command that runs one of these programs. */
+#define LOG_COMMAND(programs) "\\S*(?:" programs ")(?:[-.]\\S{1,64})? (?:\\S+ )?-"
+
+/* One compiler's report, as it is found among the lines of a log. */
+typedef struct LogFormat {
+    /* For a list of what can be read. */
+    const char *description;
+    /* Each is a LOG_FIRST_LINE: of a report, and of other output of such a build, or NULL. */
+    const char *opening, *other_output;
+    /* A part of the paths where its build tool keeps the output of earlier builds; or NULL. */
+    const char *stale_path;
+    /* The state is zeroed for each log. */
+    size_t state_size;
+    void (*take)(void *state, Log *log, Text line);
+    /* Releases the state, and gives whether there were any reports. */
+    bool (*finish)(void *state, Log *log);
+} LogFormat;
+
 #define LOG_TORN_ADVICE "if parallel compiles wrote into each other's lines, use make -O"
 
 typedef struct {

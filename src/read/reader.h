@@ -5,11 +5,27 @@
 
 #include "base/map.h"
 #include "base/source.h"
-#include "load/walk.h"
+#include "input/input_file.h"
 #include "model/build.h"
 #include "read/recorder.h"
 
+/* READ_UNSUITED is for a named file that is sound but cannot serve, and sets the error. */
+typedef enum { READ_DONE, READ_NOT_STATS, READ_DAMAGED, READ_UNSUITED } ReadResult;
+
+typedef struct Reader Reader;
+
+/* For a file that stands for others. Called by pointer, so that stats-launch, which links every
+ * format, does not load the libraries that unpack archives. */
 typedef struct {
+    /* As input_file_parts and input_file_open. */
+    bool (*list)(const InputFile *file, bool (*accepts)(const char *name), Parts *parts,
+                 Error *error);
+    bool (*open)(const InputFile *file, Source *source, size_t wanted, Error *error);
+    /* Reads one of them, in whatever format it has, into the one job that was begun. */
+    ReadResult (*read)(Reader *reader, const InputFile *part);
+} PartAccess;
+
+struct Reader {
     Build *build;
     /* Entities and stacks are wanted. They are most of the names, so they are read only then. */
     bool wants_details;
@@ -26,6 +42,7 @@ typedef struct {
     Jobs jobs;
     /* The file is a part of the one job that is there, which beginning a job then gives. */
     bool is_reading_part;
+    const PartAccess *parts;
     struct FormatStates *states;
     /* What a named file says about the whole build. */
     bool is_summary;
@@ -36,16 +53,17 @@ typedef struct {
     VECTOR(uint32_t) draft_positions; /* by series */
     Map series_cache;
     Buffer scratch;
-} Reader;
+};
 
-/* READ_UNSUITED is for a named file that is sound but cannot serve, and sets the error. */
-typedef enum { READ_DONE, READ_NOT_STATS, READ_DAMAGED, READ_UNSUITED } ReadResult;
-
-typedef struct {
+typedef struct Format {
     /* For a list of what can be read. */
     const char *description;
     /* One of our own: read only when named, and never skipped. */
     bool is_stored;
+    /* It could take other formats' files, so it is offered only what they have turned down. */
+    bool is_fallback;
+    /* If set, the files of a directory that this accepts are one job, and are offered as one. */
+    bool (*has_part)(const char *name);
     size_t state_size;
     /* Decides by the file's name and the opening bytes in the window. */
     bool (*identify)(Reader *reader);
@@ -54,10 +72,6 @@ typedef struct {
     ReadResult (*read)(Reader *reader);
     void (*release)(void *state);
 } Format;
-
-#define FORMAT(name) extern const Format name;
-#include "load/formats.def"
-#undef FORMAT
 
 const char *reader_name(Reader *reader, Text name);
 /* Begins a job in the file's repetition. The pointer lasts until the next one is begun. */

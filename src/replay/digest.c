@@ -22,7 +22,7 @@
 
 static bool reads_cpu(const Job *job)
 {
-    return string_order(job->settings[SETTING_CLOCK], "cpu") == 0;
+    return string_order(job->settings[SETTING_CLOCK], BY_CPU_CLOCK) == 0;
 }
 
 static bool is_kept(const Job *job, const Measurement *measurement, const Map *long_entities,
@@ -31,7 +31,7 @@ static bool is_kept(const Job *job, const Measurement *measurement, const Map *l
     const Series *series = measurement->series;
     const char *entity[] = {series->measure->pass, series->entity};
     if (string_is(series->measure->pass, JOB_PASS) ||
-        (is_paired && !reads_cpu(job) && string_is(series->measure->metric, "wall")))
+        (is_paired && !reads_cpu(job) && series->measure->traits.kind == KIND_WALL))
         return false;
     return !*series->entity || map_find(long_entities, MAP_KEY(entity));
 }
@@ -60,10 +60,11 @@ static void rename_wall_times(Registry *registry, Measurements *measurements)
     for (size_t i = 0; i < measurements->count; i++) {
         const Series *series = measurements->items[i].series;
         const Measure *measure = series->measure;
-        if (string_is(measure->metric, "wall"))
+        if (measure->traits.kind == KIND_WALL)
             measurements->items[i].series = registry_series(
-                registry, &(SeriesName){measure->producer, measure->pass, "time", series->entity,
-                                        series->stack, UNIT_SECONDS, MERGE_DEFAULT});
+                registry,
+                &(SeriesName){measure->producer, measure->pass, metric_name(KIND_TIME),
+                              series->entity, series->stack, UNIT_SECONDS, MERGE_DEFAULT});
     }
 }
 

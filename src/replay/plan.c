@@ -7,7 +7,7 @@
 
 static bool goes_by_module(const Recorded *recorded)
 {
-    return catalogue_matches_by_module(recorded->manifest.producer);
+    return producer_has(recorded->manifest.producer, MATCHES_BY_MODULE);
 }
 
 /* 0 for compiles of one file, or of one Swift module. */

@@ -6,8 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/code_file.h"
-#include "compilers/cc/line.h"
-#include "compilers/table.h"
+#include "compile/table.h"
 #include "launch/measure.h"
 #include "preload/guest.h"
 #include "process/installed.h"
@@ -31,39 +30,28 @@ static void prepare(Compile *compile, const Rerun *how)
     set(compile, "HOME", getenv("HOME"));
     set(compile, "XDG_CACHE_HOME", getenv("XDG_CACHE_HOME"));
     set(compile, "CCACHE_DISABLE", "1");
-    if (compile->compiler->lists_headers && how->kind == RERUN_PLAIN)
-        cc_ask_for_headers(compile);
+    if (compile->compiler->ask_for_inputs && how->kind == RERUN_PLAIN)
+        compile->compiler->ask_for_inputs(compile);
     if (how->kind == RERUN_REPORT && compile->compiler->instrument)
         compile->compiler->instrument(compile);
     else if (compile->role == ROLE_COMPILE)
         compile->instrumentation = NO_REPORT;
     bool reads_cpu = how->hosts_guest && compile->compiler->takes_cpu_clock &&
-                     string_order(compile->clock, "wall") == 0 && compile->instrumentation;
+                     string_order(compile->clock, BY_WALL_CLOCK) == 0 && compile->instrumentation;
     if (reads_cpu)
-        compile->clock = "cpu";
+        compile->clock = BY_CPU_CLOCK;
     if (reads_cpu)
         environment_ask_guest(&compile->environment, GUEST_CPU_CLOCK, "1", &compile->arena);
     if (how->maps)
         environment_ask_guest(&compile->environment, GUEST_MAPS, how->maps, &compile->arena);
 }
 
-/* A compiler locks and touches the imported modules in its cache, which stays valid. */
 static Words writable_paths(Compile *compile, const Rerun *how)
 {
-    const char *home = getenv("HOME");
-    const char *caches = getenv("XDG_CACHE_HOME");
-    caches = caches ? caches : arena_format(&compile->arena, "%s/.cache", home ? home : "");
-    const char *paths[] = {how->place, how->scratch,
-                           arena_format(&compile->arena, "%s/clang", caches),
-                           compile_value(compile, "-module-cache-path"),
-                           compile_value(compile, "-fmodules-cache-path"),
-                           words_variable(&compile->environment, "CLANG_MODULE_CACHE_PATH"),
-                           /* Small compilers often pay no heed to TMPDIR. */
-                           compile->compiler == &other_compiler ? "/tmp" : NULL};
     Words writable = {0};
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (paths[i])
-            VECTOR_PUSH(writable, paths[i]);
+    words_add_all(&writable, (const char *[]){how->place, how->scratch, NULL});
+    if (compile->compiler->add_writable)
+        compile->compiler->add_writable(compile, &writable);
     return writable;
 }
 
@@ -80,7 +68,7 @@ static bool explain_failure(Compile *compile, int status, const char *log, Error
     line = line ? line : said;
     while (line > said && line[-1] != '\n')
         line--;
-    /* rustc's JSON begins with the words for people. */
+    /* A message in JSON begins with the words for people. */
     const char *message = *line == '{' ? strstr(line, "\"message\":\"") : NULL;
     line = message ? message + strlen("\"message\":\"") : line;
     size_t length = strcspn(line, message ? "\"\n" : "\n");
@@ -140,7 +128,7 @@ static bool check_same_headers(const Recorded *recorded, Compile *compile, Error
 {
     const char *list = compile_in_place(compile, DEPENDENCIES_FILE);
     compile->place = recorded->place;
-    const char *newcomer = compile->compiler->lists_headers
+    const char *newcomer = compile->compiler->ask_for_inputs
                                ? fingerprints_find_newcomer(compile, list, recorded->manifest.start)
                                : NULL;
     unlink(list);

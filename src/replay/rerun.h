@@ -17,7 +17,7 @@ typedef struct {
     /* Where the guest library is to list the compiler's files, or NULL. */
     const char *maps;
     RerunKind kind;
-    /* For RERUN_REPORT: clang's, in microseconds. */
+    /* For RERUN_REPORT: a trace's, in microseconds. */
     const char *granularity;
     /* It shares its core, so the wall clock says nothing of it. */
     bool is_paired;

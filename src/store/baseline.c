@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "compilers/llvm/counter_key.h"
+#include "store/counter_key.h"
 
 /* Stands for the module in "*.PASS.METRIC[UNIT]", whose pass may have any number of dots. */
 #define ALL_MODULES "*."

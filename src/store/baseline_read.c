@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "store/formats.h"
 #include "store/stored_rows.h"
 
 enum { FIELD_EPOCH, FIELD_NAME, FIELD_VALUE, FIELD_COUNT };

@@ -2,6 +2,7 @@
 #include "store/folded_read.h"
 
 #include "store/folded.h"
+#include "store/formats.h"
 
 #define HEADER                                                                        \
     "^" FOLDED_MARK " +metric=(\\S.*?)(?: +stacks=(\\d{1,9}))?(?: +jobs=(\\d{1,9}))?" \

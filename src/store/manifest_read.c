@@ -1,9 +1,9 @@
 #include "store/manifest_read.h"
 
 #include "base/path.h"
-#include "load/formats.h"
 #include "model/manifest.h"
 #include "model/stored.h"
+#include "store/formats.h"
 
 static bool identify(Reader *reader)
 {
@@ -33,11 +33,11 @@ bool manifest_has_part(const char *name)
 static ReadResult read_parts(Reader *reader)
 {
     Parts parts;
-    ReadResult result = input_file_parts(reader->file, manifest_has_part, &parts, &reader->error)
+    ReadResult result = reader->parts->list(reader->file, manifest_has_part, &parts, &reader->error)
                             ? READ_NOT_STATS
                             : READ_DAMAGED;
     for (size_t i = 0; result != READ_DAMAGED && i < parts.files.count; i++) {
-        ReadResult own = formats_read_part(reader, &parts.files.items[i]);
+        ReadResult own = reader->parts->read(reader, &parts.files.items[i]);
         result = own == READ_NOT_STATS ? result : own;
     }
     parts_release(&parts);

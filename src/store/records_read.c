@@ -5,6 +5,7 @@
 #include "base/csv_key.h"
 #include "base/csv_similar.h"
 #include "model/stored.h"
+#include "store/formats.h"
 #include "store/stored_rows.h"
 
 /* What the fields that name a measurement come to. */

@@ -5,6 +5,7 @@
 
 #include "model/stored.h"
 #include "read/name_budget.h"
+#include "store/formats.h"
 #include "store/stored_rows.h"
 
 /* What OxCaml's script calls the pass. It gives its counters no unit. */

@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "base/output.h"
-#include "compilers/llvm/counter_key.h"
+#include "store/counter_key.h"
 #include "swift-script/directory.h"
 
 /* These match a job's variant, and the key of its timer. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compilers/llvm/counter_key.h"
+#include "store/counter_key.h"
 
 enum { MOST_OMISSIONS_SHOWN = 10 };
 

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/tool.h"
-#include "compilers/llvm/counter_key.h"
+#include "compilers/swift/swift.h"
+#include "store/counter_key.h"
 
 static void keep_swift_jobs(Jobs *jobs)
 {

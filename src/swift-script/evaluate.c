@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/output.h"
-#include "compilers/llvm/counter_key.h"
+#include "store/counter_key.h"
 #include "swift-script/expression.h"
 #include "swift-script/layout.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "compilers/llvm/counter_key.h"
+#include "store/counter_key.h"
 #include "write/page.h"
 
 /* What markdown leaves alone in the names that Swift writes. */

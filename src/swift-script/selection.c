@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "compilers/llvm/counter_key.h"
 #include "store/baseline_read.h"
+#include "store/counter_key.h"
 
 bool selection_add_baseline(Selection *selection, const char *path, Error *error)
 {

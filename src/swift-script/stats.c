@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "compilers/llvm/counter_key.h"
+#include "store/counter_key.h"
 
 /* A stat while it is merged: its value in each repetition. */
 typedef struct {

@@ -99,7 +99,7 @@ static bool read_wrap_options(Invocation *invocation, WrapOptions *wrap)
                 .is_jobs_only = uses_perf || option_text(&own[OPTION_JOBS_ONLY]),
                 .catches_nothing = option_text(&own[OPTION_NO_CATCH]),
                 .is_steady = option_text(&own[OPTION_STEADY]),
-                .reaches_oxcaml = option_text(&own[OPTION_OXCAML]),
+                .reaches_uncaught = option_text(&own[OPTION_OXCAML]),
             },
         .uses_perf = uses_perf,
         .perf_flags = values_of(&own[OPTION_PERF_FLAGS]),

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "compilers/list.h"
 #include "preload/protocol.h"
 
 static const char usage[] =
@@ -18,6 +19,7 @@ static const char usage[] =
 int main(int argc, char **argv)
 {
     message_set_tool("stats-launch");
+    compilers_init();
     if (argc > 3 && string_is(argv[1], CAUGHT_OPTION))
         return launch(argv[2], argv + 3, true);
     if (argc > 1 && argv[1][0] != '-')

@@ -59,9 +59,11 @@ static void take_inputs(Link *link, Compile *compile, const Product *product, Ar
 {
     for (size_t i = 0; i < compile->objects.count; i++) {
         const char *input = compile->objects.items[i];
-        if (word_matches(input, "*.rlib *.rmeta") && string_ends_with(product->path, ".rlib"))
-            add_need(link->sizes, product->path, compile_with_extension(compile, input, ".rlib"),
-                     arena);
+        const char *library = compile->compiler->refers_to
+                                  ? compile->compiler->refers_to(compile, product->path, input)
+                                  : NULL;
+        if (library)
+            add_need(link->sizes, product->path, library, arena);
         else if (!word_matches(path_base_name(input), "*.so *.so.*"))
             take_path(link->sizes, input);
     }

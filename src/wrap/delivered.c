@@ -5,7 +5,7 @@
 #include "base/code_file.h"
 #include "base/json.h"
 #include "base/symbol_name.h"
-#include "compilers/table.h"
+#include "compile/table.h"
 
 /* These stand for the bytes of a file whose sections, or whose symbols, are not known. */
 #define DELETED "(deleted files)"

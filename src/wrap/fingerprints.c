@@ -83,16 +83,17 @@ static void add_if_older(Compile *compile, const char *path, int64_t start)
         compile_add_file(compile, path);
 }
 
-/* The libraries of -l in the directories of -L. rustc puts a kind before each, as in static=z. */
+/* The libraries of -l in the directories of -L. */
 static void add_libraries(Compile *compile, int64_t start)
 {
     static const char *const forms[][2] = {{"lib", ".a"}, {"lib", ".so"}, {"lib", ".dylib"}};
+    const char *kinds = compile->compiler->library_kinds;
     Words lists[2] = {0};
     compile_values(compile, "-L", &lists[0]);
     compile_values(compile, "-l", &lists[1]);
     for (Words *list = lists; list < lists + COUNT_OF(lists); list++)
         for (size_t i = 0; i < list->count; i++)
-            if (word_matches(list->items[i], "native=* all=* static*=* dylib*=*"))
+            if (kinds && word_matches(list->items[i], kinds))
                 list->items[i] = strchr(list->items[i], '=') + 1;
     for (size_t i = 0; i < lists[0].count * lists[1].count; i++)
         for (size_t k = 0; k < COUNT_OF(forms); k++)

@@ -3,7 +3,7 @@
 #define WRAP_FINGERPRINTS_H
 
 #include "base/map.h"
-#include "compile/compile.h"
+#include "compile/compiler.h"
 
 /* Remembers each path's digest, since compiles share most of what they read. Zeroed is empty. */
 typedef struct {

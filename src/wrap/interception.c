@@ -1,12 +1,11 @@
 #include "wrap/interception.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "compilers/table.h"
+#include "compile/table.h"
 #include "preload/protocol.h"
 #include "process/child.h"
 #include "process/installed.h"
@@ -55,34 +54,16 @@ static bool pass_flags(Interception *interception, const Words *flags, Error *er
     return ok;
 }
 
-static const char *ask_rustup(const char *proxy, Arena *arena)
-{
-    const char *arguments[] = {"rustup", "which", path_base_name(proxy), NULL};
-    char answer[PATH_MAX] = "";
-    int ends[2];
-    if (pipe(ends) != 0)
-        return NULL;
-    Child child = {.program = proxy,
-                   .arguments = (char *const *)arguments,
-                   .environment = environ,
-                   .output = ends[1]};
-    if (child_start(&child))
-        child_wait(&child);
-    close(ends[1]);
-    bool ok = read(ends[0], answer, sizeof answer - 1) > 0 && !child.status;
-    close(ends[0]);
-    return ok ? arena_copy(arena, answer, strcspn(answer, "\n")) : NULL;
-}
-
 /* The compiler itself, and not a cache or a proxy that has its name. */
 static const char *find_compiler(const char *name, Arena *arena)
 {
     Words places = {0};
     const char *path = strchr(name, '/') ? name : NULL;
     words_split_at(&places, getenv("PATH") ? getenv("PATH") : "", ':', arena);
-    for (size_t i = 0; !path || word_matches(program_real_name(path, arena), FRONTS); i++) {
-        if (path && string_is(program_real_name(path, arena), "rustup")) {
-            path = ask_rustup(path, arena);
+    for (size_t i = 0; !path || program_is_front(path, arena); i++) {
+        const Compiler *behind = path ? compiler_behind(path, arena) : NULL;
+        if (behind) {
+            path = behind->ask_proxy(path, arena);
             break;
         }
         path = i < places.count ? program_find(path_base_name(name), places.items[i], arena) : NULL;
@@ -130,6 +111,7 @@ static void catch_compilers(Interception *interception, const char *names)
     if (interception->catches) {
         set(interception, VARIABLE_LAUNCHER, launcher);
         set(interception, VARIABLE_NAMES, names);
+        set(interception, VARIABLE_RUNTIMES, compilers_list_runtimes(arena));
         /* A collection within a collection has the library already. */
         if (!getenv(VARIABLE_NAMES)) {
             set(interception, VARIABLE_LIBRARY, library);
@@ -150,11 +132,16 @@ bool interception_init(Interception *interception, const CompileOptions *options
     words_add_all(&interception->command, (const char *const *)command);
     /* A cache would answer with no stats, or with those of an earlier compile. */
     set(interception, "CCACHE_DISABLE", "1");
-    set(interception, "DUNE_CACHE", "disabled");
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++) {
+        const char *setting = (*compiler)->cache_switch;
+        if (setting)
+            set(interception, arena_copy(&interception->arena, setting, strcspn(setting, "=")),
+                strchr(setting, '=') + 1);
+    }
     set(interception, VARIABLE_GRANULARITY, options->granularity);
     set(interception, VARIABLE_JOBS_ONLY, options->is_jobs_only ? "1" : NULL);
     set(interception, VARIABLE_STEADY, options->is_steady ? "1" : NULL);
-    set(interception, VARIABLE_OXCAML, options->reaches_oxcaml ? "1" : NULL);
+    set(interception, VARIABLE_REACH, options->reaches_uncaught ? "1" : NULL);
     Buffer names = {0};
     buffer_add_string(&names, "sccache/");
     compilers_list_names(&names, '/');
@@ -185,6 +172,11 @@ bool interception_begin_run(Interception *interception, const char *directory, E
     set(interception, VARIABLE_JOBS, jobs);
     set(interception, VARIABLE_SHARED, shared);
     set(interception, VARIABLE_PAD, interception->pad);
+    bool reaches = words_variable(&interception->environment, VARIABLE_REACH);
+    for (const Compiler *const *compiler = compilers_all(); reaches && *compiler; compiler++)
+        if ((*compiler)->reach &&
+            !(*compiler)->reach(&interception->environment, directory, &interception->arena, error))
+            return false;
     return true;
 }
 

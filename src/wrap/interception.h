@@ -8,13 +8,14 @@
 /* What the user asked of every compile. Each word may begin with "LANGUAGE=". */
 typedef struct {
     Words flags, compilers, measured;
-    /* In microseconds; NULL for clang's own. */
+    /* In microseconds; NULL for the compiler's own. */
     const char *granularity;
     /* Turn no compiler's reports on. */
     bool is_jobs_only;
     /* Keep what is done only for a cold cache out of the compiles. */
     bool is_steady;
-    bool reaches_oxcaml;
+    /* Reach, through the environment, compilers that are not caught. */
+    bool reaches_uncaught;
     /* Keep only what the build writes itself, or runs through stats-launch. */
     bool catches_nothing;
 } CompileOptions;

@@ -34,7 +34,7 @@ static Amount time_of(const Build *build, const Job *job)
 
 static void add_job(OwnStats *stats, const Build *build, const Job *job)
 {
-    const char *producer = string_is(job->producer, PRODUCER_LLVM) ? PRODUCER_CLANG : job->producer;
+    const char *producer = producer_compiler(job->producer);
     if (!find(stats, producer))
         VECTOR_PUSH(stats->producers,
                     (OwnProducer){.producer = arena_format(&stats->arena, "%s", producer)});
@@ -62,11 +62,9 @@ bool own_stats_read(OwnStats *stats, const char *directory)
     return has_stats;
 }
 
-/* OxCaml's and other compilers' cannot, since one that is caught writes into its own directory. */
 bool own_stats_replace(OwnStats *stats, const char *producer)
 {
-    OwnProducer *own =
-        word_matches(producer, PRODUCER_OXCAML " " PRODUCER_GENERIC) ? NULL : find(stats, producer);
+    OwnProducer *own = producer_has(producer, WRITES_INTO_JOB) ? NULL : find(stats, producer);
     if (own)
         own->is_caught = true;
     return own;

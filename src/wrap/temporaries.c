@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "model/unread.h"
 
 /* Stands for the system's directory of temporary files, and for the random part of a name. */
 #define TEMPORARY_DIRECTORY "(temporary)"
@@ -86,7 +87,8 @@ static const char *lasting_name(Temporaries *temporaries, const char *path, bool
     if (rest && (rest == gone || word_matches(rest, "tmp*/*"))) {
         const char *kept = strchr(rest, '/');
         kept = kept ? kept
-               : word_matches(rest, "*.[!0-9] *.[a-z][a-z] *.[a-z][a-z+][a-z+] *.swift")
+               : word_matches(rest, "*.[!0-9] *.[a-z][a-z] *.[a-z][a-z+][a-z+]") ||
+                       unread_is_source(rest)
                    ? strrchr(rest, '.')
                    : "";
         return arena_format(arena, TEMPORARY_DIRECTORY "/" RANDOM_PART "%s", kept);

@@ -3,7 +3,7 @@
 #define WRAP_TEMPORARIES_H
 
 #include "base/map.h"
-#include "compile/compile.h"
+#include "compile/compiler.h"
 
 /* For a build that has ended. The caller sets the root, and zeroes the rest. */
 typedef struct {

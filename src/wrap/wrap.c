@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/progress.h"
-#include "compilers/ocaml/ocamlparam.h"
+#include "compile/table.h"
 #include "model/human.h"
 #include "model/run_marker.h"
 #include "model/stored.h"
@@ -144,15 +144,13 @@ static bool prepare(Wrap *wrap)
     return ok;
 }
 
-/* This reaches a compiler that we do not catch. */
-static bool reach_oxcaml(Wrap *wrap)
+static const char *reach_advice(Arena *arena)
 {
-    Buffer settings = {0};
-    bool ok =
-        ocamlparam_extend(&settings, getenv("OCAMLPARAM"), wrap->run_directory.bytes, &wrap->error);
-    words_set_variable(&wrap->interception.environment, "OCAMLPARAM", settings.bytes, &wrap->arena);
-    buffer_release(&settings);
-    return ok;
+    const char *advice = "If it was up to date, clean it with --prepare";
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++)
+        if ((*compiler)->reach_advice)
+            advice = arena_format(arena, "%s. %s", advice, (*compiler)->reach_advice);
+    return advice;
 }
 
 static void add_leading_programs(Buffer *text, const Account *account, const char *opening)
@@ -172,9 +170,7 @@ static bool explain_nothing(Wrap *wrap)
     const char *advice =
         wrap->last_count ? "The build before this one had compiles, so it was up to date; clean "
                            "it with --prepare"
-        : compiles->reaches_oxcaml
-            ? "If it was up to date, clean it with --prepare. Only OxCaml, not stock OCaml, writes "
-              "CSV profiles"
+        : compiles->reaches_uncaught ? reach_advice(&wrap->arena)
         : !wrap->interception.catches
             ? "Compilers are not caught here; put stats-launch in front of the compiler, as in "
               "CC='stats-launch cc'"
@@ -289,8 +285,7 @@ static bool build(Wrap *wrap)
     wrap->began = clock_now();
     /* What a warm-up or the preparation compiled is not part of this build. */
     if ((options->prepare && !prepare(wrap)) || !run_directory_clear(directory, &wrap->error) ||
-        !interception_begin_run(interception, directory, &wrap->error) ||
-        (options->compiles.reaches_oxcaml && !reach_oxcaml(wrap)))
+        !interception_begin_run(interception, directory, &wrap->error))
         return false;
     if (!run_build(wrap))
         return settle_failure(wrap);

@@ -24,7 +24,7 @@ void flame_add_title(Buffer *out, const Flame *flame)
 {
     const Tree *tree = flame->tree;
     const char *label = catalogue_metric_label(tree->metric);
-    bool counts_samples = tree->unit == UNIT_COUNT && string_is(tree->metric, "time");
+    bool counts_samples = tree->unit == UNIT_COUNT && metric_kind(tree->metric) == KIND_TIME;
     buffer_format(out, "%s: ", counts_samples ? "samples" : label ? label : tree->metric);
     flame_add_costs(out, tree, tree->nodes.items->total);
 }

@@ -114,10 +114,7 @@ static LntRole role_of(const Cell *cell)
     const Measure *measure = cell->measure;
     if (gap_status(cell) != JOB_OK)
         return LNT_STATUS;
-    bool is_output = string_is(measure->metric, "size") ||
-                     string_is(measure->metric, CODE_METRIC) ||
-                     string_ends_with(measure->pass, "BytesOutput") ||
-                     string_ends_with(measure->pass, ".ObjectBytes");
+    bool is_output = measure->traits.flags & TRAIT_OUTPUT;
     return measure->unit == UNIT_BYTES && is_output ? LNT_SIZE : by_unit[measure->unit];
 }
 

@@ -199,7 +199,7 @@ static Section section_of(const Finding *row)
     if (row->verdict == ROW_INCONCLUSIVE && row->reason != REASON_NOISE)
         return SECTION_INCONCLUSIVE;
     bool is_plain_time = measure->unit == UNIT_SECONDS && !measure_is_split(measure) &&
-                         !string_is(measure->metric, "self");
+                         measure->traits.kind != KIND_SELF;
     return row->evidence.basis == BASIS_TEST && is_plain_time ? SECTION_STEADY : SECTION_COUNT;
 }
 

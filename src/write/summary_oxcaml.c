@@ -2,6 +2,7 @@
 
 #include "base/csv_writer.h"
 #include "base/map.h"
+#include "compilers/ocaml/ocaml.h"
 #include "write/summary.h"
 
 const Keys oxcaml_summary_keys = {{KEY_FILE, KEY_PASS, KEY_ENTITY, KEY_STACK}, 4};

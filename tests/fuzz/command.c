@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "compile/table.h"
 #include "compilers/cc/line.h"
-#include "compilers/table.h"
 #include "fuzz.h"
 
 /* No path may lead out of the directory, so a slash must follow "src". */

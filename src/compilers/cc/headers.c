@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "compilers/cc/line.h"
-#include "compilers/table.h"
 
 /* Asking for a list as well would change what these write. */
 #define LISTS_HEADERS \
@@ -37,8 +36,8 @@ void cc_ask_for_headers(Compile *compile)
         words_variable(&compile->environment, "SUNPRO_DEPENDENCIES"))
         return;
     /* gcc leaves these options out of what it records in objects. */
-    if (compile->compiler == &gcc_compiler ? cc_writes_sarif(compile)
-                                           : cc_recorder(compile) != NULL)
+    if (compile->compiler->dialect == CC_GCC ? cc_writes_sarif(compile)
+                                             : cc_recorder(compile) != NULL)
         return;
     const char *path = compile_in_place(compile, DEPENDENCIES_FILE);
     if (cc_reader(compile) != CC_FRONTEND)
@@ -124,7 +123,7 @@ void cc_find_inputs(Compile *compile, bool has_list)
     for (size_t i = 0; i < forced.count; i++)
         add_header(compile, forced.items[i], &directories);
     bool is_whole = has_list && lists_system_headers(compile);
-    compile->knows_all_inputs = compile->compiler->lists_headers &&
+    compile->knows_all_inputs = compile->compiler->ask_for_inputs &&
                                 !(compile->cc.kinds & (CC_OTHER_LANGUAGE | CC_MODULE)) &&
                                 !cc_find(compile, READS_UNLISTED) &&
                                 (is_whole || !searches_elsewhere(compile));

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "compilers/table.h"
+#include "compile/table.h"
 
 enum { FIRST_CLANG_TO_EXCUSE_OPTIONS = 14 };
 
@@ -251,6 +251,33 @@ void cc_parse(Compile *compile)
     compile->file = is_named_by_output ? compile->variant : compile->sources.items[0];
 }
 
+/* So that clang does not warn of those that go unused. */
+static void excuse(const Compile *compile, Words *options)
+{
+    if (compile->compiler->dialect == CC_CLANG && compile->major >= FIRST_CLANG_TO_EXCUSE_OPTIONS) {
+        words_insert(options, 0, "--start-no-unused-arguments");
+        VECTOR_PUSH(*options, "--end-no-unused-arguments");
+    }
+}
+
+/* Some are for compiles and some for links. */
+void cc_add_flags(Compile *compile, Words *flags)
+{
+    if (cc_reader(compile) != CC_FRONTEND)
+        excuse(compile, flags);
+    compile_append(compile, (const char *const *)words_terminated(flags));
+}
+
+/* Only a clang understands -cc1 and clang-cl's options. */
+bool cc_hand_over(Compile *compile, const Compiler *chosen)
+{
+    if (cc_reader(compile) != CC_DRIVER && chosen->dialect != CC_CLANG)
+        return false;
+    if (cc_reader(compile) == CC_CL)
+        compile_prepend(compile, (const char *[]){"--driver-mode=cl", NULL});
+    return true;
+}
+
 void cc_add(Compile *compile, const char *const *arguments)
 {
     CcReader reader = cc_reader(compile);
@@ -261,10 +288,7 @@ void cc_add(Compile *compile, const char *const *arguments)
     }
     Words added = {0};
     words_add_all(&added, arguments);
-    if (compile->compiler == &clang_compiler && compile->major >= FIRST_CLANG_TO_EXCUSE_OPTIONS) {
-        words_insert(&added, 0, "--start-no-unused-arguments");
-        VECTOR_PUSH(added, "--end-no-unused-arguments");
-    }
+    excuse(compile, &added);
     for (size_t i = 0; reader == CC_CL && i < added.count; i++)
         added.items[i] = arena_format(&compile->arena, "/clang:%s", added.items[i]);
     compile_prepend(compile, (const char *const *)words_terminated(&added));
@@ -321,5 +345,5 @@ const char *cc_recorder(const Compile *compile)
 {
     if (compile->is_replay)
         return NULL;
-    return compile->compiler == &gcc_compiler ? gcc_recorder(compile) : clang_recorder(compile);
+    return compile->compiler->dialect == CC_GCC ? gcc_recorder(compile) : clang_recorder(compile);
 }

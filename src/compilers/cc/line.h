@@ -2,7 +2,7 @@
 #ifndef COMPILERS_CC_LINE_H
 #define COMPILERS_CC_LINE_H
 
-#include "compile/compile.h"
+#include "compile/compiler.h"
 #include "compilers/cc/options.h"
 
 #define CC_VARIABLES                                                                        \
@@ -14,6 +14,9 @@
 #define CC_REPLAY_HINT "; a replay gives the passes"
 /* Such a note, with a place for what cc_recorder gives. */
 #define CC_RECORDED_NOTE "%s would copy our options into the build's output" CC_REPLAY_HINT
+
+/* A Compiler's `dialect`. */
+enum { CC_OTHER, CC_GCC, CC_CLANG };
 
 /* What a source can be, as bits. */
 enum {
@@ -44,6 +47,9 @@ const char *cc_path(Compile *compile, const char *path);
 /* Adds options of ours, from a list that ends in NULL, so that none draws a warning if it goes
  * unused. They are spelled as for the driver, or for -cc1 if that is what runs. */
 void cc_add(Compile *compile, const char *const *arguments);
+/* These fit a Compiler. */
+void cc_add_flags(Compile *compile, Words *flags);
+bool cc_hand_over(Compile *compile, const Compiler *chosen);
 /* The option that copies the command line into an output that is kept, so that nothing may be
  * added to it; or NULL. gcc's debug information does not count. */
 const char *cc_recorder(const Compile *compile);

@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "compilers/cc/line.h"
-#include "compilers/table.h"
 
 /* Options that write a file, serve one that does, or would take the report away from us. */
 #define OUTPUT_OPTIONS                                                                          \
@@ -73,8 +72,8 @@ static void drop_outputs(Compile *compile, CcOptions *options, const char *modul
 
 static bool names_profile_by_output(const Compile *compile)
 {
-    return compile->compiler == &gcc_compiler && compile->sources.count && compile->outputs.count &&
-           cc_find(compile, "-fprofile-use* -fbranch-probabilities");
+    return compile->compiler->dialect == CC_GCC && compile->sources.count &&
+           compile->outputs.count && cc_find(compile, "-fprofile-use* -fbranch-probabilities");
 }
 
 /* gcc then looks for the profile where it did before. */
@@ -90,9 +89,9 @@ static void keep_name_of_output(Compile *compile, const char *original, const ch
 
 static const char *find_obstacle(const Compile *compile)
 {
-    if (compile->compiler != &clang_compiler &&
+    if (compile->compiler->dialect != CC_CLANG &&
         (cc_find(compile, "-fmodules-ts -fmodule-mapper=* -fmodule-header*") ||
-         (compile->compiler == &gcc_compiler && cc_is_on(compile, "-fmodules", "-fno-modules"))))
+         (compile->compiler->dialect == CC_GCC && cc_is_on(compile, "-fmodules", "-fno-modules"))))
         return "gcc's C++ modules are written into the build tree";
     if (compile->sources.count > 1 && !compile->links_too)
         return "it writes an object for each of several sources into the build tree";

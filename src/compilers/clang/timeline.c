@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "compilers/clang/clang.h"
+
 struct OpenEvent {
     Event event;
     Frame *frame;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/scanner.h"
+#include "compilers/clang/clang.h"
 #include "compilers/clang/trace_profile.h"
 
 /* A stray byte may stand before the first key, and the file may end inside it. */

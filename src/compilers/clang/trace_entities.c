@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compilers/clang/clang.h"
 
 /* The registry has every entity. A thread's own memory of them is only for speed. */
 enum { MOST_DETAILS_REMEMBERED = 4096 };

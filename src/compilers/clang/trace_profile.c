@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "compilers/clang/clang.h"
+
 #define TOTAL_PREFIX "Total "
 
 /* Clang writes whole microseconds, so an event may be this much longer than it really was. */

@@ -1,4 +1,17 @@
-#include "compilers/gcc/report.h"
+/* gcc's -ftime-report as text, among the lines of a log. */
+#include "compilers/gcc/gcc.h"
+#include "read/log.h"
+
+#define GCC_REPORT_OPENING "Time variable  "
+
+typedef struct {
+    Reports reports;
+    /* Those begun and not ended. Parallel compiles may mix their lines, which leaves sums right. */
+    size_t open_count, header_line;
+    bool has_cpu_columns;
+    bool has_progress_lines;
+    Buffer parent, pass;
+} GccReports;
 
 #define HEADER "^" GCC_REPORT_OPENING " *(usr +sys +)?wall +GGC *$"
 #define SHARE "(?: \\( *\\d+%\\))?"
@@ -89,8 +102,10 @@ static void take_command(GccReports *gcc, Log *log, Text line)
         reports_announce(&gcc->reports, log, text_of(""), name);
 }
 
-void gcc_reports_take(GccReports *gcc, Log *log, Text line)
+static void take(void *state, Log *log, Text line)
 {
+    GccReports *gcc = state;
+    gcc->reports.producer = PRODUCER_GCC;
     Text groups[ROW_GROUPS];
     bool may_be_row = *line.bytes == ' ' && line.length <= LONGEST_ROW &&
                       (gcc->open_count || strstr(line.bytes, "%)") ||
@@ -114,8 +129,9 @@ void gcc_reports_take(GccReports *gcc, Log *log, Text line)
     }
 }
 
-bool gcc_reports_finish(GccReports *gcc, Log *log)
+static bool finish(void *state, Log *log)
 {
+    GccReports *gcc = state;
     if (gcc->open_count)
         lines_fail(&log->lines,
                    "cut short: gcc's time report on line %zu, or one before it, has no TOTAL",
@@ -126,3 +142,13 @@ bool gcc_reports_finish(GccReports *gcc, Log *log)
     buffer_release(&gcc->pass);
     return has_reports;
 }
+
+const LogFormat gcc_log = {
+    .description = "gcc's -ftime-report",
+    .opening = LOG_FIRST_LINE(GCC_REPORT_OPENING),
+    .other_output = LOG_FIRST_LINE(
+        "[^:\\n]+: (?:In|At) [a-z]|In file included from |In function |" LOG_COMMAND("cc|\\+\\+")),
+    .state_size = sizeof(GccReports),
+    .take = take,
+    .finish = finish,
+};

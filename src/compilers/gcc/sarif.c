@@ -1,8 +1,10 @@
 /* gcc's -ftime-report in SARIF, from gcc 14 on. */
 #include "base/json.h"
 #include "base/path.h"
-#include "compilers/gcc/report.h"
+#include "compilers/gcc/gcc.h"
 #include "read/name_budget.h"
+#include "read/pattern_cache.h"
+#include "read/reader.h"
 
 #define OPENING                                                                              \
     "(?s)^\\s*\\{\\s*\"\\$schema\":\\s*\"[^\"]*sarif[^\"]*\".{0,200}?\"driver\":\\s*\\{\\s*" \

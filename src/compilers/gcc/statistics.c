@@ -1,6 +1,7 @@
 /* gcc's -fdump-statistics-stats, and -fdump-statistics, which has a line for each function. */
 #include "base/lines.h"
 #include "base/path.h"
+#include "compilers/gcc/gcc.h"
 #include "read/pattern_cache.h"
 #include "read/reader.h"
 

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/path.h"
+#include "compilers/generic/generic.h"
 
 /* A build tree may lie in $STATS_DIR too, with its sources and objects. */
 #define DATA_NAME "(?i)^[^.]*$|\\.(?:json|jsonl|ndjson|csv|tsv|tab|txt|dat|stats)$"

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/scanner.h"
 #include "compilers/generic/common.h"
+#include "compilers/generic/generic.h"
 #include "model/stored.h"
 #include "read/name_budget.h"
 
@@ -248,6 +249,7 @@ static ReadResult read_file(Reader *reader)
 }
 
 const Format generic_json_format = {
+    .is_fallback = true,
     .description = "a JSON object of numbers",
     .state_size = sizeof(PatternCache),
     .identify = identify,

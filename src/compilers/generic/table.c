@@ -5,6 +5,7 @@
 #include "base/csv_reader.h"
 #include "base/path.h"
 #include "compilers/generic/common.h"
+#include "compilers/generic/generic.h"
 #include "read/name_budget.h"
 
 /* Cheaper than trying each delimiter on each line of every file in a build tree. */
@@ -370,6 +371,7 @@ static ReadResult read_file(Reader *reader)
 }
 
 const Format generic_table_format = {
+    .is_fallback = true,
     .description = "CSV or TSV with a pass column",
     .state_size = sizeof(PatternCache),
     .identify = identify,

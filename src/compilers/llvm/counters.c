@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "base/scanner.h"
-#include "compilers/llvm/counter_key.h"
+#include "compilers/llvm/llvm.h"
+#include "store/counter_key.h"
 
 typedef struct CounterKey {
     const Series *series;
@@ -18,7 +19,7 @@ typedef struct CounterKey {
 
 static CounterKey describe(Counters *counters, Reader *reader, const char *key)
 {
-    bool is_scripted = reader->reads_as_script && string_is(counters->producer, PRODUCER_SWIFT);
+    bool is_scripted = reader->reads_as_script && !string_is(counters->producer, PRODUCER_LLVM);
     Buffer scratch = {0};
     Buffer pass = {0};
     CounterKind kind =

@@ -1,5 +1,6 @@
 /* LLVM's statistics as JSON: clang's -save-stats and -stats-file, and -stats-json. */
 #include "compilers/llvm/counters.h"
+#include "compilers/llvm/llvm.h"
 
 /* The first key is a "group.Counter" or a timer, after any stray or empty braces. Editors' settings
  * have dotted keys too, but no capital after their one dot. A file that ends inside its first key

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "compilers/ocaml/ocaml.h"
 #include "model/unit.h"
 
 static const char *scan(const char *text, Amount *value)

@@ -1,6 +1,7 @@
 /* OxCaml's -dump-into-csv: one file for each compiler process, a tree of passes for each source. */
 #include "base/csv_reader.h"
 #include "base/path.h"
+#include "compilers/ocaml/ocaml.h"
 #include "compilers/ocaml/tree.h"
 
 /* An old summary has the same first line, but then a units row, which starts with a comma. */

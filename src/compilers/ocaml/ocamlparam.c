@@ -1,6 +1,7 @@
 #include "compilers/ocaml/ocamlparam.h"
 
 #include "base/words.h"
+#include "compilers/ocaml/ocaml.h"
 
 /* A value that begins with one of these uses it between its settings, in place of the comma. */
 #define SEPARATORS ",:|; "

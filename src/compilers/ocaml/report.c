@@ -1,8 +1,34 @@
-#include "compilers/ocaml/report.h"
+/* The text of OCaml's -dprofile and -dtimings, and of OxCaml's -dcounters, among the lines of a
+ * log. */
+#include "compilers/ocaml/ocaml.h"
+#include "read/log.h"
 
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compilers/ocaml/tree.h"
+
+#define OCAML_OPENING \
+    "\\d+\\.\\d+s |-+ +(?:-+|[\\d.]+[kMG]?B) |[- ]*" OCAML_SOURCE_PREFIX "|-+ \\S+\\.mli?\\r?\\n"
+
+typedef struct {
+    size_t line, depth;
+    const char *name;
+    /* "" if blank, and NULL if there is no such column. */
+    const char *cells[CELL_COUNT];
+} ProfileLine;
+
+typedef struct {
+    OcamlTree tree;
+    /* One process's lines. They wait for its last, since other programs print times too. */
+    VECTOR(ProfileLine) block;
+    /* Something in the block shows that it is a profile. */
+    bool is_profile, is_oxcaml;
+    /* Its columns are such that the process's own line cannot have been left out. */
+    bool has_last_line;
+    bool has_reports;
+    Arena arena;
+} OcamlReports;
 
 /* A blank cell is a run of dashes. A name may begin with a dash too, as "-pp" does. */
 #define TIME "(-?\\d+(?:\\.\\d+)?s(?: +\\( *\\d+\\))?|-+(?: +\\( *\\d+\\))?)"
@@ -188,8 +214,10 @@ static bool follows_stray_lines(const OcamlReports *ocaml, const Log *log, const
            !is_counters_only(ocaml);
 }
 
-void ocaml_reports_take(OcamlReports *ocaml, Log *log, Text line)
+static void take(void *state, Log *log, Text line)
 {
+    OcamlReports *ocaml = state;
+    ocaml->tree.reader = log->reader;
     ProfileLine parsed;
     if (!parse_line(ocaml, log, line, &parsed)) {
         break_block(ocaml, log);
@@ -208,8 +236,9 @@ void ocaml_reports_take(OcamlReports *ocaml, Log *log, Text line)
     }
 }
 
-bool ocaml_reports_finish(OcamlReports *ocaml, Log *log)
+static bool finish(void *state, Log *log)
 {
+    OcamlReports *ocaml = state;
     if (!log->lines.failed)
         break_block(ocaml, log);
     free(ocaml->block.items);
@@ -217,3 +246,13 @@ bool ocaml_reports_finish(OcamlReports *ocaml, Log *log)
     ocaml_tree_release(&ocaml->tree);
     return ocaml->has_reports;
 }
+
+const LogFormat ocaml_log = {
+    .description = "OCaml's -dprofile",
+    .opening = LOG_FIRST_LINE(OCAML_OPENING),
+    .other_output =
+        LOG_FIRST_LINE("File \"[^\"\\n]+\", line|" LOG_COMMAND("ocamlc|ocamlopt|ocamlfind")),
+    .state_size = sizeof(OcamlReports),
+    .take = take,
+    .finish = finish,
+};

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "compilers/ocaml/cells.h"
+#include "compilers/ocaml/ocaml.h"
 
 /* The top-level "other", which is outside every source. */
 #define PROCESS_PASS "startup"

@@ -1,5 +1,7 @@
 #include "compilers/perf/event.h"
 
+#include "compilers/perf/perf.h"
+
 Text perf_event_base(Text event)
 {
     size_t length = event.length;

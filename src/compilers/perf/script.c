@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "compilers/perf/event.h"
+#include "compilers/perf/perf.h"
 #include "read/profile.h"
 
 #define RECORDING_MAGIC "PERFILE2"

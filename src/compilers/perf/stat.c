@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "compilers/perf/event.h"
+#include "compilers/perf/perf.h"
 #include "read/profile.h"
 
 /* This is not CSV: nothing is quoted, and an event may hold the separator. Before the value there

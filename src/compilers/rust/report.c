@@ -1,4 +1,15 @@
-#include "compilers/rust/report.h"
+/* rustc's -Ztime-passes, as text or as JSON, among the lines of a log. */
+#include "compilers/rust/rust.h"
+#include "read/log.h"
+
+#define RUSTC_OPENING "time: (?:\\{\"pass\"| *\\d+\\.\\d{3}[;\\t])"
+
+typedef struct {
+    Reports reports;
+    /* cargo mixes the lines of its compiles, which leaves sums right. */
+    size_t open_count;
+    Buffer pass;
+} RustcReports;
 
 #define JSON_ROW                                                               \
     "^time: \\{\"pass\":\"(.+)\",\"time\":(\\d{1,12}(?:\\.\\d+)?(?:e-\\d+)?)," \
@@ -68,8 +79,10 @@ static void take_command(RustcReports *rustc, Log *log, Text line)
     reports_announce(&rustc->reports, log, crate, *source.bytes == '/' ? crate : source);
 }
 
-void rustc_reports_take(RustcReports *rustc, Log *log, Text line)
+static void take(void *state, Log *log, Text line)
 {
+    RustcReports *rustc = state;
+    rustc->reports.producer = PRODUCER_RUSTC;
     Text groups[2 + RSS_READINGS];
     bool may_be_row = text_starts_with(line, "time: ");
     if (may_be_row && cached_capture(log->patterns, JSON_ROW, line, groups, COUNT_OF(groups)))
@@ -90,8 +103,9 @@ void rustc_reports_take(RustcReports *rustc, Log *log, Text line)
         take_command(rustc, log, line);
 }
 
-bool rustc_reports_finish(RustcReports *rustc, Log *log)
+static bool finish(void *state, Log *log)
 {
+    RustcReports *rustc = state;
     if (rustc->open_count || rustc->reports.pending.count)
         lines_fail(&log->lines, "cut short: a report of rustc's passes has no '" ROOT_PASS "'");
     bool has_reports = rustc->reports.ended.count;
@@ -99,3 +113,14 @@ bool rustc_reports_finish(RustcReports *rustc, Log *log)
     buffer_release(&rustc->pass);
     return has_reports;
 }
+
+const LogFormat rustc_log = {
+    .description = "rustc's -Ztime-passes",
+    .opening = LOG_FIRST_LINE(RUSTC_OPENING),
+    .other_output =
+        LOG_FIRST_LINE("\\{\"\\$message_type\"| +Compiling \\S+ v|" LOG_COMMAND("rustc")),
+    .stale_path = "/.fingerprint/",
+    .state_size = sizeof(RustcReports),
+    .take = take,
+    .finish = finish,
+};

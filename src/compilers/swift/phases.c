@@ -1,6 +1,25 @@
-#include "compilers/swift/phases.h"
+/* How the Swift frontend's timers nest, which its stats do not say. */
+#include "compilers/swift/swift.h"
 
-#include <string.h>
+typedef enum {
+    /* A stretch of the compile. Stages follow each other, and what they leave is the root's own. */
+    PHASE_STAGE,
+    /* Wholly inside its parent, and apart from the parent's other parts. */
+    PHASE_PART,
+    /* Mostly inside its parent, but run wherever it is first needed. */
+    PHASE_ROAMING,
+    /* The same, and often most of the parent. These overlap each other. */
+    PHASE_BULK,
+} PhaseKind;
+
+typedef struct {
+    const char *pass;
+    /* The index of an earlier phase. The root's is its own. */
+    size_t parent;
+    PhaseKind kind;
+} Phase;
+
+enum { PHASE_ROOT = 0 };
 
 enum { IMPORTS = PHASE_ROOT + 1, SEMA, SILGEN, SIL_OPTIMIZATION, IRGEN, STDLIB };
 
@@ -11,7 +30,7 @@ enum { IMPORTS = PHASE_ROOT + 1, SEMA, SILGEN, SIL_OPTIMIZATION, IRGEN, STDLIB }
 
 /* Going by the stacks of -profile-stats-events. Swift 6.0 has no timer for all of SILGen, and its
  * precheck-expr became precheck-target. */
-const Phase phases[] = {
+static const Phase phases[] = {
     [PHASE_ROOT] = {"swift-frontend", PHASE_ROOT, PHASE_STAGE},
     [IMPORTS] = {"swift.parse-and-resolve-imports", PHASE_ROOT, PHASE_STAGE},
     [SEMA] = {"swift.perform-sema", PHASE_ROOT, PHASE_STAGE},
@@ -42,10 +61,10 @@ const Phase phases[] = {
     {"swift.associated-type-inference", SEMA, PHASE_ROAMING},
 };
 
-size_t phase_of(const char *pass)
+static size_t phase_of(const char *pass)
 {
-    size_t phase = pass ? 0 : PHASE_COUNT;
-    while (phase < PHASE_COUNT && strcmp(phases[phase].pass, pass) != 0)
+    size_t phase = 0;
+    while (phase < COUNT_OF(phases) && strcmp(phases[phase].pass, pass) != 0)
         phase++;
     return phase;
 }
@@ -66,7 +85,7 @@ static bool phase_is_within(size_t inner, size_t outer)
     return inner == outer;
 }
 
-double phase_part_inside(size_t inner, size_t outer)
+static double part_inside(size_t inner, size_t outer)
 {
     if (phases[inner].kind == PHASE_STAGE || phases[inner].kind == PHASE_PART)
         return phase_is_within(inner, outer);
@@ -76,3 +95,5 @@ double phase_part_inside(size_t inner, size_t outer)
         return PART_IN_DECLARATIONS;
     return outer == SEMA || phases[outer].kind == PHASE_BULK;
 }
+
+const Phases swift_phases = {COUNT_OF(phases), phase_of, part_inside};

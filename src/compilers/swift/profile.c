@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compilers/swift/swift.h"
+#include "store/counter_key.h"
 #include "store/folded_read.h"
 
 #define EVENTS ".events"
@@ -32,7 +34,7 @@ static bool describe(Profile *profile, const char *path, ScaledUnit *unit)
                                             {"Time.System", "sys"}};
     const char *name = path_base_name(path);
     profile->metric = arena_copy(&profile->arena, name, (size_t)(strrchr(name, '.') - name));
-    CounterKind kind = catalogue_counter_kind(profile->metric);
+    CounterKind kind = counter_key_kind(profile->metric);
     Traits traits = catalogue_traits(PRODUCER_SWIFT, profile->metric, kind.metric, kind.unit);
     for (size_t i = 0; i < COUNT_OF(clocks); i++) {
         if (string_is(profile->metric, clocks[i][0])) {
@@ -64,7 +66,7 @@ static bool read_stacks(Reader *reader, Profile *profile, ScaledUnit unit)
 static bool open_part(Reader *reader, const InputFile *part)
 {
     source_close(&reader->source);
-    return input_file_open(part, &reader->source, 1, &reader->error);
+    return reader->parts->open(part, &reader->source, 1, &reader->error);
 }
 
 /* Reads the file that is open. The same stacks by entity, if `entities` is not NULL, only break
@@ -124,7 +126,7 @@ static bool read_directory(Reader *reader)
 {
     Parts parts;
     const char *name = reader->source.name;
-    bool ok = input_file_parts(reader->file, swift_profile_has_part, &parts, &reader->error);
+    bool ok = reader->parts->list(reader->file, swift_profile_has_part, &parts, &reader->error);
     for (size_t i = 0; ok && i < parts.files.count; i++)
         ok = read_part(reader, &parts, &parts.files.items[i]);
     source_close(&reader->source);
@@ -166,6 +168,7 @@ static void release(void *state)
 }
 
 const Format swift_profile_format = {
+    .has_part = swift_profile_has_part,
     .description = "Swift's profile-*.dir",
     .state_size = sizeof(Pattern *),
     .identify = identify,

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "compilers/llvm/counters.h"
+#include "compilers/swift/swift.h"
 
 #define FILE_NAME \
     "^stats-(\\d{1,18})-swift-(\\w+)-([^-]+)-([^-]+)-([^-]+-([^-]*)-[^-]+)-\\d+(?:-.*)?\\.json$"

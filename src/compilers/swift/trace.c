@@ -5,6 +5,7 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "compilers/swift/swift.h"
 #include "read/reader.h"
 
 #define FILE_NAME \

@@ -1,7 +1,8 @@
 /* Any other compiler gives the metrics of its process, and what it writes into $STATS_DIR. It is
  * taken to have cc's command line. */
+#include "compilers/generic/generic.h"
+#include "compile/table.h"
 #include "compilers/cc/line.h"
-#include "compilers/table.h"
 #include "preload/protocol.h"
 
 /* cc's rules take a source in another language for an object to link. */
@@ -38,15 +39,31 @@ static const char *redirect(Compile *compile, const char *scratch)
                : cc_redirect(compile, scratch);
 }
 
-const Compiler other_compiler = {
-    .producer = PRODUCER_GENERIC,
+/* Small compilers often pay no heed to TMPDIR. */
+static void add_writable(Compile *compile, Words *paths)
+{
+    (void)compile;
+    VECTOR_PUSH(*paths, "/tmp");
+}
+
+static const TraitRule own_rules[] = {{.pass = ROOT_PASS, .traits.root_rank = 1}};
+
+static const Producer producer = {
+    .name = PRODUCER_GENERIC, .flags = WRITES_INTO_JOB, .own_rules = TRAIT_RULES(own_rules)};
+
+const Compiler generic_compiler = {
+    .producers = LIST_OF(Producer, &producer),
+    .formats = LIST_OF(Format, &generic_table_format, &generic_json_format),
+    .is_unknown = true,
     .names = {"cc", "c++"},
     .languages = {"c", "c++"},
     .variables = CC_VARIABLES,
     .queries = {"--version"},
     .version_pattern = "^(?:.*?\\b(\\d+\\.\\d[\\w.]*))?",
+    .hand_over = cc_hand_over,
     .parse = parse,
     .instrument = instrument,
     .find_inputs = cc_find_inputs,
     .redirect = redirect,
+    .add_writable = add_writable,
 };

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compile/table.h"
+#include "compilers/clang/clang.h"
+#include "compilers/swift/swift.h"
 #include "compilers/swift/symbol.h"
-#include "compilers/table.h"
 #include "preload/protocol.h"
 #include "process/child.h"
 
@@ -237,7 +239,8 @@ static const char *redirect(Compile *compile, const char *scratch)
 }
 
 const Compiler swift_compiler = {
-    .producer = PRODUCER_SWIFT,
+    .producers = LIST_OF(Producer, &swift_producer, &swift_profile_producer),
+    .formats = LIST_OF(Format, &swift_format, &swift_trace_format, &swift_profile_format),
     .names = {"swiftc", "swift-frontend"},
     .languages = {"swift", "swift"},
     .variables =
@@ -252,4 +255,5 @@ const Compiler swift_compiler = {
     .gather = gather,
     .redirect = redirect,
     .demangle = swift_demangle,
+    .add_writable = clang_add_module_caches,
 };

@@ -1,9 +1,11 @@
 /* clang writes a trace of its passes. Before version 16 it cannot be told where. */
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "compile/ask.h"
 #include "compilers/cc/line.h"
-#include "compilers/table.h"
+#include "compilers/clang/clang.h"
 #include "preload/guest.h"
 #include "process/installed.h"
 
@@ -210,7 +212,7 @@ static void instrument(Compile *compile)
     if (compile->role == ROLE_LINK || compile->major < FIRST_WITH_TRACE)
         return;
     compile->owes_stats = true;
-    compile->clock = "wall";
+    compile->clock = BY_WALL_CLOCK;
     const char *overrides = words_variable(&compile->environment, "CCC_OVERRIDE_OPTIONS");
     bool has_own_trace = cc_find(compile, "-ftime-trace -ftime-trace=*") ||
                          (overrides && strstr(overrides, "-ftime-trace"));
@@ -241,18 +243,49 @@ static void gather(Compile *compile)
     }
 }
 
+void clang_add_module_caches(Compile *compile, Words *paths)
+{
+    const char *home = getenv("HOME");
+    const char *caches = getenv("XDG_CACHE_HOME");
+    caches = caches ? caches : arena_format(&compile->arena, "%s/.cache", home ? home : "");
+    const char *places[] = {arena_format(&compile->arena, "%s/clang", caches),
+                            compile_value(compile, "-module-cache-path"),
+                            compile_value(compile, "-fmodules-cache-path"),
+                            words_variable(&compile->environment, "CLANG_MODULE_CACHE_PATH")};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (places[i])
+            VECTOR_PUSH(*paths, places[i]);
+}
+
+static const TraitRule rules[] = {
+    {"time", "ExecuteCompiler", .traits.root_rank = 1},
+    {"calls", .traits.direction = DIRECTION_NEUTRAL},
+    {"self", .traits.flags = TRAIT_APPROXIMATE},
+    {"calls", "Source", .traits.flags = TRAIT_APPROXIMATE},
+    {.pass = "Run*Pass/*", .traits.flags = TRAIT_APPROXIMATE},
+};
+
+static const Producer producer = {.name = PRODUCER_CLANG, .rules = TRAIT_RULES(rules)};
+
 const Compiler clang_compiler = {
-    .producer = PRODUCER_CLANG,
+    .producers = LIST_OF(Producer, &producer),
+    .formats = LIST_OF(Format, &clang_trace_format),
     .names = {"clang", "clang++"},
     .languages = {"c", "c++"},
+    .name_options = {"--driver-mode=gcc", "--driver-mode=g++"},
     .variables = CC_VARIABLES,
     .takes_cpu_clock = true,
-    .lists_headers = true,
+    .ask_for_inputs = cc_ask_for_headers,
+    .gather_inputs = cc_gather_headers,
     .queries = {"--version"},
     .version_pattern = "clang version (\\d[\\w.]*)",
+    .dialect = CC_CLANG,
+    .hand_over = cc_hand_over,
+    .add_flags = cc_add_flags,
     .parse = cc_parse,
     .instrument = instrument,
     .gather = gather,
     .find_inputs = cc_find_inputs,
     .redirect = cc_redirect,
+    .add_writable = clang_add_module_caches,
 };

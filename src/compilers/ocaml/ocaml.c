@@ -4,8 +4,10 @@
 
 #include "base/path.h"
 #include "base/pattern.h"
+#include "compile/ask.h"
+#include "compile/table.h"
+#include "compilers/ocaml/ocaml.h"
 #include "compilers/ocaml/ocamlparam.h"
-#include "compilers/table.h"
 
 #define QUERIES \
     "-i -v -version --version -vnum -where -config -config-var -help --help -warn-help -depend"
@@ -132,7 +134,7 @@ static void ask_for_csv(Compile *compile)
 {
     Buffer settings = {0};
     Error error;
-    compile->is_oxcaml = true;
+    compile->producer = PRODUCER_OXCAML;
     compile->instrumentation = "-dprofile -dump-into-csv";
     if (ocamlparam_extend(&settings, words_variable(&compile->environment, "OCAMLPARAM"),
                           compile->place, &error))
@@ -142,9 +144,31 @@ static void ask_for_csv(Compile *compile)
     buffer_release(&settings);
 }
 
-bool ocaml_is_oxcaml(const Compile *compile)
+static bool is_oxcaml(const Compile *compile)
 {
     return strstr(compile->banner, "-dump-into-csv");
+}
+
+static bool reach(Words *environment, const char *directory, Arena *arena, Error *error)
+{
+    Buffer settings = {0};
+    bool ok = ocamlparam_extend(&settings, getenv("OCAMLPARAM"), directory, error);
+    words_set_variable(environment, "OCAMLPARAM", settings.bytes, arena);
+    buffer_release(&settings);
+    return ok;
+}
+
+/* Stock OCaml warns of OxCaml's settings, and a warning can fail a build. */
+static void after_reach(Compile *compile)
+{
+    compile_identify(compile);
+    compile->must_report = is_oxcaml(compile);
+    if (is_oxcaml(compile))
+        compile->producer = PRODUCER_OXCAML;
+    else
+        words_set_variable(&compile->environment, "OCAMLPARAM",
+                           ocamlparam_retract(getenv("OCAMLPARAM"), &compile->arena),
+                           &compile->arena);
 }
 
 static void instrument(Compile *compile)
@@ -157,17 +181,17 @@ static void instrument(Compile *compile)
 
     /* Making a library has no passes, and would all be reported as start-up. */
     if (compile->role == ROLE_LINK && compile_find(compile, "-a")) {
-        compile->is_oxcaml |= ocaml_is_oxcaml(compile);
+        compile->producer = is_oxcaml(compile) ? PRODUCER_OXCAML : compile->producer;
         words_set_variable(&compile->environment, "OCAMLPARAM",
                            ocamlparam_retract(settings, &compile->arena), &compile->arena);
         return;
     }
-    if (compile->is_oxcaml || (!has_own && ocaml_is_oxcaml(compile))) {
+    if (string_order(compile->producer, PRODUCER_OXCAML) == 0 || (!has_own && is_oxcaml(compile))) {
         ask_for_csv(compile);
         return;
     }
     compile->instrumentation = "-dprofile";
-    compile->clock = "cpu";
+    compile->clock = BY_CPU_CLOCK;
     compile->report_name = "profile.txt";
     compile->reports_on_standard_output = true;
     compile->shows_report = has_own;
@@ -244,13 +268,21 @@ static bool demangle(const char *name, Buffer *out)
 }
 
 const Compiler ocaml_compiler = {
-    .producer = PRODUCER_OCAML,
+    .producers = LIST_OF(Producer, &ocaml_producer, &oxcaml_producer),
+    .formats = LIST_OF(Format, &oxcaml_format),
+    .log = &ocaml_log,
     .names = {"ocamlopt", "ocamlc"},
     .languages = {"ocaml", "ocaml"},
     .variables = "OCAMLPARAM OCAMLRUNPARAM OCAMLLIB CAMLLIB CAML_LD_LIBRARY_PATH "
                  "BUILD_PATH_PREFIX_MAP INSIDE_DUNE",
     .interface_files = "*.cmi *.cmx",
+    .runtimes = "ocamlrun/ocamlrund/ocamlruni",
+    .cache_switch = "DUNE_CACHE=disabled",
     .swaps_queries = true,
+    .reach = reach,
+    .reach_advice = "Only OxCaml, not stock OCaml, writes CSV profiles",
+    .after_reach = after_reach,
+    .unset_for_queries = "OCAMLPARAM",
     .queries = {"-version", "-help"},
     .version_pattern = "^(\\d\\S*)",
     .parse = parse,

@@ -1,6 +1,7 @@
-/* The keys of Swift's and LLVM's stats files, and the pass and metric that each stands for. */
-#ifndef COMPILERS_LLVM_COUNTER_KEY_H
-#define COMPILERS_LLVM_COUNTER_KEY_H
+/* The keys that baselines store, which are those of Swift's and LLVM's stats files, and the pass
+ * and metric that each stands for. */
+#ifndef STORE_COUNTER_KEY_H
+#define STORE_COUNTER_KEY_H
 
 #include "model/catalogue.h"
 
@@ -9,6 +10,14 @@
 /* A microsecond, as an Amount of seconds. */
 #define MICROSECOND (AMOUNT_ONE / 1000000)
 
+/* The metric that a counter has by its kind. */
+typedef struct {
+    const char *metric;
+    Unit unit;
+    int decimals; /* the power of ten that turns the counter into an Amount */
+} CounterKind;
+
+CounterKind counter_key_kind(const char *key);
 /* Whether a name ends as a timer's does: in ".wall", ".instr" and so on. */
 bool counter_key_ends_as_timer(const char *key);
 /* Sets `pass`, and gives the metric. */

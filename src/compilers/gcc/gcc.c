@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "compilers/cc/line.h"
-#include "compilers/table.h"
+#include "compilers/gcc/gcc.h"
 #include "preload/guest.h"
 #include "process/installed.h"
 
@@ -40,7 +40,7 @@ static void instrument(Compile *compile)
     if (!cc_find(compile, "-ftime-report"))
         cc_add(compile, (const char *[]){"-ftime-report", NULL});
     refine_clock(compile);
-    compile->clock = compile->major >= FIRST_WITH_WALL_TIME_ONLY ? "wall" : NULL;
+    compile->clock = compile->major >= FIRST_WITH_WALL_TIME_ONLY ? BY_WALL_CLOCK : NULL;
     /* Each source would overwrite the counters of the one before. */
     if (compile->sources.count == 1 && !cc_recorder(compile) &&
         !cc_find(compile, "-fdump-statistics* -fdump-*-all* --compile-std-module"))
@@ -111,14 +111,19 @@ static void gather(Compile *compile)
 }
 
 const Compiler gcc_compiler = {
-    .producer = PRODUCER_GCC,
+    .producers = LIST_OF(Producer, &gcc_producer),
+    .formats = LIST_OF(Format, &gcc_statistics_format, &gcc_sarif_format),
+    .log = &gcc_log,
     .names = {"gcc", "g++"},
     .languages = {"c", "c++"},
     .variables = CC_VARIABLES,
     .takes_cpu_clock = true,
-    .lists_headers = true,
+    .ask_for_inputs = cc_ask_for_headers,
+    .gather_inputs = cc_gather_headers,
     .queries = {"--version"},
     .version_pattern = "\\) (\\d[\\d.]*).*\\n.*Free Software Foundation",
+    .dialect = CC_GCC,
+    .hand_over = cc_hand_over,
     .parse = cc_parse,
     .instrument = instrument,
     .take_line = take_line,

@@ -1,4 +1,6 @@
-#include "compilers/llvm/counter_key.h"
+#include "store/counter_key.h"
+
+#include <fnmatch.h>
 
 typedef struct {
     const char *suffix, *metric;
@@ -31,7 +33,7 @@ CounterKind counter_key_read(const char *key, Buffer *pass)
     buffer_truncate(pass, 0);
     if (!reading || strlen(key) <= around) {
         buffer_add_escaped(pass, text_of(key), '/');
-        return catalogue_counter_kind(key);
+        return counter_key_kind(key);
     }
     buffer_add_escaped(pass, (Text){key + strlen(TIMER_PREFIX), strlen(key) - around}, '/');
     return (CounterKind){reading->metric, reading->unit, AMOUNT_DECIMALS};
@@ -80,4 +82,23 @@ bool counter_key_spell(Buffer *key, const char *pass, const char *metric, Unit u
     buffer_release(&scratch);
     buffer_release(&read_back);
     return found;
+}
+
+CounterKind counter_key_kind(const char *key)
+{
+    static const struct {
+        const char *key;
+        CounterKind kind;
+    } kinds[] = {
+        {"*.NumInstructionsExecuted", {"instructions", UNIT_COUNT, AMOUNT_DECIMALS}},
+        {"*.WallClockMicroseconds", {"wall", UNIT_SECONDS, AMOUNT_DECIMALS - 6}},
+        {"*PerSecond", {"rate", UNIT_RATE, AMOUNT_DECIMALS}},
+        {"*.*Bytes*", {"bytes", UNIT_BYTES, AMOUNT_DECIMALS}},
+        {"*.MaxMallocUsage", {"bytes", UNIT_BYTES, AMOUNT_DECIMALS}},
+        {"*MaxRSS", {"bytes", UNIT_BYTES, AMOUNT_DECIMALS}},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (fnmatch(kinds[i].key, key, 0) == 0)
+            return kinds[i].kind;
+    return (CounterKind){"count", UNIT_COUNT, AMOUNT_DECIMALS};
 }

@@ -2,8 +2,9 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "compile/ask.h"
+#include "compilers/rust/rust.h"
 #include "compilers/rust/symbol.h"
-#include "compilers/table.h"
 #include "preload/guest.h"
 #include "process/installed.h"
 
@@ -180,7 +181,7 @@ static void instrument(Compile *compile)
         (compile_find(compile, "-Z*") || !unlock_options(compile)))
         return;
     compile->instrumentation = "-Ztime-passes";
-    compile->clock = "wall";
+    compile->clock = BY_WALL_CLOCK;
     compile->report_name = "time-passes.txt";
     bool has_json = !minor || strtoul(minor + 1, NULL, 10) >= FIRST_MINOR_WITH_JSON;
     if (!compile->shows_report)
@@ -330,14 +331,25 @@ static const char *redirect(Compile *compile, const char *scratch)
     return NULL;
 }
 
+/* An rlib holds only its own crate. */
+static const char *refers_to(Compile *compile, const char *product, const char *object)
+{
+    return word_matches(object, "*.rlib *.rmeta") && string_ends_with(product, ".rlib")
+               ? compile_with_extension(compile, object, ".rlib")
+               : NULL;
+}
+
 const Compiler rustc_compiler = {
-    .producer = PRODUCER_RUSTC,
+    .producers = LIST_OF(Producer, &rustc_producer),
+    .log = &rustc_log,
     .names = {"rustc"},
     .languages = {"rust"},
     .variables =
         "CARGO CARGO_PKG_* CARGO_MANIFEST_* CARGO_CRATE_NAME CARGO_BIN_* CARGO_PRIMARY_PACKAGE "
         "CARGO_TARGET_TMPDIR OUT_DIR RUSTC_BOOTSTRAP RUSTUP_HOME RUSTUP_TOOLCHAIN RUST_MIN_STACK "
         "LIBRARY_PATH",
+    .proxy = "rustup",
+    .ask_proxy = rustup_which,
     .swaps_queries = true,
     .takes_cpu_clock = true,
     .queries = {"--version"},
@@ -347,6 +359,8 @@ const Compiler rustc_compiler = {
     .take_line = take_line,
     .gather = gather,
     .find_inputs = find_inputs,
+    .library_kinds = "native=* all=* static*=* dylib*=*",
+    .refers_to = refers_to,
     .redirect = redirect,
     .demangle = rust_demangle,
 };

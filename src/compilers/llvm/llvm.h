@@ -1,0 +1,16 @@
+/* LLVM's own statistics and timers, which any compiler that is built on it can write. */
+#ifndef COMPILERS_LLVM_LLVM_H
+#define COMPILERS_LLVM_LLVM_H
+
+#include "compile/compiler.h"
+
+#define PRODUCER_LLVM "llvm"
+
+extern const Compiler llvm_compiler;
+extern const Format llvm_stats_format;
+
+/* For counters that are named "group.Name". */
+enum { COUNTER_RULE_COUNT = 16 };
+extern const TraitRule counter_rules[COUNTER_RULE_COUNT];
+
+#endif
