@@ -2,7 +2,7 @@
 #ifndef CLI_PROGRAM_H
 #define CLI_PROGRAM_H
 
-#include "base/options.h"
+#include "cli/options.h"
 
 typedef struct {
     /* One for each of the program's options. */

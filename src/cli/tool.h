@@ -2,7 +2,7 @@
 #ifndef CLI_TOOL_H
 #define CLI_TOOL_H
 
-#include "base/options.h"
+#include "cli/options.h"
 #include "load/load.h"
 #include "merge/repetitions.h"
 

@@ -79,6 +79,8 @@ struct Compiler {
     void (*parse)(Compile *compile);
     /* Puts the user's --flags into the arguments, where the end would not do. */
     void (*add_flags)(Compile *compile, Words *flags);
+    /* It only links, so it gets only the --flags that name its language. */
+    bool is_linker;
     /* For ROLE_DRIVER: makes it start its tools through us, where they would not be caught. */
     void (*drive)(Compile *compile);
     /* Patterns of the variables that affect it, which are all that is kept of its environment. */

@@ -135,7 +135,7 @@ void choices_add_flags(Compile *compile, const char *language)
         bool links_it = false;
         for (size_t k = 0; own && compile->role == ROLE_LINK && k < PROGRAM_COUNT; k++)
             links_it |= string_order(own, compiler->languages[k]) == 0;
-        if (!own || string_is(own, language) || links_it) {
+        if (own ? string_is(own, language) || links_it : !compiler->is_linker) {
             words_split(&flags, choices.items[i], &compile->arena);
             mark_used(compile, VARIABLE_FLAGS, i);
         }

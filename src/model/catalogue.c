@@ -123,7 +123,7 @@ Traits catalogue_traits(const char *producer, const char *pass, const char *metr
     const Producer *own = find_producer(producer);
     for (size_t i = 0; i < producers.count; i++) {
         const Producer *each = producers.items[i];
-        if (each == own || !*producer || each->flags & JOINS_OTHER_JOBS) {
+        if (each == own || !*producer) {
             apply_rules(&traits, each->shared_rules, pass, metric);
             apply_rules(&traits, each->rules, pass, metric);
         }

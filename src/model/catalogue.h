@@ -152,8 +152,6 @@ enum {
     NESTS_BY_PATH = 1 << 4,
     /* When it is caught, it writes its own stats into the job's directory and not $STATS_DIR. */
     WRITES_INTO_JOB = 1 << 5,
-    /* Its passes join the jobs of other producers, so its rules apply to theirs too. */
-    JOINS_OTHER_JOBS = 1 << 6,
 };
 
 /* What made a job's measurements. Its name is stored in records. */

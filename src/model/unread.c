@@ -11,7 +11,9 @@
 
 bool unread_is_source(const char *name)
 {
-    return word_matches(path_base_name(name), SOURCE_NAMES);
+    const char *base = path_base_name(name);
+    /* A job that compiles a whole directory has a name such as DIRECTORY and "*.x". */
+    return word_matches(base, SOURCE_NAMES) || string_starts_with(base, "*.");
 }
 
 void unread_add(Buffer *list, UnreadMark mark, Text name)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/options.h"
+#include "cli/options.h"
 #include "process/installed.h"
 
 static const char *find(const char *name, Arena *arena)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "compile/table.h"
 #include "model/manifest.h"
 #include "model/unread.h"
 
@@ -45,6 +46,27 @@ static void look_at(Search *search, const char *directory, const struct dirent *
         add(search, map_find(search->read, text_of(path)) ? UNREAD_READ : UNREAD_PRESENT, path);
 }
 
+/* A directory whose files are one job counts as one source, which is read if any of them is. */
+static void look_at_packages(Search *search, const char *directory, struct dirent **entries,
+                             int count)
+{
+    for (const Compiler *const *compiler = compilers_all(); *compiler; compiler++) {
+        const char *files = (*compiler)->package_files;
+        bool is_there = false;
+        bool is_read = false;
+        for (int i = 0; files && !is_read && i < count; i++) {
+            if (!word_matches(entries[i]->d_name, files))
+                continue;
+            is_there = true;
+            is_read = map_find(search->read, text_of(arena_format(&search->arena, "%s/%s",
+                                                                  directory, entries[i]->d_name)));
+        }
+        if (is_there)
+            add(search, is_read ? UNREAD_READ : UNREAD_PRESENT,
+                arena_format(&search->arena, "%s/%s", directory, files));
+    }
+}
+
 static int is_entry(const struct dirent *entry)
 {
     return !string_is(entry->d_name, ".") && !string_is(entry->d_name, "..");
@@ -63,6 +85,7 @@ static void search_tree(Search *search, const char *top)
             add(search, UNREAD_PRESENT, directory);
         else if (!next || string_is(directory, search->root) || path_below(search->root, directory))
             add(search, UNREAD_SEARCHED, directory);
+        look_at_packages(search, directory, entries, count);
         for (int i = 0; i < count; i++, search->entries++) {
             look_at(search, directory, entries[i], &waiting);
             free(entries[i]);

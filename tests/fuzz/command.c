@@ -5,7 +5,8 @@
 
 #include "base/path.h"
 #include "compile/table.h"
-#include "compilers/cc/line.h"
+#include "compilers/gcc/gcc.h"
+#include "compilers/list.h"
 #include "fuzz.h"
 
 /* No path may lead out of the directory, so a slash must follow "src". */
@@ -78,9 +79,9 @@ static bool try_command(Compile *compile, const char *output)
     compile_parse(compile);
     if (compile->role != ROLE_COMPILE && compile->role != ROLE_LINK)
         return false;
-    CHECK(compile->file && (compile->sources.count || compile->role == ROLE_LINK));
-    if (compile->compiler->lists_headers)
-        cc_ask_for_headers(compile);
+    CHECK(compile->file);
+    if (compile->compiler->ask_for_inputs)
+        compile->compiler->ask_for_inputs(compile);
     compile->compiler->instrument(compile);
     read_output(compile, output);
     find_inputs(compile);
@@ -92,6 +93,7 @@ bool fuzz_command(Text input, const char *name)
 {
     if (!stays_inside(input))
         return false;
+    compilers_init();
     Compile compile = {.banner = "", .place = "place"};
     Arena *arena = &compile.arena;
     files_lay_out(input, name, arena);

@@ -67,3 +67,15 @@ configure_without() {
     said libcsv-dev
     [[ $stderr != *bats* ]]
 }
+
+@test "no folder of src uses one above it, or looks into a compiler's" {
+    expect 0 "$top/scripts/check-layers"
+    mkdir -p src/{read,judge,compilers/gcc}
+    echo '#include "wrap/wrap.h"' >src/read/a.c
+    echo '#include "compilers/gcc/gcc.h"' >src/judge/b.c
+    echo '#include "compilers/rust/rust.h"' >src/compilers/gcc/c.c
+    expect 1 "$top/scripts/check-layers" src
+    said 'src/read/a.c:1: read may not use wrap'
+    said 'src/judge/b.c:1: only its record may tell of compilers/gcc'
+    said 'src/compilers/gcc/c.c:1: compilers/gcc may not use compilers/rust'
+}

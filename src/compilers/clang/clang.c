@@ -6,6 +6,7 @@
 #include "compile/ask.h"
 #include "compilers/cc/line.h"
 #include "compilers/clang/clang.h"
+#include "compilers/llvm/trace.h"
 #include "preload/guest.h"
 #include "process/installed.h"
 
@@ -257,15 +258,7 @@ void clang_add_module_caches(Compile *compile, Words *paths)
             VECTOR_PUSH(*paths, places[i]);
 }
 
-static const TraitRule rules[] = {
-    {"time", "ExecuteCompiler", .traits.root_rank = 1},
-    {"calls", .traits.direction = DIRECTION_NEUTRAL},
-    {"self", .traits.flags = TRAIT_APPROXIMATE},
-    {"calls", "Source", .traits.flags = TRAIT_APPROXIMATE},
-    {.pass = "Run*Pass/*", .traits.flags = TRAIT_APPROXIMATE},
-};
-
-static const Producer producer = {.name = PRODUCER_CLANG, .rules = TRAIT_RULES(rules)};
+static const Producer producer = {.name = PRODUCER_CLANG, .shared_rules = TRAIT_RULES(trace_rules)};
 
 const Compiler clang_compiler = {
     .producers = LIST_OF(Producer, &producer),

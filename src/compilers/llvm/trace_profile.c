@@ -1,8 +1,6 @@
-#include "compilers/clang/trace_profile.h"
+#include "compilers/llvm/trace_profile.h"
 
 #include <stdlib.h>
-
-#include "compilers/clang/clang.h"
 
 #define TOTAL_PREFIX "Total "
 
@@ -102,9 +100,10 @@ static inline void use(TraceProfile *profile, TraceName *name)
     name->is_used = true;
 }
 
-static SeriesName series_name(const TraceName *name, TraceMetric metric)
+static SeriesName series_name(const TraceProfile *profile, const TraceName *name,
+                              TraceMetric metric)
 {
-    return (SeriesName){.producer = PRODUCER_CLANG,
+    return (SeriesName){.producer = profile->producer,
                         .pass = name->pass.name,
                         .metric = metrics[metric].name,
                         .unit = metrics[metric].unit};
@@ -116,7 +115,7 @@ static Tally *entity_tally(TraceProfile *profile, Registry *registry, TraceName 
         return NULL;
     const Measure **measures = name->entities.measures;
     for (TraceMetric metric = 0; metric < METRIC_COUNT && !measures[metric]; metric++) {
-        SeriesName described = series_name(name, metric);
+        SeriesName described = series_name(profile, name, metric);
         measures[metric] = registry_measure(registry, &described);
     }
     return trace_entities_tally(&profile->entities, &name->entities, detail);
@@ -172,10 +171,11 @@ static Amount amount_of(TraceMetric metric, int64_t value)
     return metric == METRIC_CALLS ? value * AMOUNT_ONE : value;
 }
 
-static void report(Reader *reader, TraceName *name, TraceMetric metric, int64_t value)
+static void report(const TraceProfile *profile, Reader *reader, TraceName *name, TraceMetric metric,
+                   int64_t value)
 {
     if (!name->series[metric]) {
-        SeriesName described = series_name(name, metric);
+        SeriesName described = series_name(profile, name, metric);
         name->series[metric] = registry_series(reader->build->registry, &described);
     }
     reader_add(reader, name->series[metric], amount_of(metric, value));
@@ -191,7 +191,7 @@ static bool wants_stacks(const Reader *reader)
     return reader->wants_details && !reader->skips_stacks;
 }
 
-static void report_pass(Reader *reader, TraceName *name)
+static void report_pass(const TraceProfile *profile, Reader *reader, TraceName *name)
 {
     const Tally *seen = &name->pass.tally;
     /* A total includes the events too short to be written, so it is never less than the rest,
@@ -202,14 +202,14 @@ static void report_pass(Reader *reader, TraceName *name)
     int64_t time = trusts_total ? name->total_time : seen->time;
     int64_t calls = trusts_total && name->total_calls > 0 ? name->total_calls
                                                           : larger(name->total_calls, seen->calls);
-    report(reader, name, METRIC_TIME, time);
+    report(profile, reader, name, METRIC_TIME, time);
     if (calls)
-        report(reader, name, METRIC_CALLS, calls);
+        report(profile, reader, name, METRIC_CALLS, calls);
     if (seen->calls && !wants_stacks(reader) && (!name->remainder || seen->self))
-        report(reader, name, METRIC_SELF, seen->self);
+        report(profile, reader, name, METRIC_SELF, seen->self);
     if (name->remainder && name->has_total) {
-        report(reader, name->remainder, METRIC_TIME, larger(time - seen->time, 0));
-        report(reader, name->remainder, METRIC_CALLS, larger(calls - seen->calls, 0));
+        report(profile, reader, name->remainder, METRIC_TIME, larger(time - seen->time, 0));
+        report(profile, reader, name->remainder, METRIC_CALLS, larger(calls - seen->calls, 0));
     }
 }
 
@@ -236,7 +236,7 @@ static void report_details(TraceProfile *profile, Reader *reader)
             continue;
         if (!frame->series) {
             set_stack(&profile->text, frame);
-            SeriesName described = series_name(name, METRIC_SELF);
+            SeriesName described = series_name(profile, name, METRIC_SELF);
             described.stack = buffer_string(&profile->text);
             frame->series = registry_series(reader->build->registry, &described);
         }
@@ -262,7 +262,7 @@ bool trace_profile_report(TraceProfile *profile, Reader *reader)
     if (!check_paths(&profile->timeline, reader))
         return false;
     for (size_t i = 0; i < profile->used.count; i++)
-        report_pass(reader, profile->used.items[i]);
+        report_pass(profile, reader, profile->used.items[i]);
     if (reader->wants_details)
         report_details(profile, reader);
     return true;

@@ -1,9 +1,8 @@
-#include "compilers/clang/trace_entities.h"
+#include "compilers/llvm/trace_entities.h"
 
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "compilers/clang/clang.h"
 
 /* The registry has every entity. A thread's own memory of them is only for speed. */
 enum { MOST_DETAILS_REMEMBERED = 4096 };

@@ -1,6 +1,6 @@
 /* Command lines, described by tables that also give the help text. */
-#ifndef BASE_OPTIONS_H
-#define BASE_OPTIONS_H
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
 
 #include "base/amount.h"
 #include "base/error.h"

@@ -1,6 +1,6 @@
 /* Turns a trace's events into inclusive time, self time and calls. Times are in nanoseconds. */
-#ifndef COMPILERS_CLANG_TIMELINE_H
-#define COMPILERS_CLANG_TIMELINE_H
+#ifndef COMPILERS_LLVM_TIMELINE_H
+#define COMPILERS_LLVM_TIMELINE_H
 
 #include "base/map.h"
 #include "read/event_queue.h"

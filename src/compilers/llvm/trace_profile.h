@@ -1,8 +1,8 @@
 /* What the events of one clang trace mean: passes, backend passes, entities and totals. */
-#ifndef COMPILERS_CLANG_TRACE_PROFILE_H
-#define COMPILERS_CLANG_TRACE_PROFILE_H
+#ifndef COMPILERS_LLVM_TRACE_PROFILE_H
+#define COMPILERS_LLVM_TRACE_PROFILE_H
 
-#include "compilers/clang/trace_entities.h"
+#include "compilers/llvm/trace_entities.h"
 #include "read/reader.h"
 
 /* An event's name, as one thread remembers it. */
@@ -10,8 +10,10 @@ typedef struct TraceName TraceName;
 
 enum { TRACE_FAMILY_COUNT = 2 };
 
-/* Zeroed is ready. Names are kept from trace to trace, and their tallies are cleared. */
+/* Set `producer`, and zero the rest. Names are kept from trace to trace, and their tallies are
+ * cleared. */
 typedef struct {
+    const char *producer;
     Map names;
     Map members[TRACE_FAMILY_COUNT];
     VECTOR(TraceName *) used;

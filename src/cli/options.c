@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The headers, templates and functions that a clang trace names in its events' details. */
-#ifndef COMPILERS_CLANG_TRACE_ENTITIES_H
-#define COMPILERS_CLANG_TRACE_ENTITIES_H
+#ifndef COMPILERS_LLVM_TRACE_ENTITIES_H
+#define COMPILERS_LLVM_TRACE_ENTITIES_H
 
-#include "compilers/clang/timeline.h"
+#include "compilers/llvm/timeline.h"
 #include "read/reader.h"
 
 typedef enum { METRIC_TIME, METRIC_SELF, METRIC_CALLS, METRIC_COUNT } TraceMetric;

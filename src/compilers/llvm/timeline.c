@@ -1,8 +1,6 @@
-#include "compilers/clang/timeline.h"
+#include "compilers/llvm/timeline.h"
 
 #include <stdlib.h>
-
-#include "compilers/clang/clang.h"
 
 struct OpenEvent {
     Event event;
