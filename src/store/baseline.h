@@ -1,5 +1,5 @@
 /* A baseline in the format of Swift's process-stats-dir.py: named values, each with the time when
- * it last changed. man/stats-merge.1 describes it. */
+ * it last changed. man/compiler-stats.5 describes it. */
 #ifndef STORE_BASELINE_H
 #define STORE_BASELINE_H
 

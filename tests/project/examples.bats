@@ -9,15 +9,19 @@ source "$BATS_TEST_DIRNAME/../support/servers.bash"
 
 # cannot run: docs/examples/github-actions.yml 'jobs:' because it needs GitHub; pr.bats lints it
 # cannot run: docs/examples/gitlab-ci.yml 'compile-time-comment:' because it needs GitLab
-# cannot run: docs/profiles.md 'shuf old.folded' because it makes a benchmark's 150 MB of input
+# cannot run: docs/benchmark.md 'shuf old.folded' because it makes a benchmark's 150 MB of input
 
 examples() { python3 -S "$top/tests/support/examples.py" "$@"; }
 
-# A repository, entered, whose branch `change` adds 8,000 bytes to the object of a.c.
-enter_repository() {
+set_up_git() {
     needs git
     export GIT_CONFIG_GLOBAL=$BATS_TEST_TMPDIR/gitconfig GIT_CONFIG_NOSYSTEM=1
     printf '%s\n' '[user]' name=test email=test@example.invalid >"$GIT_CONFIG_GLOBAL"
+}
+
+# A repository, entered, whose branch `change` adds 8,000 bytes to the object of a.c.
+enter_repository() {
+    set_up_git
     git init -q -b main project
     cd project || return
     echo 'char table[1000] = {1}; int first(void) { return *table; }' >a.c
@@ -96,8 +100,8 @@ END
 }
 
 @test "an example that no test names is found, in each kind of page" {
-    mkdir -p tests docs man
-    cp "$top/tests/support/examples.py" tests
+    mkdir -p tests/support docs man
+    cp "$top/tests/support/examples.py" tests/support
     printf 'Text\n\n    one\n\n    more\n\n- a list\n\n  ```sh\n  two\n  ```\n\n```console\n$ ls\n```\n' >README.md
     printf '.Bd -literal\nthree\n.Ed\n.Dl four\n.Dl five\n' >man/a.1
     printf '%s man/a.1 %s\n' example "'five'" '# cannot run:' "'four'" >tests/a.bats
@@ -138,19 +142,47 @@ END
     [ "$(wc -l <"$BATS_TEST_TMPDIR/forge/comments")" -eq 1 ]
 }
 
-@test "README and stats-replay(1): two checkouts by hand, and one build's summary" {
-    two_checkouts
-    example README.md 'cd base' 1
-    shows_growth comment.md
-    file_has flame.html '<html'
-    rm head/a.o
-    cd head || return
+@test "README: one build's summary" {
+    enter_repository
     example README.md 'summary.csv'
+    printed a.c
     grep -q '^\.,job,' summary.csv
     [ -d out/run-3 ]
+}
 
-    cd ..
-    rm -r old new paired comment.md ./*/a.o
+@test "tutorial: a project" {
+    set_up_git
+    needs g++
+    example docs/tutorial.md 'Add shapes'
+    cd shapes
+    example docs/tutorial.md 'Print points' 1
+    grep -q 'not edited.*:no_entry:' ../stats/comment.md
+    file_has ../stats/comment.md 'template instantiation'
+    file_has ../stats/flame.html '<html'
+    example docs/tutorial.md 'Include less'
+}
+
+@test "tutorial: a compiler" {
+    set_up_git
+    needs gcc
+    example docs/tutorial.md 'Add a compiler'
+    cd compiler
+    example docs/tutorial.md 'git checkout -qb analyze' 1
+    file_has ../stats/comment.md '`analyzer: processing worklist`'
+    example docs/tutorial.md '--by file' 1
+    printed sums.c
+    printed 'analyzer: supergraph'
+
+    # What is left is noise, which may get either verdict.
+    run bash -ec "$(example_text docs/tutorial.md 'only with -Wall')"
+    [ "$status" -le 1 ]
+    output=$(<../stats/comment.md)
+    printed 'paired rounds'
+    lacks analyzer
+}
+
+@test "stats-replay(1)" {
+    two_checkouts
     example man/stats-replay.1 '--budget' 1
     shows_growth comment.md
 }
@@ -248,9 +280,6 @@ END
     printed Frontend
     printed /include/
     file_has baseline.csv AST.NumSourceLines
-    example_text man/stats-merge.1 'spill[count]' >shown.csv
-    expect 0 stats-compare --format json shown.csv shown.csv
-    json_is 'sorted(r["old"] for r in d["rows"])' '[0.184031, 21, 708]'
 }
 
 @test "stats-compare(1)" {
@@ -284,15 +313,12 @@ END
     done
 }
 
-@test "the folded stacks in profiles.md and stats-export(1) are read" {
+@test "the folded stacks in profiles.md are read" {
     example_text docs/profiles.md 'stacks=2' >a.folded
-    example_text man/stats-export.1 'stacks=2' >b.folded
-    { example_text docs/profiles.md 'metric=alloc' && echo 'main;parse 12'; } >c.folded
+    { example_text docs/profiles.md 'metric=alloc' && echo 'main;parse 12'; } >b.folded
     expect 0 stats-merge --format long a.folded
     printed ExecuteCompiler,time,s,0.00183
     expect 0 stats-merge --format long b.folded
-    printed ExecuteCompiler,time,s,0.00163
-    expect 0 stats-merge --format long c.folded
     printed main,alloc,B,12
 }
 
@@ -377,6 +403,10 @@ END
     example_text man/compiler-stats.5 'alloc,reload,spill' >summary.csv
     expect 0 stats-merge --format long summary.csv
     has_line stdlib,generate/cfg_irc,spill,count,18
+
+    example_text man/compiler-stats.5 'spill[count]' >baseline.csv
+    expect 0 stats-compare --format json baseline.csv baseline.csv
+    json_is 'sorted(r["old"] for r in d["rows"])' '[0.184031, 21, 708]'
 
     example_text man/compiler-stats.5 'pattern,merge,direction' >rules.csv
     records old.csv 1,M,a,Sema.N,count,count,100 1,M,a,p,sys,s,1
