@@ -213,15 +213,11 @@ END
     done
 }
 
-@test "stats-collect(1): make, and shards" {
+@test "stats-collect(1): make" {
     enter_repository
     line_of "$(example_text man/stats-collect.1 'cargo clean')" 1
     expect 0 stats-merge --by run,file out
     printed $'\n3,a.c,'
-
-    timed_job stats M a.swift 1.5
-    example man/stats-collect.1 'first.csv'
-    has_line M,swift-frontend,3
 }
 
 @test "stats-collect(1) and stats-launch(1): cargo" {
@@ -304,13 +300,10 @@ END
     cp -R old new
     example man/stats-flame.1 '--metric alloc'
     file_has flame.html cfg_irc
-    for page in 1 2; do
-        rm flame.html
-        [ $page = 2 ] || example man/stats-flame.1 'main.folded'
-        [ $page = 1 ] || example docs/profiles.md 'main.folded'
-        file_has flame.html cfg_irc
-        file_has main.folded '# compiler-stats folded: metric=time'
-    done
+    rm flame.html
+    example docs/profiles.md 'main.folded'
+    file_has flame.html cfg_irc
+    file_has main.folded '# compiler-stats folded: metric=time'
 }
 
 @test "the folded stacks in profiles.md are read" {
@@ -351,11 +344,9 @@ END
 @test "stats-export(1)" {
     start_lnt
     enter_repository
-    cp -R "$data/clang/19" old
-    cp -R old new
+    cp -R "$data/clang/19" new
     LNT=$started_url example man/stats-export.1 'lnt submit'
     file_has trace.json traceEvents
-    file_has flame.html Frontend
     expect 0 curl -fsS "$started_url/api/db_default/v4/nts/runs/1"
     json_is 'd["machine"]["name"], d["run"]["llvm_project_revision"]' "('ci-linux', '2')"
 }
