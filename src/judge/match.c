@@ -11,8 +11,6 @@ typedef struct {
     Pieces pieces;
     Fates fates;
     bool all_are_doubtful;
-    /* A damaged file of the old side may have held what looks like added work. */
-    bool may_hide_old_work;
     Map listings;
 } Matching;
 
@@ -23,60 +21,9 @@ static bool is_present(const Matching *matching, Side side, size_t index)
            (!is_present || is_present[index]);
 }
 
-static void count_jobs(Matching *matching, Side side)
-{
-    const Jobs *jobs = &matching->sides[side].build->jobs;
-    size_t others = repetitions_count(&matching->sides[other_side(side)]);
-    size_t weight = others ? others : 1;
-    for (size_t i = 0; i < jobs->count; i++) {
-        if (is_present(matching, side, i)) {
-            work_of(&matching->pieces, &jobs->items[i])->jobs[side] += weight;
-            piece_of(&matching->pieces, &jobs->items[i])->jobs[side] += weight;
-        }
-    }
-}
-
-/* A damaged file that did not say what it was about. */
-static bool is_unplaced(const Matching *matching, const Gap *gap)
-{
-    return gap->kind == GAP_SKIPPED && !*gap->job->module &&
-           (matching->pieces.by_module || !matching->pieces.has_summary);
-}
-
-static void count_gaps(Matching *matching, Side side)
-{
-    const Repetitions *repetitions = &matching->sides[side];
-    for (size_t i = 0; i < repetitions->gaps.count; i++) {
-        const Gap *gap = &repetitions->gaps.items[i];
-        if (is_unplaced(matching, gap)) {
-            /* With whole directories, the file that it held shows as missing by itself. */
-            matching->match.shortfalls[side].lacks_jobs |= matching->pieces.has_summary;
-            matching->all_are_doubtful |= matching->pieces.has_summary;
-            matching->may_hide_old_work |= side == OLD;
-        } else if (gap->kind == GAP_NO_STATS) {
-            work_of(&matching->pieces, gap->job)->lacks_passes[side] = true;
-        } else if (gap->kind == GAP_FAILED) {
-            piece_of(&matching->pieces, gap->job)->has_failed[side] = true;
-            work_of(&matching->pieces, gap->job)->failing[side] =
-                gap->job->is_counted || !repetitions->runs.count ? FAILS_ALWAYS : FAILS_SOMETIMES;
-        } else if (gap->kind <= GAP_UNEVEN) {
-            piece_of(&matching->pieces, gap->job)->has_gap[side] = true;
-            work_of(&matching->pieces, gap->job)->has_gap[side] = true;
-        }
-    }
-}
-
 static const char *or_null(const char *name)
 {
     return *name ? name : NULL;
-}
-
-static Failing build_failing(const Repetitions *repetitions)
-{
-    for (size_t i = 0; i < repetitions->gaps.count; i++)
-        if (repetitions->gaps.items[i].kind == GAP_RUN_FAILED)
-            return repetitions->runs.count ? FAILS_SOMETIMES : FAILS_ALWAYS;
-    return FAILS_NEVER;
 }
 
 /* Such a failure may be the one that the new side has under another name. */
@@ -91,7 +38,7 @@ static bool has_vanished_failure(const Piece *piece)
 static bool is_new_failure(Matching *matching, const Gap *gap)
 {
     if (gap->kind == GAP_RUN_FAILED)
-        return build_failing(&matching->sides[NEW]) > build_failing(&matching->sides[OLD]);
+        return matching->pieces.build_failing[NEW] > matching->pieces.build_failing[OLD];
     if (gap->kind != GAP_FAILED)
         return false;
     const Work *work = work_of(&matching->pieces, gap->job);
@@ -190,7 +137,9 @@ static void match_one_sided(Matching *matching, Piece *piece, Side side)
     const char *reason = side == NEW  ? "only in the new build"
                          : is_missing ? "missing from the new build"
                                       : "removed, renamed, or now part of another compile";
-    if (!has_other || !matching->request->counts_one_sided || matching->may_hide_old_work) {
+    /* A damaged file of the old side may have held what looks like added work. */
+    if (!has_other || !matching->request->counts_one_sided ||
+        matching->pieces.has_unplaced_gap[OLD]) {
         exclude(matching, piece, has_other || side == NEW ? reason : NULL);
         return;
     }
@@ -250,11 +199,10 @@ static void warn_of_fewer_jobs(Matching *matching, Piece *piece)
 
 static void match_piece(Matching *matching, Piece *piece)
 {
-    bool has_gap = piece->has_gap[OLD] || piece->has_gap[NEW];
+    bool has_gap = (piece->gaps[OLD] | piece->gaps[NEW]) & GAPS_OF_LOSS;
     bool has_fewer = !matching->pieces.has_summary && piece->jobs[NEW] < piece->jobs[OLD] &&
                      !fates_account_for(&matching->fates, piece);
-    if (piece->has_failed[OLD] || piece->has_failed[NEW] ||
-        (has_gap && matching->pieces.has_summary))
+    if (piece->failures[OLD] || piece->failures[NEW] || (has_gap && matching->pieces.has_summary))
         exclude(matching, piece, NULL);
     else if (has_gap)
         match_around_gaps(matching, piece);
@@ -346,8 +294,10 @@ static void count_side(Matching *matching, Side side)
 {
     const Repetitions *sides = matching->sides;
     Comparison *comparison = matching->comparison;
-    count_jobs(matching, side);
-    count_gaps(matching, side);
+    pieces_count(&matching->pieces, sides, side, matching->request->is_present[side]);
+    /* With whole directories, the file that it held shows as missing by itself. */
+    if (matching->pieces.has_unplaced_gap[side] && matching->pieces.has_summary)
+        matching->match.shortfalls[side].lacks_jobs = matching->all_are_doubtful = true;
     if (!sides[side].lacks_repetitions || sides[other_side(side)].lacks_repetitions ||
         matching->pieces.has_summary)
         return;

@@ -31,6 +31,45 @@ Work *work_of(Pieces *pieces, const Job *job)
     return work;
 }
 
+static void count_gap(Pieces *pieces, const Repetitions *repetitions, Side side, const Gap *gap)
+{
+    if (gap->kind == GAP_RUN_FAILED)
+        pieces->build_failing[side] = repetitions->runs.count ? FAILS_SOMETIMES : FAILS_ALWAYS;
+    if (!job_is_compile(gap->job))
+        return;
+    if (gap->kind == GAP_SKIPPED && !*gap->job->module &&
+        (pieces->by_module || !pieces->has_summary)) {
+        pieces->has_unplaced_gap[side] = true;
+        return;
+    }
+    Piece *piece = piece_of(pieces, gap->job);
+    Work *work = work_of(pieces, gap->job);
+    piece->gaps[side] |= 1U << gap->kind;
+    work->has_gap[side] |= (1U << gap->kind & GAPS_OF_LOSS) != 0;
+    work->lacks_passes[side] |= gap->kind == GAP_NO_STATS;
+    if (gap->kind == GAP_FAILED) {
+        piece->failures[side] += gap->count;
+        work->failing[side] =
+            gap->job->is_counted || !repetitions->runs.count ? FAILS_ALWAYS : FAILS_SOMETIMES;
+    }
+}
+
+void pieces_count(Pieces *pieces, const Repetitions sides[SIDE_COUNT], Side side,
+                  const bool *is_present)
+{
+    const Jobs *jobs = &sides[side].build->jobs;
+    size_t others = repetitions_count(&sides[other_side(side)]);
+    size_t weight = others ? others : 1;
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (jobs->items[i].is_counted && (!is_present || is_present[i])) {
+            work_of(pieces, &jobs->items[i])->jobs[side] += weight;
+            piece_of(pieces, &jobs->items[i])->jobs[side] += weight;
+        }
+    }
+    for (size_t i = 0; i < sides[side].gaps.count; i++)
+        count_gap(pieces, &sides[side], side, &sides[side].gaps.items[i]);
+}
+
 void pieces_release(Pieces *pieces)
 {
     map_release(&pieces->piece_index);

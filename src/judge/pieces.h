@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "judge/finding.h"
-#include "model/job.h"
+#include "merge/repetitions.h"
 
 typedef enum { FAILS_NEVER, FAILS_SOMETIMES, FAILS_ALWAYS } Failing;
 
@@ -24,19 +24,30 @@ typedef struct {
     const char *module, *file;
     Work *first, *last;
     size_t jobs[SIDE_COUNT];
-    bool has_failed[SIDE_COUNT], has_gap[SIDE_COUNT];
+    /* The failed jobs of one repetition, and a bit for each kind of gap. */
+    size_t failures[SIDE_COUNT];
+    unsigned gaps[SIDE_COUNT];
     bool is_dropped, is_doubtful, is_one_sided;
     /* Its own source is the same on both sides. */
     bool is_unedited;
 } Piece;
 
+/* The gaps of jobs that did not fail, and yet are not all there. */
+enum { GAPS_OF_LOSS = 1U << GAP_SKIPPED | 1U << GAP_MISSING | 1U << GAP_UNEVEN };
+
 /* The caller sets the flags, and zeroes the rest. */
 typedef struct {
     bool by_module, by_file, has_summary;
     VECTOR(Piece *) list;
+    Failing build_failing[SIDE_COUNT];
+    /* A damaged file did not say what it was about. */
+    bool has_unplaced_gap[SIDE_COUNT];
     Map piece_index, work_index;
 } Pieces;
 
+/* Adds one side's counted jobs and its gaps. `is_present` is by job, or NULL for all. */
+void pieces_count(Pieces *pieces, const Repetitions sides[SIDE_COUNT], Side side,
+                  const bool *is_present);
 /* Both add what is not there yet. */
 Piece *piece_of(Pieces *pieces, const Job *job);
 Work *work_of(Pieces *pieces, const Job *job);

@@ -87,9 +87,10 @@ static int member_order(const void *left, const void *right)
     return order ? order : ORDER(a->job, b->job);
 }
 
-static Cell cell_for(const Table *table, const Member *member, const Series *series)
+static Cell cell_for(const Grouping *grouping, const Member *member, const Series *series)
 {
-    const char *by_key[KEY_COUNT] = {[KEY_PASS] = series->measure->pass,
+    const Table *table = grouping->table;
+    const char *by_key[KEY_COUNT] = {[KEY_PASS] = query_pass(grouping->query, series),
                                      [KEY_ENTITY] = series->entity,
                                      [KEY_STACK] =
                                          *series->entity ? series->stack : series->entity};
@@ -156,6 +157,7 @@ static void merge_job(Grouping *grouping, const Member *member, const Measuremen
     Arena *arena = grouping->shortlist.length ? &grouping->waiting : &table->arena;
     size_t sample = member->names[KEY_RUN] ? 0 : member->job->sample;
     int authority = authority_of(member->job);
+    MergeRule rule = grouping->query->merge;
     if (grouping->roots)
         rank_roots(grouping, measurements);
     for (size_t i = 0; i < measurements->count; i++) {
@@ -167,9 +169,12 @@ static void merge_job(Grouping *grouping, const Member *member, const Measuremen
         Sum *sum = &grouping->sums[slot];
         if (!sum->samples) {
             *sum = (Sum){new_samples(table, arena, AMOUNT_ABSENT), series->id,
-                         series->measure->traits.merge};
+                         rule ? rule : series->measure->traits.merge};
             VECTOR_PUSH(grouping->used_slots, slot);
         }
+        /* A job that has nothing to count would always be the least. */
+        if (rule == MERGE_MIN && !measurements->items[i].value)
+            continue;
         Amount *merged = &sum->samples[sample];
         if (sum->merge == MERGE_MAX && measurements->items[i].value > *merged)
             sum->series = series->id;
@@ -209,7 +214,7 @@ static bool settle_samples(const Grouping *grouping, const Sum *sum)
 static Cell averaged_cell(const Grouping *grouping, const Member *member, const Sum *sum)
 {
     const Table *table = grouping->table;
-    Cell cell = cell_for(table, member, registry_all_series(grouping->registry)[sum->series]);
+    Cell cell = cell_for(grouping, member, registry_all_series(grouping->registry)[sum->series]);
     Amount total = 0;
     size_t present = 0;
     for (size_t i = 0; i < table->sample_count; i++) {
@@ -227,7 +232,7 @@ static bool settle_group(Grouping *grouping, const Member *member, Error *error)
     size_t kept = 0;
     for (size_t i = 0; i < grouping->used_slots.count; i++) {
         Sum *sum = &grouping->sums[grouping->used_slots.items[i]];
-        if (settle_samples(grouping, sum)) {
+        if (grouping->query->is_raw || settle_samples(grouping, sum)) {
             grouping->used_slots.items[kept++] = grouping->used_slots.items[i];
             if (grouping->shortlist.length) {
                 Cell cell = averaged_cell(grouping, member, sum);
@@ -281,7 +286,7 @@ static void add_gap_cells(Grouping *grouping, const Gap *gap)
     size_t copies = keys_have(&table->keys, KEY_RUN) ? grouping->repetitions->runs.count : 1;
     for (size_t sample = 0; sample < copies; sample++) {
         Member member = member_for(grouping, gap->job, sample);
-        Cell cell = cell_for(table, &member, series);
+        Cell cell = cell_for(grouping, &member, series);
         cell.mean = (Amount)gap->count * AMOUNT_ONE;
         cell.samples = new_samples(table, &table->arena, cell.mean);
         VECTOR_PUSH(table->cells, cell);
@@ -342,6 +347,7 @@ bool group_jobs(const Repetitions *repetitions, const Query *query, Table *table
     free(grouping.used_slots.items);
     shortlist_release(&grouping.shortlist);
     arena_release(&grouping.waiting);
-    table_normalise(table);
+    if (!query->is_raw)
+        table_normalise(table);
     return ok;
 }

@@ -22,6 +22,13 @@ typedef struct {
     /* If set, only the series that it accepts are merged. */
     bool (*accepts)(const Series *series, const void *context);
     const void *context;
+    /* By series: an interned name to stand for its pass, or NULL to leave it out. NULL for none. */
+    const char *const *pass_names;
+    /* Unless it is the default, the rule for every metric. This minimum passes over zeros. */
+    MergeRule merge;
+    /* For a caller that does its own averaging. Sums are not divided, a sample that cannot be
+     * merged is AMOUNT_LIMIT, and the cells stay in the order in which the jobs gave them. */
+    bool is_raw;
 } Query;
 
 /* Sums and peaks are taken within each repetition, then averaged. Release the table whether or

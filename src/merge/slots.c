@@ -10,6 +10,7 @@ typedef struct {
 } SlotKey;
 
 typedef struct {
+    const Query *query;
     bool by_pass, by_stack;
     /* By slot, one of its series. */
     const Series **examples;
@@ -24,7 +25,8 @@ bool query_takes_roots(const Query *query)
 static SlotKey key_of(const Assignment *assignment, const Series *series)
 {
     const Measure *measure = series->measure;
-    return (SlotKey){{assignment->by_pass ? (uintptr_t)measure->pass : 0, (uintptr_t)series->entity,
+    const char *pass = assignment->by_pass ? query_pass(assignment->query, series) : NULL;
+    return (SlotKey){{(uintptr_t)pass, (uintptr_t)series->entity,
                       assignment->by_stack && *series->entity ? (uintptr_t)series->stack : 0,
                       (uintptr_t)measure->metric, measure->unit}};
 }
@@ -38,9 +40,9 @@ static bool is_sought(uint32_t slot, const void *context)
 
 /* Marks the series that the query takes, with their hashes for numbers. Gives how many there are.
  */
-static size_t mark_taken(Slots *slots, const Assignment *assignment, const Registry *registry,
-                         const Query *query)
+static size_t mark_taken(Slots *slots, const Assignment *assignment, const Registry *registry)
 {
+    const Query *query = assignment->query;
     bool takes_entities = keys_have(&query->keys, KEY_ENTITY);
     bool takes_passes = !takes_entities || assignment->by_stack;
     bool takes_roots = query_takes_roots(query);
@@ -49,7 +51,7 @@ static size_t mark_taken(Slots *slots, const Assignment *assignment, const Regis
     for (size_t id = 0, count = registry_series_count(registry); id < count; id++) {
         const Series *series = all[id];
         if ((*series->entity ? takes_entities : takes_passes) && series->is_selected &&
-            (!takes_roots || series->measure->traits.root_rank) &&
+            query_pass(query, series) && (!takes_roots || series->measure->traits.root_rank) &&
             (!query->accepts || query->accepts(series, query->context))) {
             SlotKey key = key_of(assignment, series);
             slots->is_taken[id] = true;
@@ -66,10 +68,11 @@ void slots_assign(Slots *slots, const Registry *registry, const Query *query)
     size_t count = registry_series_count(registry);
     *slots = (Slots){.is_taken = memory_zeroed(count, sizeof *slots->is_taken),
                      .numbers = memory_zeroed(count + LOOK_AHEAD, sizeof *slots->numbers)};
-    Assignment assignment = {.by_pass = keys_have(&query->keys, KEY_PASS),
+    Assignment assignment = {.query = query,
+                             .by_pass = keys_have(&query->keys, KEY_PASS),
                              .by_stack = keys_have(&query->keys, KEY_STACK)};
     Numbering numbering = {0};
-    size_t taken = mark_taken(slots, &assignment, registry, query);
+    size_t taken = mark_taken(slots, &assignment, registry);
     numbering_reserve(&numbering, taken);
     assignment.examples = memory_zeroed(taken, sizeof(const Series *));
     for (size_t id = 0; id < count; id++) {

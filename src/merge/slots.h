@@ -14,6 +14,11 @@ typedef struct {
 /* Whether each job gives only its root rows. */
 bool query_takes_roots(const Query *query);
 
+static inline const char *query_pass(const Query *query, const Series *series)
+{
+    return query->pass_names ? query->pass_names[series->id] : series->measure->pass;
+}
+
 void slots_assign(Slots *slots, const Registry *registry, const Query *query);
 void slots_release(Slots *slots);
 

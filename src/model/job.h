@@ -77,8 +77,6 @@ typedef struct {
     SpoolSpan measurements;
     /* Its note has been printed already. */
     bool is_reported;
-    /* For process-stats-dir: its module may lack work on one side. */
-    bool is_doubtful;
     /* Set by settling: whether it is merged, and as which repetition, from 0. */
     bool is_counted;
     unsigned sample;

@@ -39,9 +39,9 @@ Change change_between(const Stat *old, const Stat *new, const Request *request)
     bool has_changed = fabs(change.percent) > request->percent_threshold &&
                        (unit != UNIT_SECONDS || amount_magnitude(change.delta) >
                                                     request->microsecond_threshold * AMOUNT_ONE);
-    change.kind = !has_changed                        ? CHANGE_NONE
-                  : (rise > 0) == (unit != UNIT_RATE) ? CHANGE_REGRESSED
-                                                      : CHANGE_IMPROVED;
+    change.verdict = !has_changed                        ? ROW_UNCHANGED
+                     : (rise > 0) == (unit != UNIT_RATE) ? ROW_REGRESSED
+                                                         : ROW_IMPROVED;
     return change;
 }
 
@@ -55,12 +55,13 @@ static void add_doubtful(Changes *changes, Change change, const Request *request
 {
     const char *name = change.stat->name;
     changes->has_doubtful_stat = true;
-    const Stat *sound_new = stats_find(&changes->sound[AFTER], name);
-    Change sound = change_between(stats_find(&changes->sound[BEFORE], name), sound_new, request);
-    bool is_telling = sound_new && (sound.kind == CHANGE_REGRESSED || sound.kind == change.kind);
-    if (change.kind != CHANGE_REGRESSED && is_telling && sound.kind != CHANGE_NONE)
+    const Stat *sound_new = stats_find(&changes->sound[NEW], name);
+    Change sound = change_between(stats_find(&changes->sound[OLD], name), sound_new, request);
+    bool is_telling =
+        sound_new && (sound.verdict == ROW_REGRESSED || sound.verdict == change.verdict);
+    if (change.verdict != ROW_REGRESSED && is_telling && sound.verdict != ROW_UNCHANGED)
         VECTOR_PUSH(changes->rows, sound);
-    else if (change.kind == CHANGE_IMPROVED)
+    else if (change.verdict == ROW_IMPROVED)
         omit(changes, change.stat, "it fell, but work may be missing on the new side");
     else
         VECTOR_PUSH(changes->rows, change);
@@ -80,6 +81,13 @@ static const char *obstacle(const Changes *changes, const Stat *old, const Stat 
     return is_scaled_by_script ? "the baseline has it multiplied by a million; set it again" : NULL;
 }
 
+static bool is_doubtful(const Changes *changes, const Stat *stat)
+{
+    return changes->sides[NEW].is_grouped
+               ? map_find(&changes->doubtful_modules, text_of(stat->module)) != NULL
+               : changes->doubtful_modules.count > 0;
+}
+
 static void add_row(Changes *changes, const Stat *old, const Stat *new, const Request *request)
 {
     const Stat *stat = new ? new : old;
@@ -90,13 +98,13 @@ static void add_row(Changes *changes, const Stat *old, const Stat *new, const Re
     Change change = change_between(old, new, request);
     /* All that a baseline has lost of the same value is its fraction. */
     if (changes->old_is_baseline && change.old == change.new)
-        change.kind = CHANGE_NONE;
-    if (!old && change.kind == CHANGE_NONE)
+        change.verdict = ROW_UNCHANGED;
+    if (!old && change.verdict == ROW_UNCHANGED)
         return;
-    const char *reason = change.kind == CHANGE_NONE ? NULL : obstacle(changes, old, new);
+    const char *reason = change.verdict == ROW_UNCHANGED ? NULL : obstacle(changes, old, new);
     if (reason)
         omit(changes, stat, reason);
-    else if (changes->sides[AFTER].is_grouped ? stat->is_doubtful : changes->has_doubt)
+    else if (is_doubtful(changes, stat))
         add_doubtful(changes, change, request);
     else
         VECTOR_PUSH(changes->rows, change);
@@ -111,20 +119,20 @@ void changes_judge(Changes *changes, const Request *request)
 {
     const Stats *sides = changes->sides;
     bool has_lost_job = false;
-    for (size_t i = 0; i < sides[BEFORE].items.count; i++) {
-        const Stat *old = sides[BEFORE].items.items[i];
-        const Stat *new = stats_find(&sides[AFTER], old->name);
+    for (size_t i = 0; i < sides[OLD].items.count; i++) {
+        const Stat *old = sides[OLD].items.items[i];
+        const Stat *new = stats_find(&sides[NEW], old->name);
         has_lost_job |= !new && is_job_timer(old, request);
         add_row(changes, old, new, request);
     }
-    for (size_t i = 0; !changes->old_is_baseline && i < sides[AFTER].items.count; i++) {
-        const Stat *new = sides[AFTER].items.items[i];
-        if (stats_find(&sides[BEFORE], new->name))
+    for (size_t i = 0; !changes->old_is_baseline && i < sides[NEW].items.count; i++) {
+        const Stat *new = sides[NEW].items.items[i];
+        if (stats_find(&sides[OLD], new->name))
             continue;
         /* A batch is named after its first file, so the same work comes back under a new name. */
         if (!has_lost_job || !is_job_timer(new, request))
             add_row(changes, NULL, new, request);
-        else if (change_between(NULL, new, request).kind != CHANGE_NONE)
+        else if (change_between(NULL, new, request).verdict != ROW_UNCHANGED)
             omit(changes, new, "the jobs' names differ; --merge-timers compares their sum");
     }
 }
@@ -141,10 +149,11 @@ void changes_warn(const Changes *changes)
 
 void changes_release(Changes *changes)
 {
-    for (Moment moment = BEFORE; moment < MOMENT_COUNT; moment++) {
-        stats_release(&changes->sides[moment]);
-        stats_release(&changes->sound[moment]);
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        stats_release(&changes->sides[side]);
+        stats_release(&changes->sound[side]);
     }
+    map_release(&changes->doubtful_modules);
     free(changes->rows.items);
     free(changes->omissions.items);
 }

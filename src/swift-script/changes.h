@@ -2,17 +2,15 @@
 #ifndef SWIFT_SCRIPT_CHANGES_H
 #define SWIFT_SCRIPT_CHANGES_H
 
+#include "judge/finding.h"
 #include "swift-script/stats.h"
-
-typedef enum { BEFORE, AFTER, MOMENT_COUNT } Moment;
-typedef enum { CHANGE_REGRESSED, CHANGE_IMPROVED, CHANGE_NONE } ChangeKind;
 
 typedef struct {
     const Stat *stat; /* of either side */
     /* Each is cut to a whole number by itself, so they need not add up. */
     Amount old, new, delta;
     double percent;
-    ChangeKind kind;
+    RowVerdict verdict; /* regressed, improved or unchanged */
 } Change;
 
 /* A module or a stat that has no row, or no part in the rows. */
@@ -21,11 +19,11 @@ typedef struct {
 } Omission;
 
 typedef struct {
-    Stats sides[MOMENT_COUNT];
+    Stats sides[SIDE_COUNT];
     /* The same without the doubtful jobs, if there are any and that can be had. */
-    Stats sound[MOMENT_COUNT];
-    /* Work may be missing from the new side. */
-    bool has_doubt;
+    Stats sound[SIDE_COUNT];
+    /* A set of the modules whose work may be missing from the new side. */
+    Map doubtful_modules;
     bool has_new_failure;
     /* Some stat could be compared, though doubt may have left it without a row. */
     bool has_doubtful_stat;
@@ -38,8 +36,8 @@ typedef struct {
 /* Reads the request's two directories into `sides`, without the modules that cannot be compared.
  * Release the changes whether or not this fails. */
 bool changes_load(Changes *changes, const Request *request, Error *error);
-/* For a new side with no old one to match: marks the jobs of its incomplete modules as doubtful. */
-void changes_doubt(Changes *changes, Directory *directory, bool old_has_failure);
+/* For a new side with no old one to match: puts its incomplete modules in doubt. */
+void changes_doubt(Changes *changes, const Directory *directory, bool old_has_failure);
 /* Makes the rows. */
 void changes_judge(Changes *changes, const Request *request);
 /* Lists the omissions on standard error. */

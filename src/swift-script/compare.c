@@ -22,7 +22,7 @@ static int report(Changes *changes, const Request *request, Error *error)
     if (!output_commit(&output, error))
         return STATUS_TROUBLE;
     for (size_t i = 0; i < changes->rows.count; i++)
-        if (changes->rows.items[i].kind == CHANGE_REGRESSED)
+        if (changes->rows.items[i].verdict == ROW_REGRESSED)
             return STATUS_REGRESSION;
     return changes->has_new_failure ? STATUS_REGRESSION : STATUS_OK;
 }
@@ -48,27 +48,15 @@ static bool shares_a_name(const Stats *stats, const Baseline *baseline)
 static bool merge_like(Stats *stats, const Baseline *baseline, Directory *directory,
                        const Request *request, Error *error)
 {
-    *stats = (Stats){.is_grouped = request->groups_by_module};
-    if (!stats_merge(stats, directory, request, false, error))
+    if (!stats_merge_all(stats, directory, request, error))
         return false;
-    if (!stats->items.count)
-        return stats_fail_empty(request, error);
     if (!baseline->rows.count || shares_a_name(stats, baseline))
         return true;
     stats_release(stats);
     stats->is_grouped = !request->groups_by_module;
-    return stats_merge(stats, directory, request, false, error) &&
+    return stats_merge(stats, directory, request, NULL, error) &&
            (shares_a_name(stats, baseline) ||
             FAIL(error, "%s: none of its rows is among the selected stats", request->argument));
-}
-
-static bool has_selected_module(const char *name, const Request *request)
-{
-    Buffer module = {0};
-    buffer_add(&module, (Text){name, strcspn(name, ".")});
-    bool is_selected = policy_selects_module(registry_policy(request->registry), module.bytes);
-    buffer_release(&module);
-    return is_selected;
 }
 
 /* Sets `old` to the selected rows. */
@@ -79,15 +67,15 @@ static bool select_rows(Stats *old, const Baseline *baseline, const Stats *new,
         const BaselineRow *row = baseline->rows.items[i];
         const Stat *stat = stats_find(new, row->name);
         const char *dot = new->is_grouped ? strchr(row->name, '.') : NULL;
-        size_t key_offset = stat  ? (size_t)(stat->key - stat->name)
-                            : dot ? (size_t)(dot + 1 - row->name)
-                                  : 0;
+        Text head = {row->name, dot ? (size_t)(dot - row->name) : 0};
+        const char *module = stat ? stat->module : registry_name(request->registry, head);
+        const char *key = stat ? stat->key : dot ? dot + 1 : row->name;
         bool is_selected = stat;
-        if (!stat && (!dot || has_selected_module(row->name, request)) &&
-            !selection_test(&request->selection, row->name + key_offset, &is_selected, error))
+        if (!stat && (!dot || policy_selects_module(registry_policy(request->registry), module)) &&
+            !selection_test(&request->selection, key, &is_selected, error))
             return false;
         if (is_selected)
-            stats_get(old, row->name, key_offset)->value = (Quotient){row->value, 1};
+            stats_get(old, row->name, key, module)->value = (Quotient){row->value, 1};
     }
     return true;
 }
@@ -113,8 +101,8 @@ int mode_compare_to_baseline(const Request *request, Error *error)
         directory_open(&directory, request, request->directories, error);
     if (ok)
         changes_doubt(&changes, &directory, records_a_failure(&baseline));
-    ok = ok && merge_like(&sides[AFTER], &baseline, &directory, request, error) &&
-         select_rows(&sides[BEFORE], &baseline, &sides[AFTER], request, error);
+    ok = ok && merge_like(&sides[NEW], &baseline, &directory, request, error) &&
+         select_rows(&sides[OLD], &baseline, &sides[NEW], request, error);
     int status = ok ? report(&changes, request, error) : STATUS_TROUBLE;
     changes_release(&changes);
     directory_release(&directory);

@@ -17,9 +17,9 @@ typedef struct {
     const Request *request;
     bool is_of_deltas;
     VECTOR(Variable) variables;
-} Scope;
+} Namespace;
 
-static void add_variable(Scope *scope, const Stat *stat, Quotient value)
+static void add_variable(Namespace *scope, const Stat *stat, Quotient value)
 {
     if (!string_starts_with(stat->key, TIMER_PREFIX))
         VECTOR_PUSH(scope->variables, (Variable){stat, value});
@@ -42,7 +42,7 @@ static const char *tail_of(const char *name, size_t length)
 
 /* Swift leaves out a counter that is zero, so the name of one cannot be told from a mistake,
  * unless some file has what was meant. */
-static bool check_absent(const Scope *scope, const char *name, Error *error)
+static bool check_absent(const Namespace *scope, const char *name, Error *error)
 {
     const Registry *registry = scope->request->registry;
     for (size_t i = 0; i < registry_series_count(registry); i++) {
@@ -66,7 +66,7 @@ static bool check_absent(const Scope *scope, const char *name, Error *error)
 
 static bool look_up(const char *name, long double *value, void *context, Error *error)
 {
-    const Scope *scope = context;
+    const Namespace *scope = context;
     const Stat *found = NULL;
     *value = 0;
     for (size_t i = 0; i < scope->variables.count; i++) {
@@ -89,7 +89,7 @@ static bool look_up(const char *name, long double *value, void *context, Error *
     return found || check_absent(scope, name, error);
 }
 
-static void print_variables(FILE *out, const Scope *scope)
+static void print_variables(FILE *out, const Namespace *scope)
 {
     for (size_t i = 0; i < scope->variables.count; i++) {
         const Variable *variable = &scope->variables.items[i];
@@ -104,7 +104,7 @@ static void print_variables(FILE *out, const Scope *scope)
     }
 }
 
-static int evaluate(Scope *scope, Error *error)
+static int evaluate(Namespace *scope, Error *error)
 {
     const char *text = scope->request->argument;
     const char *mode = scope->is_of_deltas ? "evaluate-delta" : "evaluate";
@@ -128,9 +128,12 @@ static int evaluate(Scope *scope, Error *error)
 
 int mode_evaluate(const Request *request, Error *error)
 {
-    Stats stats;
-    Scope scope = {.request = request};
-    bool ok = stats_load(&stats, request, request->directories, error);
+    Directory directory;
+    Stats stats = {0};
+    Namespace scope = {.request = request};
+    bool ok = directory_open(&directory, request, request->directories, error) &&
+              stats_merge_all(&stats, &directory, request, error);
+    directory_release(&directory);
     for (size_t i = 0; ok && i < stats.items.count; i++)
         add_variable(&scope, stats.items.items[i], stats.items.items[i]->value);
     int status = ok ? evaluate(&scope, error) : STATUS_TROUBLE;
@@ -139,10 +142,10 @@ int mode_evaluate(const Request *request, Error *error)
     return status;
 }
 
-static void add_delta(Scope *scope, const Stat *stat, const Stats sides[MOMENT_COUNT])
+static void add_delta(Namespace *scope, const Stat *stat, const Stats sides[SIDE_COUNT])
 {
-    const Stat *old = stats_find(&sides[BEFORE], stat->name);
-    const Stat *new = stats_find(&sides[AFTER], stat->name);
+    const Stat *old = stats_find(&sides[OLD], stat->name);
+    const Stat *new = stats_find(&sides[NEW], stat->name);
     bool is_absent =
         (old && old->value.total == AMOUNT_ABSENT) || (new && new->value.total == AMOUNT_ABSENT);
     Amount delta = is_absent ? AMOUNT_ABSENT : change_between(old, new, scope->request).delta;
@@ -157,17 +160,17 @@ static int variable_order(const void *left, const void *right)
 int mode_evaluate_delta(const Request *request, Error *error)
 {
     Changes changes;
-    Scope scope = {.request = request, .is_of_deltas = true};
+    Namespace scope = {.request = request, .is_of_deltas = true};
     bool ok = changes_load(&changes, request, error);
     const Stats *sides = changes.sides;
     changes_warn(&changes);
-    if (changes.has_doubt)
+    if (changes.doubtful_modules.count)
         message_print("warning: work may be missing on the new side, which lowers every delta");
-    ok = ok && (sides[AFTER].has_jobs || FAIL(error, "nothing to compare: no module is left"));
-    for (Moment moment = BEFORE; ok && moment < MOMENT_COUNT; moment++)
-        for (size_t i = 0; i < sides[moment].items.count; i++)
-            if (moment == BEFORE || !stats_find(&sides[BEFORE], sides[moment].items.items[i]->name))
-                add_delta(&scope, sides[moment].items.items[i], sides);
+    ok = ok && (sides[NEW].has_jobs || FAIL(error, "nothing to compare: no module is left"));
+    for (Side side = OLD; ok && side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < sides[side].items.count; i++)
+            if (side == OLD || !stats_find(&sides[OLD], sides[side].items.items[i]->name))
+                add_delta(&scope, sides[side].items.items[i], sides);
     VECTOR_SORT(scope.variables, variable_order);
     int status = ok ? evaluate(&scope, error) : STATUS_TROUBLE;
     if (status == STATUS_OK && changes.has_new_failure)

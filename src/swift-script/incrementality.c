@@ -86,9 +86,11 @@ static bool merge_drivers(Sheet *sheet, const char *path, double figures[2])
     if (!is_loaded && !jobs->count)
         message_print("warning: passed over %s", sheet->error->text);
     bool ok = is_loaded ? directory_settle(&directory, &request, sheet->error) : !jobs->count;
+    bool *are_drivers = arena_alloc(&sheet->arena, jobs->count + 1);
     for (size_t i = 0; i < jobs->count; i++)
-        jobs->items[i].is_counted &= is_driver(&jobs->items[i]);
-    ok = ok && stats_merge(&stats, &directory, &request, false, sheet->error);
+        are_drivers[i] = is_driver(&jobs->items[i]);
+    if (ok && is_loaded)
+        ok = stats_merge(&stats, &directory, &request, are_drivers, sheet->error);
     if (ok && stats.has_jobs) {
         figures[1] = merged(&stats, JOBS_SKIPPED);
         figures[0] = share_run(merged(&stats, JOBS_RUN), figures[1]);
@@ -100,17 +102,17 @@ static bool merge_drivers(Sheet *sheet, const char *path, double figures[2])
 
 static bool add_pair(Sheet *sheet, const char *name)
 {
-    const char *paths[MOMENT_COUNT];
-    for (Moment moment = BEFORE; moment < MOMENT_COUNT; moment++) {
+    const char *paths[SIDE_COUNT];
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
         struct stat status;
-        paths[moment] =
-            arena_format(&sheet->arena, "%s/%s", sheet->request->directories.items[moment], name);
-        if (stat(paths[moment], &status) != 0 || !S_ISDIR(status.st_mode))
+        paths[side] =
+            arena_format(&sheet->arena, "%s/%s", sheet->request->directories.items[side], name);
+        if (stat(paths[side], &status) != 0 || !S_ISDIR(status.st_mode))
             return true;
     }
     double old[2] = {NAN, NAN};
     double new[2] = {NAN, NAN};
-    if (!merge_drivers(sheet, paths[BEFORE], old) || !merge_drivers(sheet, paths[AFTER], new))
+    if (!merge_drivers(sheet, paths[OLD], old) || !merge_drivers(sheet, paths[NEW], new))
         return false;
     if (!isnan(old[1]) && !isnan(new[1]))
         VECTOR_PUSH(sheet->lines,
@@ -123,10 +125,10 @@ static bool add_pairs(Sheet *sheet)
 {
     const char *const *paths = sheet->request->directories.items;
     struct stat status;
-    if (stat(paths[AFTER], &status) != 0)
-        return FAIL(sheet->error, "%s: %s", paths[AFTER], strerror(errno));
+    if (stat(paths[NEW], &status) != 0)
+        return FAIL(sheet->error, "%s: %s", paths[NEW], strerror(errno));
     Listing listing = {0};
-    bool ok = directory_read(paths[BEFORE], &listing, sheet->error);
+    bool ok = directory_read(paths[OLD], &listing, sheet->error);
     for (size_t i = 0; ok && i < listing.entries.count; i++)
         ok = add_pair(sheet, listing.entries.items[i].name);
     listing_release(&listing);

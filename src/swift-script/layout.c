@@ -46,7 +46,7 @@ static void write_tsv(FILE *out, const Changes *changes)
     layout_begin_tsv(&tsv, out, headings, COUNT_OF(headings));
     for (size_t i = 0; i < changes->rows.count; i++) {
         const Change *row = &changes->rows.items[i];
-        if (row->kind == CHANGE_NONE)
+        if (row->verdict == ROW_UNCHANGED)
             continue;
         csv_put_text(&tsv, row->stat->name);
         csv_put_amount(&tsv, row->old);
@@ -56,19 +56,6 @@ static void write_tsv(FILE *out, const Changes *changes)
         csv_end_row(&tsv);
     }
     csv_writer_release(&tsv);
-}
-
-static Text module_of(const Change *row)
-{
-    const Stat *stat = row->stat;
-    return (Text){stat->name, stat->key > stat->name ? (size_t)(stat->key - stat->name) - 1 : 0};
-}
-
-static bool same_module(const Change *a, const Change *b)
-{
-    Text first = module_of(a);
-    Text second = module_of(b);
-    return first.length == second.length && memcmp(first.bytes, second.bytes, first.length) == 0;
 }
 
 static int by_name(const void *left, const void *right)
@@ -94,9 +81,9 @@ static int by_percent_descending(const void *left, const void *right)
     return order ? order : by_name(left, right);
 }
 
-static int by_kind(const void *left, const void *right)
+static int by_verdict(const void *left, const void *right)
 {
-    int order = ORDER(((const Change *)left)->kind, ((const Change *)right)->kind);
+    int order = ORDER(((const Change *)left)->verdict, ((const Change *)right)->verdict);
     return order ? order : by_name(left, right);
 }
 
@@ -165,9 +152,9 @@ static void put_value(FILE *out, const Stat *stat, Amount value)
 
 static void put_table(const Markdown *markdown, Rows rows)
 {
-    static const char *const emoji[] = {[CHANGE_REGRESSED] = " :no_entry:",
-                                        [CHANGE_IMPROVED] = " :white_check_mark:",
-                                        [CHANGE_NONE] = ""};
+    static const char *const emoji[] = {[ROW_REGRESSED] = " :no_entry:",
+                                        [ROW_IMPROVED] = " :white_check_mark:",
+                                        [ROW_UNCHANGED] = ""};
     FILE *out = markdown->out;
     sort_as_asked(rows, markdown->request);
     fputs("\nname | old | new | delta | delta_pct\n---: | ---: | ---: | ---: | ---:\n", out);
@@ -178,18 +165,16 @@ static void put_table(const Markdown *markdown, Rows rows)
         put_value(out, row->stat, row->new);
         put_value(out, row->stat, row->delta);
         fprintf(out, " | %s%%%s\n", layout_real(row->percent).text,
-                markdown->request->has_emoji ? emoji[row->kind] : "");
+                markdown->request->has_emoji ? emoji[row->verdict] : "");
     }
 }
 
-static void begin_block(FILE *out, bool is_open, const char *title, Text module, size_t count)
+static void begin_block(FILE *out, bool is_open, const char *title, const char *module,
+                        size_t count)
 {
     fprintf(out, "<details%s>\n<summary>%s%s", is_open ? " open" : "", title,
-            module.length ? " in " : "");
-    Buffer name = {0};
-    buffer_add(&name, module);
-    escape_put_html(out, buffer_string(&name));
-    buffer_release(&name);
+            *module ? " in " : "");
+    escape_put_html(out, module);
     fprintf(out, " (%zu)</summary>\n", count);
 }
 
@@ -197,13 +182,14 @@ static void begin_block(FILE *out, bool is_open, const char *title, Text module,
 static void put_block(const Markdown *markdown, const char *title, bool is_open, Rows rows)
 {
     FILE *out = markdown->out;
-    begin_block(out, is_open, title, text_of(""), rows.count);
+    begin_block(out, is_open, title, "", rows.count);
     if (!markdown->nests)
         put_table(markdown, rows);
     for (size_t first = 0, end = 0; markdown->nests && first < rows.count; first = end) {
-        while (end < rows.count && same_module(&rows.items[first], &rows.items[end]))
+        const char *module = rows.items[first].stat->module;
+        while (end < rows.count && rows.items[end].stat->module == module)
             end++;
-        begin_block(out, is_open, title, module_of(&rows.items[first]), end - first);
+        begin_block(out, is_open, title, module, end - first);
         put_table(markdown, (Rows){rows.items + first, end - first});
         fputs("</details>\n", out);
     }
@@ -212,8 +198,7 @@ static void put_block(const Markdown *markdown, const char *title, bool is_open,
 
 static void put_omissions(FILE *out, const Changes *changes)
 {
-    begin_block(out, changes->has_new_failure, "Not compared", text_of(""),
-                changes->omissions.count);
+    begin_block(out, changes->has_new_failure, "Not compared", "", changes->omissions.count);
     fputs("\nname | reason\n---: | :---\n", out);
     for (size_t i = 0; i < changes->omissions.count; i++) {
         put_name(out, changes->omissions.items[i].name);
@@ -224,24 +209,26 @@ static void put_omissions(FILE *out, const Changes *changes)
 
 static void write_markdown(FILE *out, Changes *changes, const Request *request)
 {
-    Markdown markdown = {out, request,
-                         request->groups_by_module && changes->sides[AFTER].is_grouped};
+    Markdown markdown = {out, request, request->groups_by_module && changes->sides[NEW].is_grouped};
     char unchanged[160];
     snprintf(unchanged, sizeof unchanged, "Unchanged (delta < %s%% or delta < %s)",
              layout_real(request->percent_threshold).text,
              time_text(request->microsecond_threshold * AMOUNT_ONE).text);
-    const char *titles[] = {[CHANGE_REGRESSED] = "Regressed",
-                            [CHANGE_IMPROVED] = "Improved",
-                            [CHANGE_NONE] = unchanged};
-    VECTOR_SORT(changes->rows, by_kind);
+    const struct {
+        RowVerdict verdict;
+        const char *title;
+    } blocks[] = {
+        {ROW_REGRESSED, "Regressed"}, {ROW_IMPROVED, "Improved"}, {ROW_UNCHANGED, unchanged}};
+    VECTOR_SORT(changes->rows, by_verdict);
     size_t end = 0;
-    for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_NONE; kind++) {
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        RowVerdict verdict = blocks[i].verdict;
         Rows rows = {0};
-        for (; end < changes->rows.count && changes->rows.items[end].kind == kind; end++)
+        for (; end < changes->rows.count && changes->rows.items[end].verdict == verdict; end++)
             if (!rows.count++)
                 rows.items = &changes->rows.items[end];
-        put_block(&markdown, titles[kind],
-                  kind == CHANGE_REGRESSED && rows.count && !request->closes_regressions, rows);
+        put_block(&markdown, blocks[i].title,
+                  verdict == ROW_REGRESSED && rows.count && !request->closes_regressions, rows);
     }
     if (changes->omissions.count)
         put_omissions(out, changes);

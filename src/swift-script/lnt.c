@@ -6,7 +6,28 @@
 #include "base/http.h"
 #include "base/json.h"
 #include "base/output.h"
+#include "merge/tree_metric.h"
+#include "store/counter_key.h"
 #include "swift-script/stats.h"
+
+typedef struct {
+    /* The jobs' module, if they have only one. */
+    const char *module;
+    /* From the first job's start to the last one's end, in microseconds since 1970. */
+    Amount start, end;
+} Run;
+
+static void add_job(const Job *job, const Measurements *measurements, void *context)
+{
+    Run *run = context;
+    Amount duration = 0;
+    for (size_t i = 0; i < measurements->count; i++)
+        if (measurements->items[i].value > 0 && measurement_is_duration(&measurements->items[i]))
+            duration = measurements->items[i].value;
+    run->module = !run->module || run->module == job->module ? job->module : "<merged>";
+    run->start = merge_values(MERGE_MIN, run->start, job->start);
+    run->end = merge_values(MERGE_MAX, run->end, job->start + duration / MICROSECOND);
+}
 
 static void set_member(json_t *object, Text key, const char *value)
 {
@@ -29,7 +50,7 @@ static json_t *with_pairs(json_t *object, Strings pairs)
     return object;
 }
 
-static json_t *local_time(int64_t microseconds)
+static json_t *local_time(Amount microseconds)
 {
     time_t seconds = (time_t)(microseconds / 1000000);
     struct tm parts;
@@ -46,7 +67,7 @@ static const char *lnt_metric(const char *name)
     return strstr(name, "RSS") || strstr(name, "BytesAllocated") ? "mem" : "compile";
 }
 
-static json_t *tests_of(const Stats *stats, const char *tag)
+static json_t *tests_of(const Stats *stats, const char *tag, const char *module)
 {
     json_t *tests = json_array();
     Buffer name = {0};
@@ -55,8 +76,7 @@ static json_t *tests_of(const Stats *stats, const char *tag)
         if (stat->value.total == AMOUNT_ABSENT)
             continue;
         buffer_truncate(&name, 0);
-        buffer_format(&name, "%s.%s.%s.%s", tag, stats->module ? stats->module : "<merged>",
-                      stat->name, lnt_metric(stat->name));
+        buffer_format(&name, "%s.%s.%s.%s", tag, module, stat->name, lnt_metric(stat->name));
         json_array_append_new(tests, json_pack("{s[f] s{} so}", "Data", quotient_real(stat->value),
                                                "Info", "Name", json_text(name.bytes)));
     }
@@ -64,17 +84,17 @@ static json_t *tests_of(const Stats *stats, const char *tag)
     return tests;
 }
 
-static json_t *report_of(const Stats *stats, const Request *request)
+static json_t *report_of(const Stats *stats, const Run *run, const Request *request)
 {
     json_t *run_info = json_pack("{so so}", "run_order", json_text(request->lnt.order), "tag",
                                  json_text(request->lnt.tag));
     json_t *machine = json_pack("{so so}", "Name", json_text(request->lnt.machine), "Info",
                                 with_pairs(json_object(), request->lnt.machine_info));
-    json_t *run =
-        json_pack("{so so so}", "Start Time", local_time(stats->start), "End Time",
-                  local_time(stats->end), "Info", with_pairs(run_info, request->lnt.run_info));
-    return memory_check(json_pack("{so so so}", "Machine", machine, "Run", run, "Tests",
-                                  tests_of(stats, request->lnt.tag)));
+    json_t *times =
+        json_pack("{so so so}", "Start Time", local_time(run->start), "End Time",
+                  local_time(run->end), "Info", with_pairs(run_info, request->lnt.run_info));
+    return memory_check(json_pack("{so so so}", "Machine", machine, "Run", times, "Tests",
+                                  tests_of(stats, request->lnt.tag, run->module)));
 }
 
 #ifdef HAVE_LIBCURL
@@ -173,12 +193,17 @@ int mode_lnt(const Request *request, Error *error)
     json_t *reports = json_array();
     bool ok = true;
     for (size_t i = 0; ok && i < request->directories.count; i++) {
-        Stats stats;
-        ok = stats_load(&stats, request, directory_at(request, i), error) &&
-             (stats.end < INT64_MAX || FAIL(error, "%s: a job's time is too large to give its end",
-                                            request->directories.items[i]));
+        Directory directory;
+        Stats stats = {0};
+        Run run = {.start = AMOUNT_ABSENT};
+        ok = directory_open(&directory, request, directory_at(request, i), error) &&
+             stats_merge_all(&stats, &directory, request, error) &&
+             visit_counted_jobs(&directory.build, add_job, &run, error) &&
+             (run.end < INT64_MAX ||
+              FAIL(error, "%s: a job's time is too large to give its end", directory.name));
         if (ok)
-            json_array_append_new(reports, report_of(&stats, request));
+            json_array_append_new(reports, report_of(&stats, &run, request));
+        directory_release(&directory);
         stats_release(&stats);
     }
     ok = ok && deliver(reports, request, error);

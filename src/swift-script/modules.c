@@ -1,50 +1,12 @@
 /* Which modules of two directories can be compared, and which may lack work. */
 #include <stdlib.h>
 
+#include "judge/pieces.h"
 #include "swift-script/changes.h"
 
-typedef struct {
-    const char *name;
-    size_t jobs[MOMENT_COUNT], failures[MOMENT_COUNT];
-    bool lacks_jobs[MOMENT_COUNT], reuses_objects[MOMENT_COUNT];
-    /* A job of it does not occur as often as --divide-by says. */
-    bool is_uneven[MOMENT_COUNT];
-    bool is_dropped, is_doubtful;
-} Module;
-
-typedef struct {
-    Map by_name;
-    VECTOR(Module *) items;
-    bool has_failed_run[MOMENT_COUNT];
-} Modules;
-
-static Module *module_of(Modules *modules, const Job *job)
+static const char *name_of(const Piece *module)
 {
-    Module *module = map_get(&modules->by_name, text_of(job->module), sizeof *module);
-    if (!module->name)
-        VECTOR_PUSH(modules->items, module);
-    module->name = job->module;
-    return module;
-}
-
-/* Weighted by the other side's repetitions, the two sides' counts are comparable. */
-static void count_jobs(Modules *modules, const Directory *directory, Moment moment, size_t weight)
-{
-    const Jobs *jobs = &directory->build.jobs;
-    for (const Job *job = jobs->items; job < jobs->items + jobs->count; job++)
-        if (job->is_counted)
-            module_of(modules, job)->jobs[moment] += weight;
-    for (size_t i = 0; i < directory->repetitions.gaps.count; i++) {
-        const Gap *gap = &directory->repetitions.gaps.items[i];
-        modules->has_failed_run[moment] |= gap->kind == GAP_RUN_FAILED;
-        if (!job_is_compile(gap->job))
-            continue;
-        Module *module = module_of(modules, gap->job);
-        module->failures[moment] += gap->kind == GAP_FAILED ? gap->count : 0;
-        module->reuses_objects[moment] |= gap->kind == GAP_REUSED;
-        module->lacks_jobs[moment] |= gap->kind != GAP_REUSED && gap->kind != GAP_UNEVEN;
-        module->is_uneven[moment] |= gap->kind == GAP_UNEVEN;
-    }
+    return module->module ? module->module : "";
 }
 
 static void omit(Changes *changes, const char *name, const char *reason)
@@ -52,130 +14,131 @@ static void omit(Changes *changes, const char *name, const char *reason)
     VECTOR_PUSH(changes->omissions, (Omission){name, reason});
 }
 
-static void note_failures(Changes *changes, const Modules *modules)
+static void doubt(Changes *changes, Piece *module)
 {
-    if (modules->has_failed_run[AFTER] && !modules->has_failed_run[BEFORE])
+    module->is_doubtful = true;
+    map_get(&changes->doubtful_modules, text_of(name_of(module)), 1);
+}
+
+static void note_failures(Changes *changes, const Pieces *modules)
+{
+    if (modules->build_failing[NEW] && !modules->build_failing[OLD])
         omit(changes, "the build", "failed in a repetition on the new side");
-    for (size_t i = 0; i < modules->items.count; i++) {
-        const Module *module = modules->items.items[i];
-        if (module->failures[AFTER] > module->failures[BEFORE])
-            omit(changes, module->name, "fails to compile on the new side");
+    for (size_t i = 0; i < modules->list.count; i++) {
+        const Piece *module = modules->list.items[i];
+        if (module->failures[NEW] > module->failures[OLD])
+            omit(changes, name_of(module), "fails to compile on the new side");
     }
     changes->has_new_failure = changes->omissions.count;
 }
 
-static bool new_side_is_short(const Module *module)
+enum {
+    REUSED = 1U << GAP_REUSED,
+    UNEVEN = 1U << GAP_UNEVEN,
+    LACKING = 1U << GAP_FAILED | 1U << GAP_SKIPPED | 1U << GAP_MISSING | 1U << GAP_NO_STATS
+};
+
+static bool has_alone(const Piece *module, Side side, unsigned gaps)
 {
-    return module->lacks_jobs[AFTER] || module->jobs[AFTER] < module->jobs[BEFORE] ||
-           module->reuses_objects[AFTER] > module->reuses_objects[BEFORE];
+    return module->gaps[side] & gaps && !(module->gaps[other_side(side)] & gaps);
+}
+
+static bool new_side_is_short(const Piece *module)
+{
+    return module->gaps[NEW] & LACKING || module->jobs[NEW] < module->jobs[OLD] ||
+           has_alone(module, NEW, REUSED);
 }
 
 /* Then the new side would seem to have risen. */
-static bool old_side_is_short(const Module *module)
+static bool old_side_is_short(const Piece *module)
 {
-    return module->lacks_jobs[BEFORE] > module->lacks_jobs[AFTER] ||
-           module->reuses_objects[BEFORE] > module->reuses_objects[AFTER] ||
-           (module->is_uneven[BEFORE] > module->is_uneven[AFTER] &&
-            module->jobs[BEFORE] < module->jobs[AFTER]);
+    return has_alone(module, OLD, LACKING) || has_alone(module, OLD, REUSED) ||
+           (has_alone(module, OLD, UNEVEN) && module->jobs[OLD] < module->jobs[NEW]);
 }
 
-/* A module that may have been renamed stays in the totals, which would otherwise rise by it. */
-static void match(Changes *changes, Module *module, bool may_be_renamed)
+/* Unlike match_builds, this keeps a module that fails, as the script does. One that may have been
+ * renamed stays in the totals, which would otherwise rise by it. */
+static void match_modules(Changes *changes, const Pieces *modules, bool is_grouped)
 {
-    if (!module->jobs[AFTER] && !may_be_renamed) {
-        module->is_dropped = true;
-        if (!module->failures[AFTER])
-            omit(changes, module->name, "the module is missing on the new side");
-    } else if (old_side_is_short(module)) {
-        module->is_dropped = true;
-        omit(changes, module->name, "the module is incomplete on the old side");
-    } else {
-        module->is_doubtful = new_side_is_short(module);
+    bool lacks_any[SIDE_COUNT] = {0};
+    for (size_t i = 0; !is_grouped && i < modules->list.count; i++)
+        for (Side side = OLD; side < SIDE_COUNT; side++)
+            lacks_any[side] |= !modules->list.items[i]->jobs[side];
+    for (size_t i = 0; i < modules->list.count; i++) {
+        Piece *module = modules->list.items[i];
+        bool is_missing = !module->jobs[NEW] && !lacks_any[OLD];
+        module->is_dropped = is_missing || old_side_is_short(module);
+        if (module->is_dropped && !(is_missing && module->failures[NEW]))
+            omit(changes, name_of(module),
+                 is_missing ? "the module is missing on the new side"
+                            : "the module is incomplete on the old side");
+        if ((!module->is_dropped && new_side_is_short(module)) ||
+            (!module->jobs[OLD] && lacks_any[NEW]))
+            doubt(changes, module);
     }
 }
 
-static void match_modules(Changes *changes, const Modules *modules, bool is_grouped)
+void changes_doubt(Changes *changes, const Directory *directory, bool old_has_failure)
 {
-    bool any_added = false;
-    bool any_gone = false;
-    for (size_t i = 0; i < modules->items.count; i++) {
-        any_added |= !modules->items.items[i]->jobs[BEFORE];
-        any_gone |= !modules->items.items[i]->jobs[AFTER];
-    }
-    for (size_t i = 0; i < modules->items.count; i++) {
-        Module *module = modules->items.items[i];
-        match(changes, module, any_added && !is_grouped);
-        module->is_doubtful |= any_gone && !is_grouped && !module->jobs[BEFORE];
-        changes->has_doubt |= module->is_doubtful;
-    }
-}
-
-static void mark_jobs(Modules *modules, Jobs *jobs)
-{
-    for (Job *job = jobs->items; job < jobs->items + jobs->count; job++) {
-        const Module *module = job->is_counted ? module_of(modules, job) : NULL;
-        job->is_counted = module && !module->is_dropped;
-        job->is_doubtful = module && module->is_doubtful;
-    }
-}
-
-static void modules_release(Modules *modules)
-{
-    map_release(&modules->by_name);
-    free(modules->items.items);
-}
-
-void changes_doubt(Changes *changes, Directory *directory, bool old_has_failure)
-{
-    Modules modules = {0};
-    count_jobs(&modules, directory, AFTER, 1);
+    Pieces modules = {.by_module = true};
+    pieces_count(&modules, (Repetitions[SIDE_COUNT]){[NEW] = directory->repetitions}, NEW, NULL);
     if (!old_has_failure)
         note_failures(changes, &modules);
-    for (size_t i = 0; i < modules.items.count; i++) {
-        Module *module = modules.items.items[i];
-        module->is_doubtful = new_side_is_short(module);
-        changes->has_doubt |= module->is_doubtful;
-    }
-    mark_jobs(&modules, &directory->build.jobs);
-    modules_release(&modules);
+    for (size_t i = 0; i < modules.list.count; i++)
+        if (new_side_is_short(modules.list.items[i]))
+            doubt(changes, modules.list.items[i]);
+    pieces_release(&modules);
 }
 
-static bool merge_sides(Changes *changes, Directory directories[MOMENT_COUNT],
+static bool merge_modules(Stats *stats, const Directory *directory, Pieces *modules,
+                          bool takes_doubtful, const Request *request, Error *error)
+{
+    const Jobs *jobs = &directory->build.jobs;
+    bool *takes_job = memory_zeroed(jobs->count, sizeof *takes_job);
+    for (size_t i = 0; i < jobs->count; i++) {
+        const Piece *module = piece_of(modules, &jobs->items[i]);
+        takes_job[i] = !module->is_dropped && (takes_doubtful || !module->is_doubtful);
+    }
+    stats->is_grouped = request->groups_by_module;
+    bool ok = stats_merge(stats, directory, request, takes_job, error);
+    free(takes_job);
+    return ok;
+}
+
+static bool merge_sides(Changes *changes, const Directory directories[SIDE_COUNT],
                         const Request *request, Error *error)
 {
-    Modules modules = {0};
-    count_jobs(&modules, &directories[BEFORE], BEFORE,
-               repetitions_count(&directories[AFTER].repetitions));
-    count_jobs(&modules, &directories[AFTER], AFTER,
-               repetitions_count(&directories[BEFORE].repetitions));
+    const Repetitions sides[] = {directories[OLD].repetitions, directories[NEW].repetitions};
+    Pieces modules = {.by_module = true};
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        pieces_count(&modules, sides, side, NULL);
     note_failures(changes, &modules);
     match_modules(changes, &modules, request->groups_by_module);
+    bool needs_sound = changes->doubtful_modules.count && !request->groups_by_module;
     bool ok = true;
-    for (Moment moment = BEFORE; ok && moment < MOMENT_COUNT; moment++) {
-        Directory *directory = &directories[moment];
-        mark_jobs(&modules, &directory->build.jobs);
-        changes->sides[moment].is_grouped = request->groups_by_module;
-        ok = stats_merge(&changes->sides[moment], directory, request, false, error) &&
-             (!changes->has_doubt || request->groups_by_module ||
-              stats_merge(&changes->sound[moment], directory, request, true, error));
+    for (Side side = OLD; ok && side < SIDE_COUNT; side++) {
+        const Directory *directory = &directories[side];
+        ok = merge_modules(&changes->sides[side], directory, &modules, true, request, error) &&
+             (!needs_sound ||
+              merge_modules(&changes->sound[side], directory, &modules, false, request, error));
     }
-    modules_release(&modules);
+    pieces_release(&modules);
     return ok;
 }
 
 bool changes_load(Changes *changes, const Request *request, Error *error)
 {
     *changes = (Changes){0};
-    Directory sides[MOMENT_COUNT] = {0};
-    bool ok = directory_load(&sides[BEFORE], request, directory_at(request, BEFORE), error) &&
-              directory_load(&sides[AFTER], request, directory_at(request, AFTER), error);
-    const Build builds[MOMENT_COUNT] = {sides[BEFORE].build, sides[AFTER].build};
-    ok = ok && builds_check_selection(builds, MOMENT_COUNT, error) &&
-         directory_settle(&sides[BEFORE], request, error) &&
-         directory_settle(&sides[AFTER], request, error) &&
+    Directory sides[SIDE_COUNT] = {0};
+    bool ok = directory_load(&sides[OLD], request, directory_at(request, OLD), error) &&
+              directory_load(&sides[NEW], request, directory_at(request, NEW), error);
+    const Build builds[SIDE_COUNT] = {sides[OLD].build, sides[NEW].build};
+    ok = ok && builds_check_selection(builds, SIDE_COUNT, error) &&
+         directory_settle(&sides[OLD], request, error) &&
+         directory_settle(&sides[NEW], request, error) &&
          merge_sides(changes, sides, request, error);
-    directory_release(&sides[BEFORE]);
-    directory_release(&sides[AFTER]);
-    return ok && (changes->sides[BEFORE].items.count || changes->sides[AFTER].items.count ||
+    directory_release(&sides[OLD]);
+    directory_release(&sides[NEW]);
+    return ok && (changes->sides[OLD].items.count || changes->sides[NEW].items.count ||
                   changes->omissions.count || stats_fail_empty(request, error));
 }

@@ -24,12 +24,11 @@ typedef struct {
     /* The key, after its module and a dot if they are grouped. */
     const char *name;
     const char *key;
+    const char *module; /* interned; "" unless they are grouped */
     Unit unit;
     /* Microseconds for a time. The total is absent for a rate of several jobs. */
     Quotient value;
     bool zero_is_unmeasured;
-    /* A job that went into it is doubtful. */
-    bool is_doubtful;
 } Stat;
 
 /* Zeroed is empty. */
@@ -37,22 +36,19 @@ typedef struct {
     VECTOR(Stat *) items; /* in the order of the files' keys */
     Map by_name;
     bool is_grouped;
-    /* Whether there is any job, and the module if there is only one. */
     bool has_jobs;
-    const char *module;
-    /* From the first job's start to the last one's end, in microseconds since 1970. */
-    int64_t start, end;
 } Stats;
 
-/* Merges the counted jobs. Set `is_grouped` first. */
-bool stats_merge(Stats *stats, Directory *directory, const Request *request, bool skips_doubtful,
-                 Error *error);
-/* Opens some directories and merges them. Fails if the selection leaves nothing. */
-bool stats_load(Stats *stats, const Request *request, Strings paths, Error *error);
+/* Merges the counted jobs; `takes_job` is as in a Query. Set `is_grouped` first. */
+bool stats_merge(Stats *stats, const Directory *directory, const Request *request,
+                 const bool *takes_job, Error *error);
+/* Merges them all, by module if the request says so. Fails if the selection leaves nothing. */
+bool stats_merge_all(Stats *stats, const Directory *directory, const Request *request,
+                     Error *error);
 /* Words the error for a selection that left nothing, and gives false. */
 bool stats_fail_empty(const Request *request, Error *error);
-/* The stat of a name, made if it is new. */
-Stat *stats_get(Stats *stats, const char *name, size_t key_offset);
+/* The stat of a name, which ends in `key`. It is made if it is new. */
+Stat *stats_get(Stats *stats, const char *name, const char *key, const char *module);
 const Stat *stats_find(const Stats *stats, const char *name);
 void stats_release(Stats *stats);
 
