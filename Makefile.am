@@ -94,7 +94,8 @@ pkglibexec_PROGRAMS = stats-catch.so stats-guest.so
 endif
 # musl's programs load them too, and musl lacks the fortified calls. -Wp comes after any -D.
 PRELOAD_CFLAGS = -std=gnu11 -fPIC -Wp,-U_FORTIFY_SOURCE $(WARNING_CFLAGS)
-stats_catch_so_SOURCES = src/preload/catch.c src/preload/protocol.h
+stats_catch_so_SOURCES = src/preload/catch.c src/preload/command_log.c src/preload/command_log.h \
+	src/preload/protocol.h
 stats_catch_so_CFLAGS = $(PRELOAD_CFLAGS)
 stats_catch_so_LDFLAGS = -shared
 stats_catch_so_LDADD =

@@ -108,6 +108,8 @@ struct Compiler {
     void (*find_inputs)(Compile *compile, bool has_list);
     /* Patterns of the files that it reads from the interface directories. */
     const char *interface_files;
+    /* Patterns of the inputs that a build lets it start on while their writer is still running. */
+    const char *early_inputs;
     /* Patterns of the values of -l and -L that have a kind before the name, as static=z has. */
     const char *library_kinds;
     /* As "*.x", if a job compiles all such files of a directory, and is named DIRECTORY and this.

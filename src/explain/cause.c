@@ -5,6 +5,7 @@
 
 #include "explain/attribute.h"
 #include "explain/leaves.h"
+#include "explain/path_change.h"
 #include "judge/readings.h"
 #include "judge/weigh.h"
 #include "model/profile.h"
@@ -391,5 +392,5 @@ bool explain_changes(const Judging *judging, bool has_details, Comparison *compa
                          : inquire_by_pass(judging, places, &inquiry, comparison, error)) &&
              attribute_changes(judging, jobs, has_details, comparison, error);
     map_release(&risen);
-    return ok;
+    return ok && path_change_find(judging, comparison, error);
 }

@@ -94,6 +94,21 @@ typedef struct {
     const char *cause;
 } Unseen;
 
+typedef struct {
+    const char *name;
+    int64_t time;
+} PathJob;
+
+/* The longest chain of jobs that wait for each other, by their CPU time. Zeroed is unknown. */
+typedef struct {
+    Amount lengths[SIDE_COUNT];
+    /* Beyond the thresholds and the noise. */
+    bool is_longer;
+    /* In the new side's last repetition. */
+    const PathJob *jobs;
+    size_t job_count;
+} PathChange;
+
 /* What differs between the sides, by the identities of their compiles. Zeroed is unknown. */
 typedef struct {
     size_t compiles, differing;
@@ -128,6 +143,7 @@ typedef struct {
     const char *compilers[SIDE_COUNT]; /* NULL where unknown */
     Resolution resolution;
     Unseen unseen;
+    PathChange path;
     /* A replay's old side against itself. With one round, the interval is a point. */
     Interval control;
     /* Of modules or files, as `unit_noun` says. */

@@ -37,6 +37,26 @@ bool job_is_process(const Job *job)
            !producer_has(job->producer, DESCRIBES_OTHER_JOB);
 }
 
+const char *job_title(const Job *job)
+{
+    return *job->file ? job->file : job->module;
+}
+
+Amount job_facts_total(const JobFacts *facts, MetricKind kind)
+{
+    Amount total = AMOUNT_ABSENT;
+    int rank = 0;
+    for (size_t i = 0; i < facts->totals.count; i++) {
+        const Traits *traits = &facts->totals.items[i].series->measure->traits;
+        if (traits->kind != kind || !traits->root_rank || traits->root_rank < rank)
+            continue;
+        total = merge_values(MERGE_SUM, traits->root_rank > rank ? AMOUNT_ABSENT : total,
+                             facts->totals.items[i].value);
+        rank = traits->root_rank;
+    }
+    return total;
+}
+
 bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error *error)
 {
     facts->wall = AMOUNT_ABSENT;

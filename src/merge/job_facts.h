@@ -20,6 +20,10 @@ typedef struct {
 
 /* Whether it stands for a process that ran. A Swift profile only describes another job. */
 bool job_is_process(const Job *job);
+/* A job's file, or else its module. */
+const char *job_title(const Job *job);
+/* Its figure of one kind for the whole job; absent if it has none. */
+Amount job_facts_total(const JobFacts *facts, MetricKind kind);
 bool job_facts_fetch(JobFacts *facts, const Build *build, const Job *job, Error *error);
 void job_facts_release(JobFacts *facts);
 

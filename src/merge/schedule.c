@@ -44,7 +44,7 @@ static void print_remarks(const Remark *remarks)
         if (count)
             message_print("warning: %s %zu job%s %s (%s%s)", remark_texts[kind][0], count,
                           text_plural(count), remark_texts[kind][1], count > 1 ? "such as " : "",
-                          *job->file ? job->file : job->module);
+                          job_title(job));
     }
 }
 

@@ -25,6 +25,7 @@ const char *const setting_names[SETTING_COUNT] = {
     [SETTING_RACE] = "race",
     [SETTING_IDENTITY] = "identity",
     [SETTING_SOURCE_BYTES] = "source-bytes",
+    [SETTING_NEEDS] = "needs",
 };
 
 int job_identity_order(const Job *a, const Job *b)

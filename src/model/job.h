@@ -44,6 +44,8 @@ typedef enum {
     SETTING_IDENTITY,
     /* The size of the project's own text that all the compiles of the build read. */
     SETTING_SOURCE_BYTES,
+    /* The jobs and commands that it waited for, as model/needs.h has them. */
+    SETTING_NEEDS,
     SETTING_COUNT
 } Setting;
 

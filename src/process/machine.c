@@ -1,5 +1,6 @@
 #include "process/machine.h"
 
+#include <stdlib.h>
 #include <sys/utsname.h>
 
 #include "base/parallel.h"
@@ -20,4 +21,12 @@ const char *machine_describe(Arena *arena)
     unsigned cores = parallel_cores();
     return arena_format(arena, "%s %s, %s%s%u core%s", system.sysname, system.machine, model,
                         *model ? ", " : "", cores, text_plural(cores));
+}
+
+unsigned machine_cores(const char *description)
+{
+    const char *last = description ? strrchr(description, ',') : NULL;
+    char *end = NULL;
+    unsigned long cores = last ? strtoul(last + 1, &end, 10) : 0;
+    return cores && string_starts_with(end, " core") ? (unsigned)cores : 0;
 }

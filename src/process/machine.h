@@ -6,5 +6,7 @@
 
 /* "Linux x86_64, AMD EPYC 7763, 4 cores" */
 const char *machine_describe(Arena *arena);
+/* The cores that such a description gives; 0 for NULL or any other text. */
+unsigned machine_cores(const char *description);
 
 #endif

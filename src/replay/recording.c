@@ -177,6 +177,7 @@ Manifest recorded_for_round(const Recorded *recorded)
                          .exit_status = whole->exit_status};
     manifest.settings[SETTING_COMPILER] = whole->settings[SETTING_COMPILER];
     manifest.settings[SETTING_IDENTITY] = whole->settings[SETTING_IDENTITY];
+    manifest.settings[SETTING_NEEDS] = whole->settings[SETTING_NEEDS];
     memcpy(manifest.metrics, whole->metrics, sizeof manifest.metrics);
     return manifest;
 }

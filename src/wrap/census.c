@@ -8,6 +8,7 @@
 #include "store/seal.h"
 #include "wrap/code_size.h"
 #include "wrap/collection.h"
+#include "wrap/dependencies.h"
 #include "wrap/fingerprints.h"
 #include "wrap/identities.h"
 #include "wrap/own_stats.h"
@@ -23,6 +24,8 @@ typedef struct {
     /* How many of those were sealed when it ran, and whether they could be opened. */
     size_t sealed;
     bool is_open;
+    /* NULL unless it succeeded. */
+    const Dependent *dependent;
 } Entry;
 
 /* One for all the jobs that have the same problem. */
@@ -42,6 +45,7 @@ typedef struct {
     Fingerprints fingerprints;
     Identities identities;
     CodeSize sizes;
+    Dependencies dependencies;
     /* The first source of each compile. */
     Words sources;
     VECTOR(Warning) warnings;
@@ -115,6 +119,7 @@ static bool examine(Census *census, Entry *entry, Compile *compile, Error *error
     if (compile->sources.count && !manifest->is_temporary)
         VECTOR_PUSH(census->sources, arena_format(&census->arena, "%s", compile->sources.items[0]));
     code_size_add(&census->sizes, &census->temporaries, compile, manifest);
+    entry->dependent = dependencies_add(&census->dependencies, compile, manifest);
     return ok;
 }
 
@@ -150,6 +155,9 @@ static bool close_entry(Census *census, Entry *entry, Error *error)
         return true;
     manifest->metrics[JOB_METRIC_CODE] =
         code_size_of(&census->sizes, &census->temporaries, manifest, &entry->secrets);
+    if (entry->dependent)
+        manifest->settings[SETTING_NEEDS] = secrets_mask(
+            &entry->secrets, dependencies_describe(&census->dependencies, entry->dependent));
     if (!secrets_write_manifest(&entry->secrets, entry->place, manifest, error))
         return false;
     bool has_new_secret = false;
@@ -206,6 +214,7 @@ static void census_release(Census *census)
     temporaries_release(&census->temporaries);
     fingerprints_release(&census->fingerprints);
     identities_release(&census->identities);
+    dependencies_release(&census->dependencies);
     code_size_release(&census->sizes);
     arena_release(&census->arena);
 }
@@ -215,7 +224,8 @@ bool census_take(const EndedRun *run, Tally *tally, Error *error)
     Census census = {.run = run,
                      .tally = tally,
                      .temporaries = {.root = run->root},
-                     .identities = {.root = run->root}};
+                     .identities = {.root = run->root},
+                     .dependencies = {.build_start = run->start, .commands = run->commands}};
     *tally = (Tally){0};
     secrets_add_variables(&census.secrets, (const char *const *)environ);
     read_own_stats(&census);

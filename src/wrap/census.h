@@ -7,6 +7,7 @@
 #include "base/amount.h"
 #include "base/error.h"
 #include "base/words.h"
+#include "wrap/commands.h"
 
 typedef struct {
     const char *directory, *root;
@@ -15,6 +16,9 @@ typedef struct {
     bool has_succeeded;
     /* For the strings of the tally. */
     Arena *arena;
+    /* When it began, in microseconds since 1970, and what it ran besides its jobs. */
+    int64_t start;
+    const Commands *commands;
 } EndedRun;
 
 typedef struct {

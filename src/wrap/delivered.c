@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/code_file.h"
-#include "base/json.h"
+#include "base/escape.h"
 #include "base/symbol_name.h"
 #include "compile/table.h"
 
@@ -26,12 +26,9 @@ typedef struct {
 
 static const char *printable(const Reading *reading, const char *name, Arena *arena)
 {
-    Buffer visible = {0};
     Buffer text = {0};
-    buffer_add_visible(&visible, secrets_mask(reading->secrets, name));
-    buffer_add_utf8(&text, buffer_string(&visible));
+    escape_unprintable(&text, secrets_mask(reading->secrets, name));
     name = arena_copy(arena, buffer_string(&text), text.length);
-    buffer_release(&visible);
     buffer_release(&text);
     return name;
 }

@@ -11,6 +11,7 @@
 #include "process/installed.h"
 #include "store/seal.h"
 #include "wrap/collection.h"
+#include "wrap/commands.h"
 
 static void set(Interception *interception, const char *name, const char *value)
 {
@@ -168,6 +169,9 @@ bool interception_begin_run(Interception *interception, const char *directory, E
         return FAIL(error, "%s: cannot make the directory: %s", shared, strerror(errno));
     interception->shared = shared;
     interception->pad = seal_choose_pad(&interception->arena);
+    interception->command_log =
+        commands_begin_log(&interception->log_descriptor, &interception->arena);
+    set(interception, VARIABLE_COMMAND_LOG, interception->command_log);
     set(interception, VARIABLE_STATS_DIR, directory);
     set(interception, VARIABLE_JOBS, jobs);
     set(interception, VARIABLE_SHARED, shared);
@@ -221,8 +225,11 @@ bool interception_check_run(Interception *interception, Error *error)
            check_choices(interception, "--measure", VARIABLE_MEASURE, marks, error);
 }
 
-void interception_end_run(const Interception *interception)
+void interception_end_run(Interception *interception)
 {
+    if (interception->command_log)
+        close(interception->log_descriptor);
+    interception->command_log = NULL;
     tree_remove(interception->shared);
 }
 

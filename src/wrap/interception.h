@@ -28,6 +28,9 @@ typedef struct {
     const char *chosen;
     /* Of the build that is running, as VARIABLE_SHARED and VARIABLE_PAD have them. */
     const char *shared, *pad;
+    /* Its log of commands, or NULL. */
+    const char *command_log;
+    int log_descriptor;
     Arena arena;
 } Interception;
 
@@ -39,7 +42,7 @@ bool interception_begin_run(Interception *interception, const char *directory, E
 /* Warns of an option that no compile used. Fails if a compiler that was named never came to be. */
 bool interception_check_run(Interception *interception, Error *error);
 /* From now on, a straggler is not measured. */
-void interception_end_run(const Interception *interception);
+void interception_end_run(Interception *interception);
 void interception_release(Interception *interception);
 
 #endif

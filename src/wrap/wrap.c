@@ -221,10 +221,15 @@ static void say_coverage(const Wrap *wrap)
 
 static bool take_census(Wrap *wrap, bool has_succeeded, Tally *tally)
 {
-    EndedRun run = {wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded,
-                    &wrap->arena};
+    Commands commands = {0};
+    EndedRun run = {
+        wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded, &wrap->arena,
+        wrap->account.start,       &commands};
+    commands_read(&commands, wrap->interception.command_log, run.start);
     interception_end_run(&wrap->interception);
-    return census_take(&run, tally, &wrap->error);
+    bool ok = census_take(&run, tally, &wrap->error);
+    commands_release(&commands);
+    return ok;
 }
 
 static bool check_captured(Wrap *wrap, size_t count)

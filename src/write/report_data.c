@@ -4,6 +4,7 @@
 #include "base/csv_writer.h"
 #include "base/json.h"
 #include "judge/method.h"
+#include "write/path_change.h"
 #include "write/report.h"
 
 static Amount percent_of(const Finding *finding)
@@ -221,6 +222,7 @@ static void put_comparison(List *list, const Comparison *comparison)
         put_json_account(out, side, &comparison->unseen.accounts[side]);
     put_json_flag(out, "measured_part_only", comparison->unseen.matters);
     put_json_flag(out, "unseen_regressed", comparison->unseen.has_risen);
+    path_change_put_json(out, &comparison->path);
     put_json_flag(out, "accepted", comparison->is_accepted);
     const Difference *difference = &comparison->difference;
     double source_percent;

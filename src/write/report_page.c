@@ -5,6 +5,7 @@
 #include "write/acceptance.h"
 #include "write/coverage.h"
 #include "write/headline.h"
+#include "write/path_change.h"
 #include "write/report.h"
 #include "write/report_method.h"
 #include "write/report_sections.h"
@@ -28,6 +29,7 @@ static void put_links(Layout *layout, const Report *report)
 
 static void put_preamble(Page *page, const Report *report, const Comparison *comparison)
 {
+    path_change_put(page, &comparison->path);
     put_method(page, comparison, &report->thresholds);
     put_advice(page, comparison, &report->thresholds);
     coverage_put(page, &comparison->unseen);

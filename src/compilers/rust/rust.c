@@ -354,6 +354,7 @@ const Compiler rustc_compiler = {
     .takes_cpu_clock = true,
     .queries = {"--version"},
     .version_pattern = "rustc (\\d\\S*)",
+    .early_inputs = "*.rmeta",
     .parse = parse,
     .instrument = instrument,
     .take_line = take_line,
