@@ -140,7 +140,7 @@ time.sleep(0.3)"' 'printf 12345 >"a b.o"'
     expect 0 stats-collect -o out --flags "-O0 '-DWORDS=1 + 2'" --flags c++=-DCXX_ONLY --flags rust=-Zwrong -- \
         sh -c 'gcc -O2 -c a.c && g++ -O2 -c b.cpp'
     refuses "a quote is left open" stats-collect -o bad --flags "-D'x" -- true
-    refuses "begins with neither an option nor one of swift=, ocaml=, c=, c++=, rust=" stats-collect -o bad --flags cpp=-O1 -- true
+    refuses "begins with neither an option nor one of swift=, ocaml=, ld=, c=, c++=, rust=, go=" stats-collect -o bad --flags cpp=-O1 -- true
 }
 
 @test "--compiler swaps C and C++, and the two builds match" {

@@ -6,6 +6,7 @@
 #include "compile/ask.h"
 #include "compilers/cc/line.h"
 #include "compilers/clang/clang.h"
+#include "compilers/lld/lld.h"
 #include "compilers/llvm/trace.h"
 #include "preload/guest.h"
 #include "process/installed.h"
@@ -210,6 +211,7 @@ static void ask_for_trace(Compile *compile)
 
 static void instrument(Compile *compile)
 {
+    lld_instrument_driver(compile);
     if (compile->role == ROLE_LINK || compile->major < FIRST_WITH_TRACE)
         return;
     compile->owes_stats = true;
@@ -235,11 +237,13 @@ static void instrument(Compile *compile)
 
 static void gather(Compile *compile)
 {
+    lld_gather(compile);
     for (size_t i = 0; i < compile->strays.count; i++) {
         const char *stray = compile->strays.items[i];
         const char *kept =
             arena_format(&compile->arena, "%s/trace-%zu.json", compile->place, i + 1);
-        if (is_trace(stray) && compile_wrote(compile, stray))
+        if (compile->role != ROLE_LINK && !compile->links_too && is_trace(stray) &&
+            compile_wrote(compile, stray))
             file_copy(stray, kept);
     }
 }

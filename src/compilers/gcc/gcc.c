@@ -3,6 +3,7 @@
 
 #include "compilers/cc/line.h"
 #include "compilers/gcc/gcc.h"
+#include "compilers/lld/lld.h"
 #include "preload/guest.h"
 #include "process/installed.h"
 
@@ -29,6 +30,7 @@ static const char *find_obstacle(Compile *compile)
 
 static void instrument(Compile *compile)
 {
+    lld_instrument_driver(compile);
     compile->owes_stats = compile->role == ROLE_COMPILE;
     compile->note = compile->owes_stats ? find_obstacle(compile) : NULL;
     if (!compile->owes_stats || compile->note)
@@ -89,6 +91,7 @@ static void add_scaled_back(Buffer *out, const char *line)
 
 static void gather(Compile *compile)
 {
+    lld_gather(compile);
     if (!compile->report_name)
         return;
     const char *path = compile_in_place(compile, compile->report_name);

@@ -1,5 +1,6 @@
 /* What gcc's time variables and counters mean. */
 #include "compilers/gcc/gcc.h"
+#include "compilers/llvm/trace.h"
 
 static const TraitRule rules[] = {
     {.pass = GCC_ROOT_PASS, .traits.root_rank = 1},
@@ -24,5 +25,7 @@ static const TraitRule own_rules[] = {
     {.traits.flags = TRAIT_FLAT},
 };
 
-const Producer gcc_producer = {
-    .name = PRODUCER_GCC, .rules = TRAIT_RULES(rules), .own_rules = TRAIT_RULES(own_rules)};
+const Producer gcc_producer = {.name = PRODUCER_GCC,
+                               .shared_rules = TRAIT_RULES(trace_rules),
+                               .rules = TRAIT_RULES(rules),
+                               .own_rules = TRAIT_RULES(own_rules)};

@@ -297,6 +297,7 @@ void trace_free(TraceState *state)
 
 const TraitRule trace_rules[] = {
     {"time", "ExecuteCompiler", .traits.root_rank = 1},
+    {"time", "ExecuteLinker", .traits.root_rank = 1},
     {"calls", .traits.direction = DIRECTION_NEUTRAL},
     {"self", .traits.flags = TRAIT_APPROXIMATE},
     {"calls", "Source", .traits.flags = TRAIT_APPROXIMATE},
