@@ -7,6 +7,7 @@
 #include "compilers/go/go.h"
 #include "compilers/lld/lld.h"
 #include "compilers/llvm/llvm.h"
+#include "compilers/ninja/ninja.h"
 #include "compilers/ocaml/ocaml.h"
 #include "compilers/perf/perf.h"
 #include "compilers/rust/rust.h"
@@ -15,17 +16,9 @@
 /* Files are offered to their formats in this order, so those with many small files come first.
  * Of compilers that share a language, the first whose version is recognised is the one. */
 static const Compiler *const compilers[] = {
-    &swift_compiler,
-    &ocaml_compiler,
-    &lld_compiler,
-    &clang_compiler,
-    &llvm_compiler,
-    &gcc_compiler,
-    &rustc_compiler,
-    &go_compiler,
-    &perf_compiler,
-    &generic_compiler,
-    NULL,
+    &swift_compiler, &ocaml_compiler, &lld_compiler,     &clang_compiler,
+    &llvm_compiler,  &gcc_compiler,   &rustc_compiler,   &go_compiler,
+    &ninja_compiler, &perf_compiler,  &generic_compiler, NULL,
 };
 
 void compilers_init(void)

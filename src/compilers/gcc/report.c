@@ -1,15 +1,20 @@
 /* gcc's -ftime-report as text, among the lines of a log. */
+#include "compilers/cc/log.h"
 #include "compilers/gcc/gcc.h"
-#include "read/log.h"
 
 #define GCC_REPORT_OPENING "Time variable  "
+#define LABELLED_OPENING "Execution times (seconds)"
+
+enum { CLOCK_COUNT = 3 };
 
 typedef struct {
     Reports reports;
     /* Those begun and not ended. Parallel compiles may mix their lines, which leaves sums right. */
     size_t open_count, header_line;
     bool has_cpu_columns;
-    bool has_progress_lines;
+    /* Before version 8 each value has its label, and TOTAL has the columns of the rows above. */
+    bool is_labelled, has_column[CLOCK_COUNT];
+    CcLog commands;
     Buffer parent, pass;
 } GccReports;
 
@@ -19,13 +24,16 @@ typedef struct {
 #define ROW                                                                         \
     "^ (`- )?(\\S+(?: \\S+)*?) *:(?:" SECONDS SECONDS ")??" SECONDS " +(\\d{1,12})" \
     "(?: ?([kMG])B?| ?)" SHARE " *$"
+#define NAME "^ (`- )?(\\S+(?: \\S+)*?) *:"
+#define LABELLED(label) "(?:" SECONDS " " label ")?"
+#define LABELLED_ROW                                                                              \
+    NAME "(?=.*%)" LABELLED("usr") LABELLED("sys") LABELLED("wall") "(?: *(\\d{1,12}) (k)B" SHARE \
+                                                                    " ggc)? *$"
+#define LABELLED_TOTAL                                                 \
+    "^ ()(" GCC_ROOT_PASS ") *:" SECONDS "(?:" SECONDS ")?(?:" SECONDS \
+    ")?(?: +(\\d{1,12}) (k)B)? *$"
 /* What is left of a row that was cut, or that other output broke into. */
 #define ROW_FRAGMENT "\\d\\.\\d\\d \\( *\\d+%\\)|\\d[kM ] \\( *\\d+%\\)| TOTAL {20,}:"
-#define ERROR_LINE "^\\S[^:]*:\\d+:(?:\\d+:)? (?:fatal )?error: "
-
-#define PROGRESS "^\\[[ \\d%/]+\\] Building \\w+ object (.+)$"
-#define RELATIVE_SOURCE " [\"']?([^-/\\s\"'][^\\s\"']*\\.(?:[cC]|cc|cpp|cxx|c\\+\\+))[\"']?(?: |$)"
-#define OBJECT " -o [\"']?([^\\s\"']+\\.(?:o|obj))[\"']?(?: |$)"
 
 enum { ROW_MARK, ROW_NAME, ROW_USER, ROW_SYS, ROW_WALL, ROW_GGC, ROW_GGC_UNIT, ROW_GROUPS };
 /* gcc's have about 100 bytes. Other lines of a log can have millions. */
@@ -53,8 +61,8 @@ static void add_values(GccReports *gcc, Log *log, const Text row[ROW_GROUPS])
             reports_add(&gcc->reports, log, gcc->pass.bytes, clocks[column], UNIT_SECONDS, value);
     Text unit = row[ROW_GGC_UNIT];
     int shift = text_is(unit, "k") ? 10 : text_is(unit, "M") ? 20 : text_is(unit, "G") ? 30 : 0;
-    amount_scan(row[ROW_GGC].bytes, AMOUNT_DECIMALS, &value);
-    reports_add(&gcc->reports, log, gcc->pass.bytes, "ggc", UNIT_BYTES, value << shift);
+    if (row[ROW_GGC].length && amount_scan(row[ROW_GGC].bytes, AMOUNT_DECIMALS, &value))
+        reports_add(&gcc->reports, log, gcc->pass.bytes, "ggc", UNIT_BYTES, value << shift);
 }
 
 static bool check_row(const GccReports *gcc, Log *log, const Text row[ROW_GROUPS])
@@ -64,7 +72,8 @@ static bool check_row(const GccReports *gcc, Log *log, const Text row[ROW_GROUPS
                                        "report's beginning is lost");
     if (!log->lines.has_ended && !row[ROW_GGC_UNIT].length)
         return lines_fail(&log->lines, "cut short: the last line has no end");
-    if (gcc->open_count == 1 && gcc->has_cpu_columns != (row[ROW_USER].length > 0))
+    if (gcc->open_count == 1 && !gcc->is_labelled &&
+        gcc->has_cpu_columns != (row[ROW_USER].length > 0))
         return lines_fail(&log->lines, "this row lacks the columns of the header on line %zu",
                           gcc->header_line);
     return !row[ROW_MARK].length || (gcc->open_count == 1 && gcc->parent.length) ||
@@ -89,17 +98,25 @@ static void take_row(GccReports *gcc, Log *log, const Text row[ROW_GROUPS])
     }
 }
 
-/* An absolute source differs between checkouts, so its object names that compile. */
-static void take_command(GccReports *gcc, Log *log, Text line)
+static bool capture_row(GccReports *gcc, Log *log, Text line, Text row[ROW_GROUPS])
 {
-    Text name;
-    bool is_progress =
-        *line.bytes == '[' && cached_capture(log->patterns, PROGRESS, line, &name, 1);
-    gcc->has_progress_lines |= is_progress;
-    if (is_progress || (!gcc->has_progress_lines && strstr(line.bytes, " -ftime-report") &&
-                        (cached_capture(log->patterns, RELATIVE_SOURCE, line, &name, 1) ||
-                         cached_capture(log->patterns, OBJECT, line, &name, 1))))
-        reports_announce(&gcc->reports, log, text_of(""), name);
+    if (!gcc->is_labelled)
+        return cached_capture(log->patterns, ROW, line, row, ROW_GROUPS);
+    if (cached_capture(log->patterns, LABELLED_ROW, line, row, ROW_GROUPS)) {
+        for (int i = 0; i < CLOCK_COUNT; i++)
+            gcc->has_column[i] = row[ROW_USER + i].length;
+        return true;
+    }
+    if (!cached_capture(log->patterns, LABELLED_TOTAL, line, row, ROW_GROUPS))
+        return false;
+    for (int i = 0; i < CLOCK_COUNT - 1; i++) {
+        if (gcc->has_column[i] || row[ROW_WALL].length)
+            continue;
+        memmove(&row[ROW_USER + i + 1], &row[ROW_USER + i],
+                (size_t)(CLOCK_COUNT - 1 - i) * sizeof *row);
+        row[ROW_USER + i] = text_of("");
+    }
+    return true;
 }
 
 static void take(void *state, Log *log, Text line)
@@ -117,15 +134,18 @@ static void take(void *state, Log *log, Text line)
         gcc->has_cpu_columns = !log->lines.failed && groups[0].length;
         gcc->header_line = log->lines.number;
         gcc->open_count++;
-    } else if (may_be_row && cached_capture(log->patterns, ROW, line, groups, ROW_GROUPS)) {
+        gcc->is_labelled = false;
+    } else if (text_starts_with(line, LABELLED_OPENING)) {
+        gcc->header_line = log->lines.number;
+        gcc->open_count++;
+        gcc->is_labelled = gcc->has_column[0] = true;
+    } else if (may_be_row && capture_row(gcc, log, line, groups)) {
         take_row(gcc, log, groups);
     } else if (gcc->open_count && log->lines.has_ended &&
                cached_match(log->patterns, ROW_FRAGMENT, line)) {
         lines_fail(&log->lines, "expected a whole row of gcc's time report; " LOG_TORN_ADVICE);
-    } else if (strstr(line.bytes, " error: ") && cached_match(log->patterns, ERROR_LINE, line)) {
-        gcc->reports.is_failing = true;
     } else {
-        take_command(gcc, log, line);
+        cc_log_take(&gcc->commands, &gcc->reports, log, line);
     }
 }
 
@@ -145,7 +165,7 @@ static bool finish(void *state, Log *log)
 
 const LogFormat gcc_log = {
     .description = "gcc's -ftime-report",
-    .opening = LOG_FIRST_LINE(GCC_REPORT_OPENING),
+    .opening = LOG_FIRST_LINE(GCC_REPORT_OPENING "|\\Q" LABELLED_OPENING "\\E"),
     .other_output = LOG_FIRST_LINE(
         "[^:\\n]+: (?:In|At) [a-z]|In file included from |In function |" LOG_COMMAND("cc|\\+\\+")),
     .state_size = sizeof(GccReports),

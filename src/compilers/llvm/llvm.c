@@ -22,7 +22,13 @@ const TraitRule counter_rules[] = {
 };
 
 static const TraitRule rules[] = {{.pass = "frontend.frontend", .traits.root_rank = 1}};
-static const TraitRule own_rules[] = {{.traits.flags = TRAIT_FLAT}};
+static const TraitRule own_rules[] = {
+    {.traits.flags = TRAIT_FLAT},
+    /* These are of the text of -time-passes. */
+    {.pass = ROOT_PASS, .traits.root_rank = 1},
+    {.pass = "ungrouped/*", .traits.flags = TRAIT_ENCLOSING},
+    {.pass = "clang/*", .traits.flags = TRAIT_ENCLOSING},
+};
 
 static const Producer producer = {
     .name = PRODUCER_LLVM,
@@ -35,4 +41,5 @@ static const Producer producer = {
 const Compiler llvm_compiler = {
     .producers = LIST_OF(Producer, &producer),
     .formats = LIST_OF(Format, &llvm_stats_format),
+    .log = &llvm_log,
 };

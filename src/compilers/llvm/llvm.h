@@ -8,6 +8,7 @@
 
 extern const Compiler llvm_compiler;
 extern const Format llvm_stats_format;
+extern const LogFormat llvm_log;
 
 /* For counters that are named "group.Name". */
 enum { COUNTER_RULE_COUNT = 16 };

@@ -3,18 +3,21 @@
 
 #include "compilers/perf/event.h"
 #include "compilers/perf/perf.h"
+#include "read/pattern_cache.h"
 #include "read/profile.h"
 
 #define RECORDING_MAGIC "PERFILE2"
 
-/* Any field may have been left out with -F. Without the time, the thread must be there, or it
- * could not be told from the period. */
+/* Any field may have been left out with -F. Without the time, a number that stands alone is the
+ * thread, since it could not be told from the period. */
 #define THREAD "-?\\d+(?:/-?\\d+)? +"
 #define CPU "(?:\\[\\d+\\] +)?"
 #define SAMPLE                                                              \
     "^ *+(?:(.{1,64}?) +)??"                                                \
     "(?|(?:" THREAD ")?" CPU "\\d+\\.\\d+: +(?:(\\d{1,19}) +)?|" THREAD CPU \
     "(\\d{1,19}) +)([A-Za-z]\\S*):(?: +(.*))?$"
+/* It is tried second, since a program's name could swallow the thread before a period. */
+#define BARE_SAMPLE "^ *+(.{1,64}?) +" THREAD CPU "()([A-Za-z]\\S*):(?: +(.*))?$"
 enum { FIELD_PROGRAM, FIELD_PERIOD, FIELD_EVENT, FIELD_REST, FIELD_COUNT };
 /* An event names four metrics of every symbol that it samples. */
 enum { LONGEST_EVENT = 1024 };
@@ -27,7 +30,6 @@ typedef struct {
 
 typedef struct {
     Reader *reader;
-    const Pattern *sample;
     Lines lines;
     VECTOR(SampledEvent *) events;
     Map events_by_name, names_by_metric;
@@ -93,7 +95,13 @@ static bool is_side_event(Text line)
            text_starts_with(line, "PERF_RECORD_");
 }
 
-static bool has_opening_sample(const Pattern *sample, Source *source)
+static bool capture_sample(PatternCache *patterns, Text line, Text fields[FIELD_COUNT])
+{
+    return cached_capture(patterns, SAMPLE, line, fields, FIELD_COUNT) ||
+           cached_capture(patterns, BARE_SAMPLE, line, fields, FIELD_COUNT);
+}
+
+static bool has_opening_sample(PatternCache *patterns, Source *source)
 {
     /* With --header, comments come first. */
     if (string_starts_with(source->bytes, "# ========"))
@@ -106,7 +114,7 @@ static bool has_opening_sample(const Pattern *sample, Source *source)
     const char *side_event = memmem(line.bytes, line.length, ": PERF_RECORD_", 14);
     if (side_event && !memchr(line.bytes, '"', (size_t)(side_event - line.bytes)))
         return true;
-    if (!pattern_capture(sample, line, fields, FIELD_COUNT))
+    if (!capture_sample(patterns, line, fields))
         return false;
     Text next = perf_next_line(&rest);
     if (fields[FIELD_REST].length && parse_frame(fields[FIELD_REST], &frame))
@@ -117,13 +125,10 @@ static bool has_opening_sample(const Pattern *sample, Source *source)
 
 static bool identify(Reader *reader)
 {
-    Pattern **sample = reader->state;
-    if (!*sample)
-        *sample = pattern_new_builtin(SAMPLE);
     return !reader->is_reading_part &&
            (string_ends_with(reader->file->path, "/" PERF_SCRIPT_FILE) ||
             (reader->file->is_named && string_starts_with(reader->source.bytes, RECORDING_MAGIC)) ||
-            has_opening_sample(*sample, &reader->source));
+            has_opening_sample(reader->state, &reader->source));
 }
 
 /* Code with no name is told apart by its file, except where that is named after a process. */
@@ -227,7 +232,7 @@ static void read_line(Script *script, Text line)
     else if (!script->lines.has_ended && script->has_objects &&
              trimmed.bytes[trimmed.length - 1] != ')')
         lines_fail(&script->lines, "cut short in the middle of a line");
-    else if (*line.bytes != '\t' && pattern_capture(script->sample, line, fields, FIELD_COUNT))
+    else if (*line.bytes != '\t' && capture_sample(script->reader->state, line, fields))
         begin_sample(script, fields);
     else if (script->profile && is_indented && parse_frame(line, &frame))
         push_frame(script, &frame);
@@ -245,7 +250,7 @@ static ReadResult read_file(Reader *reader)
                      reader->source.name);
         return READ_UNSUITED;
     }
-    Script script = {.reader = reader, .sample = *(Pattern **)reader->state};
+    Script script = {.reader = reader};
     Job *job = profile_begin_job(reader, PRODUCER_PERF);
     lines_init(&script.lines, &reader->source, &reader->error);
     for (Text line; profile_next_line(&script.lines, &line);)
@@ -269,15 +274,10 @@ static ReadResult read_file(Reader *reader)
     return ok ? READ_DONE : READ_DAMAGED;
 }
 
-static void release(void *state)
-{
-    pattern_free(*(Pattern **)state);
-}
-
 const Format perf_script_format = {
     .description = "the text of `perf script`",
-    .state_size = sizeof(Pattern *),
+    .state_size = sizeof(PatternCache),
     .identify = identify,
     .read = read_file,
-    .release = release,
+    .release = pattern_cache_release,
 };

@@ -17,6 +17,13 @@
     "(?:[^" separator "]*" separator "){0,2}?\\d+" separator "(\\d+(?:[" marks            \
     "]\\d+)?(?:" separator ".*)?) *$"
 #define COUNTER_LINE "^(?|" COUNTER(",", ".") "|" COUNTER(";", ".,") "|" COUNTER("\\t", ".,") ")"
+/* Old versions end a line at the event, and the oldest have no field for the unit. */
+#define SHORT_LINE                                                            \
+    "^() *(<not "                                                             \
+    "[a-z]+>|\\d+(?:\\.\\d+)?)[,;\\t](?:([A-Za-z]*)[,;\\t])?([A-Za-z][\\w:./" \
+    "=-]*)(?:[,;\\t][\\d.]+%)?() *$"
+#define USUAL_EVENT \
+    "^(?:task-clock|cpu-clock|cycles|instructions|branches|page-faults|cache-[a-z]+)\\b"
 enum { FIELD_PLACE, FIELD_VALUE, FIELD_UNIT, FIELD_EVENT, FIELD_SHARE, FIELD_COUNT };
 #define INTERVAL "^ *\\d+[.,]\\d+[,;\\t]"
 /* A second figure derived from the counter on the line before. */
@@ -24,7 +31,15 @@ enum { FIELD_PLACE, FIELD_VALUE, FIELD_UNIT, FIELD_EVENT, FIELD_SHARE, FIELD_COU
 /* In some locales 151.71 is written 151,71, and the share of the time counted is 100,00. */
 #define SPLIT_SHARE "^\\d+,\\d\\d,(?:\\d+,\\d+,|,|$)"
 
-enum { IS_COUNTER, IS_INTERVAL, IS_DERIVED, IS_SPLIT_SHARE, PATTERN_COUNT };
+enum {
+    IS_COUNTER,
+    IS_INTERVAL,
+    IS_DERIVED,
+    IS_SPLIT_SHARE,
+    IS_SHORT,
+    IS_USUAL_EVENT,
+    PATTERN_COUNT
+};
 /* Room for the longest path of a cgroup. */
 enum { LONGEST_LINE = 8192 };
 /* In per cent. Events that take turns at the hardware each get more of a run than this. */
@@ -45,6 +60,8 @@ typedef struct {
     Map by_event, counts_by_base;
     /* Since "# started on". Rows without a time are then a summary of those with one. */
     bool has_intervals;
+    /* A short line among them was cut. */
+    bool has_long_lines;
     Arena arena;
 } Stat;
 
@@ -55,8 +72,8 @@ static bool is_json(Text line)
 
 static bool identify(Reader *reader)
 {
-    static const char *const expressions[PATTERN_COUNT] = {COUNTER_LINE, INTERVAL, DERIVED_LINE,
-                                                           SPLIT_SHARE};
+    static const char *const expressions[PATTERN_COUNT] = {COUNTER_LINE, INTERVAL,   DERIVED_LINE,
+                                                           SPLIT_SHARE,  SHORT_LINE, USUAL_EVENT};
     Pattern **patterns = reader->state;
     for (size_t i = 0; i < PATTERN_COUNT && !patterns[i]; i++)
         patterns[i] = pattern_new_builtin(expressions[i]);
@@ -70,7 +87,10 @@ static bool identify(Reader *reader)
     bool has_preamble = string_starts_with(reader->source.bytes, "# started on");
     Text fields[FIELD_COUNT];
     if (!pattern_capture(patterns[IS_COUNTER], line, fields, FIELD_COUNT))
-        return is_named && has_preamble;
+        return (is_named && has_preamble) ||
+               ((is_named || has_preamble) &&
+                pattern_capture(patterns[IS_SHORT], line, fields, FIELD_COUNT) &&
+                pattern_capture(patterns[IS_USUAL_EVENT], fields[FIELD_EVENT], NULL, 0));
     /* Another program's table could have such a row, but hardly with these decimals. */
     return is_named || has_preamble || text_starts_with(fields[FIELD_SHARE], "100.00");
 }
@@ -93,6 +113,12 @@ static void add_counter(Stat *stat, const Text *fields, bool is_interval, double
 {
     Text event = fields[FIELD_EVENT];
     Text unit = fields[FIELD_UNIT];
+    Text base = perf_event_base(event);
+    /* Without a unit, a clock is in milliseconds if it has decimals, and else is the raw count. */
+    if (!unit.length && (text_is(base, "task-clock") || text_is(base, "cpu-clock")))
+        unit = text_of(strspn(fields[FIELD_VALUE].bytes, "0123456789") < fields[FIELD_VALUE].length
+                           ? "ms"
+                           : "ns");
     Counter added;
     stat->has_intervals |= is_interval;
     /* "<not supported>" and "<not counted>" are not zero. */
@@ -153,7 +179,10 @@ static void read_line(Stat *stat, Text line)
     } else if (is_json(line)) {
         read_json_line(stat, line);
     } else if (!pattern_capture(stat->patterns[IS_COUNTER], line, fields, FIELD_COUNT)) {
-        if (!is_like(stat, IS_DERIVED, line))
+        if (!stat->has_long_lines && stat->lines.has_ended &&
+            pattern_capture(stat->patterns[IS_SHORT], line, fields, FIELD_COUNT))
+            add_counter(stat, fields, false, 0);
+        else if (!is_like(stat, IS_DERIVED, line))
             lines_fail(&stat->lines,
                        "expected a counter as `perf stat -x, -o FILE` writes them, found '%.60s'",
                        line.bytes);
@@ -162,6 +191,7 @@ static void read_line(Stat *stat, Text line)
         lines_fail(&stat->lines, "commas both separate fields and mark decimals; run perf with "
                                  "LC_ALL=C, or with -x';'");
     } else {
+        stat->has_long_lines = true;
         add_counter(stat, fields, is_like(stat, IS_INTERVAL, fields[FIELD_PLACE]),
                     fmax(strtod(fields[FIELD_SHARE].bytes, NULL), DBL_MIN));
     }

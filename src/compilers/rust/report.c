@@ -18,7 +18,7 @@ typedef struct {
 /* An editor may have turned the tab into spaces, which is safe to accept after the sizes. */
 #define TEXT_ROW                                                                                 \
     "^time: +(\\d{1,12}\\.\\d{3})(?|; rss:" MEGABYTES " ->" MEGABYTES " \\( *[-+]\\d+MB\\)\\s+|" \
-    "; rss (?:start|end):" MEGABYTES "\\s+|\\t)(\\S(?:.*[^ ])?) *$"
+    "; rss(?: start| end)?:" MEGABYTES "\\s+|\\t+)(\\S(?:.*[^ ])?) *$"
 #define ROW_FRAGMENT "time: \\{\"pass\"|,\"rss_end\":|time: +\\d+\\.\\d{3}; rss"
 #define SOURCE " ([^-\\s`\"'][^\\s`\"']*\\.rs)(?:[ `]|$)"
 #define CRATE " --crate-name[ =](\\w+)"
@@ -63,7 +63,7 @@ static void take_row(RustcReports *rustc, Log *log, const Row *row)
     if (is_total) {
         rustc->open_count -= rustc->open_count > 0;
         reports_end_one(&rustc->reports, log)->settings[SETTING_CLOCK] =
-            reader_name(log->reader, text_of("wall"));
+            reader_name(log->reader, text_of(BY_WALL_CLOCK));
     }
 }
 
