@@ -41,16 +41,20 @@ static bool name_series(const char **names, const Request *request, Error *error
     return ok;
 }
 
-/* --merge-by min and max are over all repetitions at once. */
+/* Over the repetitions in which the compiler was asked for its stats, if there are any. --merge-by
+ * min and max are over all of them at once. */
 static Quotient average(const Cell *cell, const Repetitions *repetitions, MergeRule merge_by)
 {
     Amount total = AMOUNT_ABSENT;
-    for (size_t i = 0; i < repetitions->runs.count; i++)
-        total = merge_values(merge_by, total, cell->samples[i]);
-    size_t divisor = merge_by != MERGE_SUM                      ? 1
-                     : cell->measure->traits.merge == MERGE_SUM ? repetitions_count(repetitions)
-                                                                : repetitions->runs.count;
-    return (Quotient){total == AMOUNT_ABSENT ? 0 : total, (unsigned)divisor};
+    unsigned count = 0;
+    for (size_t i = 0; i < repetitions->runs.count; i++) {
+        if (repetitions_have_passes(repetitions, cell->measure->producer, i)) {
+            total = merge_values(merge_by, total, cell->samples[i]);
+            count += cell->measure->traits.merge == MERGE_SUM ? repetitions->divisor : 1;
+        }
+    }
+    return (Quotient){total == AMOUNT_ABSENT ? 0 : total,
+                      merge_by == MERGE_SUM ? count : count > 0};
 }
 
 static bool set_value(Stat *stat, const Measure *measure, Quotient value, Error *error)
@@ -85,8 +89,9 @@ bool stats_merge(Stats *stats, const Directory *directory, const Request *reques
         const char *key = table_key(&table, cell, KEY_PASS);
         const char *name =
             stats->is_grouped ? arena_format(&table.arena, "%s.%s", module, key) : key;
-        ok = set_value(stats_get(stats, name, key, module), cell->measure,
-                       average(cell, repetitions, request->merge_by), error);
+        Quotient value = average(cell, repetitions, request->merge_by);
+        if (value.divisor)
+            ok = set_value(stats_get(stats, name, key, module), cell->measure, value, error);
     }
     for (size_t i = 0; i < directory->build.jobs.count; i++)
         stats->has_jobs |=

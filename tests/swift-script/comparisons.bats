@@ -255,6 +255,10 @@ baseline_is() {
     grep -F '"time.swift-frontend.M-a.swift-' wrapped.csv
     diff <(cut -f2- plain.csv) <(cut -f2- wrapped.csv)
     cmp plain.json wrapped.json
+    # A repetition that was not asked for stats is not one of zeros.
+    stats-collect -o wrapped --append --jobs-only -- swiftc -c -module-name M a.swift
+    process-stats-dir --set-csv-baseline appended.csv wrapped
+    diff <(cut -f2- plain.csv) <(cut -f2- appended.csv)
 }
 
 @test "bad input and usage are refused, and the output is left alone" {
