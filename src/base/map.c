@@ -14,41 +14,11 @@ static size_t value_offset(size_t key_length)
     return (key_length + alignof(max_align_t)) & ~(alignof(max_align_t) - 1);
 }
 
-static uint64_t mix(uint64_t a, uint64_t b)
-{
-    unsigned __int128 product =
-        (unsigned __int128)(a ^ 0x9e3779b97f4a7c15U) * (b ^ 0xd1b54a32d192ed03U);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 static uint64_t word_at(const char *bytes)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
-}
-
-uint32_t map_hash(Text key)
-{
-    uint64_t hash = key.length;
-    if (key.length < 8) {
-        for (size_t i = 0; i < key.length; i++)
-            hash = hash << 8 | (unsigned char)key.bytes[i];
-        return (uint32_t)mix(hash, 0);
-    }
-    const char *at = key.bytes;
-    const char *end = at + key.length;
-    /* Two chains, so that one multiplication need not wait for the other. */
-    if (key.length > 32) {
-        uint64_t other = 0;
-        for (; end - at > 32; at += 32) {
-            hash = mix(word_at(at), word_at(at + 8) ^ hash);
-            other = mix(word_at(at + 16) ^ other, word_at(at + 24));
-        }
-        hash = mix(word_at(end - 32) ^ other, word_at(end - 24) ^ hash);
-    } else if (key.length > 16)
-        hash = mix(word_at(at), word_at(at + 8) ^ hash);
-    return (uint32_t)mix(word_at(key.length < 16 ? at : end - 16), word_at(end - 8) ^ hash);
 }
 
 /* Most keys are short, and a call of memcmp would cost more than finding their slot. */

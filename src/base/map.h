@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/digest.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -28,6 +29,9 @@ const char *map_key(const void *value, size_t key_length);
 const char *map_intern(Map *map, Text key);
 void map_release(Map *map);
 
-uint32_t map_hash(Text key);
+static inline uint32_t map_hash(Text key)
+{
+    return (uint32_t)digest_add_text(1, key);
+}
 
 #endif

@@ -1,14 +1,11 @@
 #include "cli/tool.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 
-#include "base/json.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "cli/program.h"
-#include "compilers/list.h"
 #include "store/rules.h"
 
 enum { MOST_THREADS = 1024 };
@@ -37,8 +34,6 @@ static const Option common_options[COMMON_OPTION_COUNT] = {
                       .help = "merge rules, directions, thresholds and gates"},
     [COMMON_ROOT] = {.name = "root", .argument = "DIR", .help = "make paths relative to DIR"},
     [COMMON_KEEP_GOING] = {.name = "keep-going", .help = "skip and list damaged files"},
-    [COMMON_HELP] = {.name = "help", .letter = 'h', .help = "show this help"},
-    [COMMON_VERSION] = {.name = "version", .help = "show the version"},
 };
 
 bool invocation_patterns(Invocation *invocation, const Given *given, Patterns *patterns)
@@ -102,57 +97,42 @@ static void warn_of_idle_rules(const Invocation *invocation)
     }
 }
 
-static int run_tool(const Tool *tool, Invocation *invocation, const OptionGroup groups[2], int argc,
-                    char **argv)
+static int run_tool(CommandLine *line)
 {
-    invocation->only_checks = tool->can_only_check && options_take_only_check(&argc, &argv);
-    invocation->command = tool->takes_command ? options_take_command(&argc, argv) : NULL;
-    /* A write that fails must end in status 2, not in a signal. A build would inherit this. */
-    if (!invocation->command) {
-        signal(SIGPIPE, SIG_IGN);
-        signal(SIGXFSZ, SIG_IGN);
-    }
-    int first_operand;
-    if (!options_parse(groups, 2, argc, argv, &first_operand, &invocation->error))
-        return STATUS_TROUBLE;
-    invocation->operands = (const char *const *)argv + first_operand;
-    invocation->operand_count = (size_t)(argc - first_operand);
-
-    bool is_help = option_text(&invocation->common[COMMON_HELP]);
-    if (!is_help && !option_text(&invocation->common[COMMON_VERSION]))
-        return apply_common_options(invocation) ? tool->run(invocation) : STATUS_TROUBLE;
-    const Program about = {
-        .name = tool->name, .synopsis = tool->synopsis, .statuses = tool->statuses};
-    return program_print_about(&about, groups, is_help, &invocation->error) ? STATUS_OK
-                                                                            : STATUS_TROUBLE;
+    const Tool *tool = line->context;
+    Invocation invocation = {.common = line->common,
+                             .own = line->given,
+                             .operands = line->operands,
+                             .operand_count = line->operand_count,
+                             .command = line->command,
+                             .only_checks = line->only_checks};
+    invocation.registry = registry_new(&invocation.policy);
+    int status = apply_common_options(&invocation) ? tool->run(&invocation) : STATUS_TROUBLE;
+    if (status != STATUS_TROUBLE)
+        warn_of_idle_rules(&invocation);
+    line->error = invocation.error;
+    registry_free(invocation.registry);
+    policy_release(&invocation.policy);
+    free(invocation.root);
+    return status;
 }
 
 int tool_main(const Tool *tool, int argc, char **argv)
 {
-    message_set_tool(tool->name);
-    compilers_init();
     static char output_buffer[64 * 1024];
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    json_object_seed(0);
-    Invocation invocation = {.own = memory_zeroed(tool->option_count, sizeof(Given))};
-    invocation.registry = registry_new(&invocation.policy);
-    const OptionGroup groups[2] = {{tool->options, tool->option_count, invocation.own},
-                                   {common_options, COMMON_OPTION_COUNT, invocation.common}};
-
-    int status = run_tool(tool, &invocation, groups, argc, argv);
-    if (status == STATUS_TROUBLE && *invocation.error.text)
-        message_print("%s", invocation.error.text);
-    if (status != STATUS_TROUBLE)
-        warn_of_idle_rules(&invocation);
-
-    registry_free(invocation.registry);
-    policy_release(&invocation.policy);
-    options_release(&groups[0]);
-    options_release(&groups[1]);
-    free(invocation.own);
-    free(invocation.root);
-    return status;
+    const Program program = {.name = tool->name,
+                             .synopsis = tool->synopsis,
+                             .statuses = tool->statuses,
+                             .options = tool->options,
+                             .option_count = tool->option_count,
+                             .common = {common_options, COMMON_OPTION_COUNT},
+                             .takes_command = tool->takes_command,
+                             .survives_failed_writes = true,
+                             .can_only_check = tool->can_only_check,
+                             .run = run_tool,
+                             .context = tool};
+    return program_main(&program, argc, argv);
 }
 
 bool invocation_load(Invocation *invocation, Build *build, const char *const *paths, size_t count,

@@ -1,4 +1,4 @@
-/* What every tool does before and after its own job: the common options, help, and errors. */
+/* The main of a tool that reads stats: the common options, and the registry that they set up. */
 #ifndef CLI_TOOL_H
 #define CLI_TOOL_H
 
@@ -16,14 +16,12 @@ typedef enum {
     COMMON_RULES,
     COMMON_ROOT,
     COMMON_KEEP_GOING,
-    COMMON_HELP,
-    COMMON_VERSION,
     COMMON_OPTION_COUNT
 } CommonOption;
 
 /* One run of a tool. */
 typedef struct {
-    Given common[COMMON_OPTION_COUNT];
+    Given *common;
     /* One for each of the tool's own options. */
     Given *own;
     const char *const *operands;

@@ -1,11 +1,9 @@
 /* process-stats-dir: the command line of Swift's process-stats-dir.py. */
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <time.h>
 
-#include "base/json.h"
 #include "base/parallel.h"
 #include "cli/program.h"
 #include "model/stored.h"
@@ -272,6 +270,7 @@ int main(int argc, char **argv)
         .statuses = "Exit status: 0 done, 1 a regression or a false condition, 2 trouble.\n",
         .options = options,
         .option_count = OPTION_COUNT,
+        .survives_failed_writes = true,
         .run = run,
     };
     /* The script has no --version, so these are not ambiguous there. */
@@ -279,8 +278,5 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++)
         if (strlen(argv[i]) > strlen("--") && string_starts_with("--ver", argv[i]))
             argv[i] = verbose;
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    json_object_seed(0);
     return program_main(&program, argc, argv);
 }

@@ -140,7 +140,8 @@ bool lnt_check(const LntRun *run, const Table *table, Error *error)
     return has_values || FAIL(error, "no data: nothing in the input has a field in the suite");
 }
 
-/* A name that is too long keeps its beginning, and is told from others by a hash (FNV-1a). */
+/* A name that is too long keeps its beginning, and is told from others by a hash. It is FNV-1a,
+ * and must stay so: servers hold tests' histories under these names. */
 static void shorten(Buffer *name)
 {
     if (name->length <= LONGEST_NAME)

@@ -56,6 +56,12 @@ two_runs() {
     records in.csv "1,M,a,${long}1,time,s,1" "1,M,a,${long}2,time,s,2"
     expect 0 report in.csv
     json_is 'len({t["name"] for t in d["tests"] if 250 < len(t["name"].encode()) <= 256})' 2
+    # Servers keep a test's history under its name, so the hash is fixed.
+    printed "$(python3 -c 'import sys
+hash = 0xcbf29ce484222325
+for byte in sys.stdin.buffer.read():
+    hash = (hash ^ byte) * 0x100000001b3 % 2**64
+print(f"~{hash:016x}")' < <(printf 'M: %s1.time' "$long"))"
     lacks '\\x'
 }
 
