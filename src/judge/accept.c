@@ -23,26 +23,27 @@ static CostKind kind_of(const Measure *measure)
 {
     if (measure->traits.flags & TRAIT_MEMORY)
         return COST_MEMORY;
-    if (measure->unit == UNIT_BYTES)
-        return measure->traits.root_rank || measure->traits.headline ? COST_SIZE : COST_COUNTERS;
-    return measure_is_timed(measure) || measure_is_cost(measure) ? COST_CPU : COST_COUNTERS;
+    if (measure->traits.flags & TRAIT_OUTPUT)
+        return COST_SIZE;
+    return measure_is_timed(measure) || measure->traits.kind == KIND_INSTRUCTIONS ? COST_CPU
+                                                                                  : COST_COUNTERS;
 }
 
 /* A ceiling is on the whole build's figure, which a pass or a file only helps to make up. */
 static const Finding *total_of(const Comparison *comparison, const Finding *row)
 {
     const Findings *rows = &comparison->findings;
-    CostKind kind = kind_of(row->measure);
     const Finding *lead = row->measure->unit == UNIT_SECONDS ? findings_lead(rows) : NULL;
-    for (size_t i = 0; !lead && kind != COST_COUNTERS && i < rows->count; i++) {
+    CostKind kind = kind_of(row->measure);
+    if (lead || finding_is_whole(row) || kind == COST_COUNTERS)
+        return lead ? lead : row;
+    for (size_t i = 0; i < rows->count && finding_is_whole(&rows->items[i]); i++) {
         const Finding *total = &rows->items[i];
-        if (!finding_is_whole(total))
-            break;
-        if (kind_of(total->measure) == kind && total->measure->metric == row->measure->metric &&
-            !finding_is_one_sided(total) && row->scope != SCOPE_WHOLE)
-            lead = total;
+        if (total->measure->metric == row->measure->metric && kind_of(total->measure) == kind &&
+            !finding_is_one_sided(total))
+            return total;
     }
-    return lead ? lead : row;
+    return row;
 }
 
 static Cost cost_of(const Comparison *comparison, const Finding *row)
@@ -51,7 +52,7 @@ static Cost cost_of(const Comparison *comparison, const Finding *row)
     const Interval *change = &total->evidence.change;
     bool is_higher_better = total->measure->traits.direction == DIRECTION_HIGHER;
     /* A count that was zero is taken to have been one. */
-    double old = finding_value(total, OLD) ? fabs(finding_value(total, OLD)) : 1;
+    double old = finding_value(total, OLD) != 0 ? fabs(finding_value(total, OLD)) : 1;
     double percent = (is_higher_better ? -100 : 100) * finding_increase(total, 0) / old;
     double rise = fmax(percent, 0);
     /* Both this measurement and the next may be off by half of the interval. */

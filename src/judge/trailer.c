@@ -29,9 +29,9 @@ static void make_plain(Text line, Buffer *plain)
     static const struct {
         const char *found, *meant;
     } changes[] = {{"`", ""},       {"*", ""},       {"\"", ""},      {"'", ""},
-                   {"\t", " "},     {"\r", " "},     {"\u00a0", " "}, {"\u202f", " "},
-                   {"\u2022", " "}, {"\u2010", "-"}, {"\u2011", "-"}, {"\u2013", "-"},
-                   {"\u2014", "-"}, {"\u2212", "-"}, {"\uff1a", ":"}, {"\uff05", "%"}};
+                   {"\t", " "},     {"\u00a0", " "}, {"\u202f", " "}, {"\u2022", " "},
+                   {"\u2010", "-"}, {"\u2011", "-"}, {"\u2013", "-"}, {"\u2014", "-"},
+                   {"\u2212", "-"}, {"\uff1a", ":"}, {"\uff05", "%"}};
     buffer_truncate(plain, 0);
     while (line.length) {
         size_t i = 0;
@@ -161,23 +161,34 @@ static bool read_line(const Reader *reader, const Lines *lines, Text line, Error
     return true;
 }
 
+/* A lone CR ends a line too. */
+static bool read_parts(Reader *reader, const Lines *lines, const char *rest, Error *error)
+{
+    Buffer plain = {0};
+    bool ok = true;
+    while (ok && *rest) {
+        Text line = {rest, strcspn(rest, "\r")};
+        rest += line.length + (rest[line.length] != '\0');
+        read_heading(reader, line);
+        make_plain(line, &plain);
+        ok = read_line(reader, lines, buffer_text(&plain), error);
+    }
+    buffer_release(&plain);
+    return ok;
+}
+
 bool trailers_read(Trailers *trailers, const char *path, Error *error)
 {
     Source source = {0};
     bool ok = source_open(&source, path, SOURCE_CAPACITY, error);
     if (ok) {
         Reader reader = {.trailers = trailers};
-        Buffer plain = {0};
         Lines lines;
         Text line;
         lines_init(&lines, &source, error);
-        while (ok && lines_next(&lines, &line) && lines_refuse_nul(&lines)) {
-            read_heading(&reader, line);
-            make_plain(line, &plain);
-            ok = read_line(&reader, &lines, buffer_text(&plain), error);
-        }
+        while (ok && lines_next(&lines, &line) && lines_refuse_nul(&lines))
+            ok = read_parts(&reader, &lines, line.bytes, error);
         ok = lines_finish(&lines) && ok;
-        buffer_release(&plain);
     }
     source_release(&source);
     return ok;

@@ -18,7 +18,7 @@ static void add_ceiling(Page *page, const Acceptance *acceptance, CostKind kind)
         buffer_add_string(text, " in commit ");
         page_add_name(page, ceiling->commit);
     }
-    if (acceptance->excess[kind]) {
+    if (acceptance->excess[kind] > 0) {
         buffer_add_string(text, ", but the rise is ");
         human_percent(text, acceptance->excess[kind]);
     }

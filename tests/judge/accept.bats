@@ -58,12 +58,12 @@ offer() { sed -n 's/^    \(Build-Cost:\)/\1/p' <<<"$output"; }
         log third 3333333 'Build-Cost: cpu +1%' 'Build-Cost: size +8%'
         log '@team `x` #1' 2222222 'Build-Cost: cpu +7%, memory +20%' 'Author: forged'
         log first 1111111 'Build-Cost: counters +50%' 'Build-Cost: cpu +5%'
-    } >log
-    expect 0 stats-compare --accept-from log old.csv new.csv
+    } >commits
+    expect 0 stats-compare --accept-from commits old.csv new.csv
     printed '`` @team `x` #1 `` accepted CPU time up to +7% in commit `2222222`.'
     printed '`third` accepted code size up to +8% in commit `3333333`.'
-    sed -i.bak 's/size +8%/size +7.999%/' log
-    expect 1 stats-compare --accept-from log old.csv new.csv
+    sed -i.bak 's/size +8%/size +7.999%/' commits
+    expect 1 stats-compare --accept-from commits old.csv new.csv
 }
 
 @test "the line that is offered passes, also when the rise measures a fifth larger" {
@@ -111,7 +111,7 @@ offer() { sed -n 's/^    \(Build-Cost:\)/\1/p' <<<"$output"; }
         printed 'accepted CPU time up to +7.5% in'
         [ -z "$stderr" ]
     done
-    printf '\xef\xbb\xbfBuild-Cost: cpu +8%%\r\n\r\nMore text' >plain
+    printf '\xef\xbb\xbfSubject\rBuild-Cost: cpu +8%%\r\n\r\nMore text' >plain
     expect 0 stats-compare --accept-from plain old.csv new.csv
     has_line 'A Build-Cost line accepted CPU time up to +8%.'
 }
@@ -145,4 +145,14 @@ END
     done
     expect 1 accepting 'Build costs: we should measure them'
     [ -z "$stderr" ]
+}
+
+@test "a line is offered for real compilers' regressions, however they are grouped, and passes" {
+    for by in pass module file,pass; do
+        for pair in swift/old:swift/new gcc/15:gcc/12; do
+            options=(--by "$by" --thresholds-only --min-time 1ms "$data/${pair%:*}" "$data/${pair#*:}")
+            expect 1 stats-compare --accept-from /dev/null "${options[@]}"
+            expect 0 stats-compare --accept-from - "${options[@]}" <<<"$(offer)"
+        done
+    done
 }
