@@ -47,7 +47,6 @@ static const char *default_target(Runner *runner)
         const char *variable, *prefix;
     } from_ci[] = {{"CI_MERGE_REQUEST_TARGET_BRANCH_SHA", ""},
                    {"CI_MERGE_REQUEST_DIFF_BASE_SHA", ""},
-                   {"CI_DEFAULT_BRANCH", "origin/"},
                    {"GITHUB_BASE_REF", "origin/"}};
     static const char *const usual[] = {"origin/HEAD", "origin/main", "origin/master", "main",
                                         "master"};
@@ -56,6 +55,10 @@ static const char *default_target(Runner *runner)
         if (value && *value)
             return arena_format(&runner->arena, "%s%s", from_ci[i].prefix, value);
     }
+    const char *main_branch = getenv("CI_DEFAULT_BRANCH");
+    main_branch = main_branch ? arena_format(&runner->arena, "origin/%s", main_branch) : NULL;
+    if (main_branch && commit_of(runner, main_branch))
+        return main_branch;
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (commit_of(runner, usual[i]))
             return usual[i];
