@@ -87,13 +87,13 @@ static bool is_noisy(const Finding *row)
             (row->reason == REASON_NOISE || row->reason == REASON_UNCONFIRMED));
 }
 
-static void excuse(const Comparison *comparison, const Ceiling *ceilings, Finding *row)
+static bool is_excused(const Comparison *comparison, const Ceiling *ceilings, const Finding *row)
 {
-    if (row->verdict != ROW_REGRESSED && row->verdict != ROW_GROWTH && !is_noisy(row))
-        return;
+    if (!row->measure ||
+        (row->verdict != ROW_REGRESSED && row->verdict != ROW_GROWTH && !is_noisy(row)))
+        return false;
     Cost cost = cost_of(comparison, row);
-    if (is_under(ceilings, cost.kind, cost.percent))
-        row->verdict = ROW_CHANGED;
+    return is_under(ceilings, cost.kind, cost.percent);
 }
 
 static Verdict outcome_under(const Comparison *comparison, const Ceiling *ceilings)
@@ -102,10 +102,11 @@ static Verdict outcome_under(const Comparison *comparison, const Ceiling *ceilin
     rest.findings = (Findings){0};
     for (size_t i = 0; i < comparison->findings.count; i++) {
         VECTOR_PUSH(rest.findings, comparison->findings.items[i]);
-        excuse(comparison, ceilings, &rest.findings.items[i]);
+        if (is_excused(comparison, ceilings, &rest.findings.items[i]))
+            rest.findings.items[i].verdict = ROW_CHANGED;
     }
-    if (rest.unedited.measure)
-        excuse(comparison, ceilings, &rest.unedited);
+    if (is_excused(comparison, ceilings, &rest.unedited))
+        rest.unedited.verdict = ROW_CHANGED;
     if (rest.unseen.has_risen)
         rest.unseen.has_risen = !is_under(ceilings, COST_CPU, cost_of_unseen(comparison).percent);
     Verdict verdict = outcome_of(&rest, true);
@@ -152,6 +153,14 @@ static void make_offer(Acceptance *acceptance, const Comparison *comparison)
     acceptance->is_refused |= outcome_under(comparison, both) >= acceptance->failing;
 }
 
+static void mark_rows(const Comparison *comparison, const Ceiling *ceilings, Finding *rows,
+                      size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        rows[i].is_accepted =
+            rows[i].verdict == ROW_REGRESSED && is_excused(comparison, ceilings, &rows[i]);
+}
+
 void accept_costs(Acceptance *acceptance, Comparison *comparison)
 {
     bool fails = comparison->gated_verdict >= acceptance->failing;
@@ -161,7 +170,11 @@ void accept_costs(Acceptance *acceptance, Comparison *comparison)
         return;
     }
     make_offer(acceptance, comparison);
-    Verdict verdict = outcome_under(comparison, acceptance->ceilings);
+    const Ceiling *ceilings = acceptance->ceilings;
+    mark_rows(comparison, ceilings, comparison->findings.items, comparison->findings.count);
+    mark_rows(comparison, ceilings, comparison->overall.items, comparison->overall.count);
+    mark_rows(comparison, ceilings, &comparison->unedited, 1);
+    Verdict verdict = outcome_under(comparison, ceilings);
     comparison->is_accepted = fails && verdict < acceptance->failing;
     if (comparison->is_accepted)
         comparison->gated_verdict = verdict;

@@ -131,6 +131,8 @@ typedef struct {
     Evidence evidence;
     RowVerdict verdict;
     Reason reason;
+    /* It regressed, and a trailer accepts that. */
+    bool is_accepted;
 
     /* The rest is for explain/. Another row tells of the same change, or this one is a cause. */
     bool is_echo, is_cause;

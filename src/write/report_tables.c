@@ -279,6 +279,8 @@ static const char *verdict_mark(const Page *page, const Finding *row)
 {
     static const char *const emoji[] = {
         [ROW_REGRESSED] = ":no_entry:", [ROW_IMPROVED] = ":white_check_mark:"};
+    if (row->is_accepted)
+        return "accepted";
     if (row->verdict <= ROW_IMPROVED && page->is_markdown)
         return emoji[row->verdict];
     if (row->reason == REASON_PRICE)

@@ -37,6 +37,8 @@ offer() { sed -n 's/^    \(Build-Cost:\)/\1/p' <<<"$output"; }
     contains "${lines[0]}" accepted
     contains "${lines[0]}" '+7.0%'
     has_line '`test` accepted CPU time up to +8% in commit `0123456`.'
+    printed '| accepted |'
+    lacks :no_entry:
     lacks Build-Cost
     expect 0 accepting 'Build-Cost: cpu +8%' --format json
     json_is 'd["verdict"], d["comparisons"][0]["accepted"]' "('regression', True)"
