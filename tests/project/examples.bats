@@ -187,6 +187,15 @@ END
     shows_growth comment.md
 }
 
+@test "verdicts.md: trailers are piped to stats-compare" {
+    enter_repository
+    records ../old 1,M,a.c,job,code,B,1000
+    records ../new 1,M,a.c,job,code,B,1025
+    example docs/verdicts.md '--accept-from' 1
+    git commit -q --allow-empty -m "$(example_text docs/verdicts.md 'the new parser')"
+    example docs/verdicts.md '--accept-from'
+}
+
 @test "ci.md: the project is a compiler" {
     enter_compiler_repository
     example docs/ci.md '--toolchain' 1
