@@ -83,6 +83,8 @@ struct Compiler {
     bool is_linker;
     /* For ROLE_DRIVER: makes it start its tools through us, where they would not be caught. */
     void (*drive)(Compile *compile);
+    /* Patterns of the options, with their values, that a build system works out from the others. */
+    const char *derived_flags;
     /* Patterns of the variables that affect it, which are all that is kept of its environment. */
     const char *variables;
 

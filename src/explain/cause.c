@@ -6,6 +6,7 @@
 #include "explain/attribute.h"
 #include "explain/leaves.h"
 #include "explain/path_change.h"
+#include "explain/sources.h"
 #include "judge/readings.h"
 #include "judge/weigh.h"
 #include "model/profile.h"
@@ -366,7 +367,8 @@ bool explain_changes(const Judging *judging, bool has_details, Comparison *compa
     const Finding *target = find_target(comparison);
     const Finding *lead = findings_lead(findings);
     comparison->wants_details =
-        !judging->has_summary && (is_by_pass ? wants_details(findings) : target != NULL);
+        !judging->has_summary && ((is_by_pass ? wants_details(findings) : target != NULL) ||
+                                  sources_want_details(comparison));
     /* Details that happen to be there must not make a pipe differ from a directory. */
     has_details &= comparison->wants_details;
     Map risen = {0};
@@ -383,11 +385,11 @@ bool explain_changes(const Judging *judging, bool has_details, Comparison *compa
     if (target && is_by_pass && target->measure->traits.root_rank && !target->omits_doubtful)
         inquiry.increase = increase_to_divide(findings, target);
 
-    bool ok = true;
+    bool ok = explain_sources(judging, has_details, comparison, error);
     bool has_causes = is_by_pass || (target && !judging->has_summary);
     if (!is_by_pass)
         mark_echoed_clocks(findings);
-    if (has_causes)
+    if (ok && has_causes)
         ok = (is_by_pass ? inquire(&inquiry, &comparison->causes, error)
                          : inquire_by_pass(judging, places, &inquiry, comparison, error)) &&
              attribute_changes(judging, jobs, has_details, comparison, error);

@@ -70,6 +70,7 @@ void comparison_release(Comparison *comparison)
     free(comparison->findings.items);
     free(comparison->overall.items);
     free(comparison->causes.items);
+    free(comparison->source_causes.items);
     free(comparison->exclusions.items);
     free(comparison->warnings.items);
     arena_release(&comparison->arena);

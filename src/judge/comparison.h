@@ -2,7 +2,7 @@
 #ifndef JUDGE_COMPARISON_H
 #define JUDGE_COMPARISON_H
 
-#include "judge/finding.h"
+#include "judge/source_cause.h"
 #include "model/account.h"
 
 /* From the mildest to the gravest. */
@@ -61,8 +61,9 @@ typedef struct {
     /* Our own words, and then anyone's or NULL. */
     const char *reason, *detail;
     bool is_new_failure;
-    /* What newly fails: the file, or the module where files are not matched. Otherwise NULL. */
+    /* What newly fails: the file with the error, or else the job's file or module; or NULL. */
     const char *failed_name;
+    bool is_of_link;
     /* It leaves the verdict as it is. */
     bool is_harmless;
     /* Only one side has this work, and it costs this much there if the measure is not NULL. */
@@ -120,11 +121,18 @@ typedef struct {
     double source_bytes[SIDE_COUNT];
 } Difference;
 
+/* The options that only one side's twins have, those of the most compiles first. */
+typedef struct {
+    const char *const *items;
+    size_t count;
+} Flags;
+
 typedef struct {
     const char *label; /* or NULL */
     Keys keys;
     const struct Method *method;
     Difference difference;
+    Flags own_flags[SIDE_COUNT];
     /* Whether the build may grow, and by how many per cent. */
     bool allows_growth;
     double allowance;
@@ -135,6 +143,7 @@ typedef struct {
     Finding unedited;
     /* The largest first. The rest of the increase is spread over other passes. */
     Causes causes;
+    SourceCauses source_causes;
     Exclusions exclusions;
     /* Work that was compared with a caveat, in the same form. */
     Exclusions warnings;
@@ -197,6 +206,11 @@ typedef struct {
 static inline bool keys_are_pass(const Keys *keys)
 {
     return keys->count == 1 && keys->items[0] == KEY_PASS;
+}
+
+static inline bool comparison_names_flags(const Comparison *comparison)
+{
+    return comparison->own_flags[OLD].count || comparison->own_flags[NEW].count;
 }
 
 /* By how many per cent the project's source grew. False if that is not known. */

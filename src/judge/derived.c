@@ -53,6 +53,7 @@ static Finding sum_of(const Finding *user, const Finding *sys, const Design *des
     Measure *measure = arena_alloc(arena, sizeof *measure);
     *measure = *user->measure;
     measure->metric = metric;
+    measure->traits.kind = KIND_CPU;
     measure->gates &= sys->measure->gates;
     measure->is_wanted &= sys->measure->is_wanted;
     Finding sum = *user;

@@ -1,5 +1,6 @@
 #include "judge/match.h"
 
+#include "base/path.h"
 #include "judge/difference.h"
 #include "model/profile.h"
 
@@ -88,13 +89,25 @@ static Exclusion *list_once(Matching *matching, Exclusions *list, Side side, con
     return &list->items[listing->index];
 }
 
-/* A job that covers several files is named after the first. Its error begins with the right one. */
+/* A job reads many files, and its error begins with the one to mend. NULL if it does not, or if
+ * that is the system's. */
 static const char *file_of_error(const Job *job, Arena *arena)
 {
     size_t length = strcspn(job->note, ":");
-    return job->note[length] && strspn(job->note + length + 1, "0123456789")
-               ? arena_copy(arena, job->note, length)
-               : NULL;
+    if (!job->note[length] || !strspn(job->note + length + 1, "0123456789") ||
+        strchr("/<", *job->note) || job_failed_to_link(job))
+        return NULL;
+    const char *file = arena_copy(arena, job->note, length);
+    return string_is(path_base_name(file), path_base_name(job->file)) ? job->file : file;
+}
+
+static void name_failure(Matching *matching, const Job *job, Exclusion *entry)
+{
+    const char *file = file_of_error(job, &matching->comparison->arena);
+    if (!piece_of(&matching->pieces, job)->file)
+        entry->file = file;
+    entry->failed_name = file ? file : entry->file ? entry->file : entry->module;
+    entry->is_of_link = job_failed_to_link(job);
 }
 
 static void list_gap(Matching *matching, Side side, const Gap *gap)
@@ -110,12 +123,9 @@ static void list_gap(Matching *matching, Side side, const Gap *gap)
     } else {
         Exclusion *entry = list_once(matching, &comparison->exclusions, side, gap);
         if (entry && side == NEW && is_new_failure(matching, gap)) {
-            const Piece *piece =
-                gap->kind == GAP_FAILED ? piece_of(&matching->pieces, gap->job) : NULL;
             entry->is_new_failure = comparison->has_new_failure = true;
-            if (piece && !piece->file)
-                entry->file = file_of_error(gap->job, &comparison->arena);
-            entry->failed_name = piece && entry->file ? entry->file : entry->module;
+            if (gap->kind == GAP_FAILED)
+                name_failure(matching, gap->job, entry);
         }
         comparison->is_partial |= gap->kind != GAP_RUN_DROPPED;
     }

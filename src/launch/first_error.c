@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/json.h"
+#include "base/words.h"
 
 enum { LONGEST_ERROR = 1000 };
 
@@ -85,6 +86,13 @@ void first_error_take_line(FirstError *first, const char *line)
         rest += own.length + (rest[own.length] != '\0');
     }
     json_decref(message);
+}
+
+bool first_error_is_of_linker(const FirstError *first)
+{
+    return word_matches(buffer_string(&first->text),
+                        "*:?undefined?reference?* *:?undefined?symbol:* *:?ld?returned?* "
+                        "*:?linker?command?failed* error:?linking?with?*");
 }
 
 void first_error_release(FirstError *first)

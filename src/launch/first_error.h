@@ -17,6 +17,8 @@ typedef struct {
 } FirstError;
 
 void first_error_take_line(FirstError *first, const char *line);
+/* For a command that compiles and then links. */
+bool first_error_is_of_linker(const FirstError *first);
 void first_error_release(FirstError *first);
 
 #endif

@@ -140,6 +140,8 @@ bool measure_run(Compile *compile, Child *child, Manifest *manifest, Error *erro
         complete(compile, child, manifest);
     if (ok && child->status && first_error.text.length)
         manifest->error = arena_format(&compile->arena, "%s", first_error.text.bytes);
+    if (ok && child->status && (manifest->is_link || first_error_is_of_linker(&first_error)))
+        manifest->settings[SETTING_STAGE] = STAGE_LINK;
     first_error_release(&first_error);
     buffer_release(&report);
     return ok;

@@ -39,6 +39,11 @@ bool repetitions_have(const Repetitions *repetitions, unsigned run)
     return false;
 }
 
+static const char *failure_of(const Job *job)
+{
+    return job_failed_to_link(job) ? "failed to link" : "failed to compile";
+}
+
 static void settle_run(Repetitions *repetitions, Run *run, const Repetitions *twin)
 {
     JobStatus status = run->notice ? run->notice->status : JOB_OK;
@@ -110,7 +115,7 @@ static size_t settle_runs(Repetitions *repetitions, const Repetitions *twin)
             add_gap(repetitions, GAP_SKIPPED, job, 1,
                     *job->note ? "skipped" : "left out of the summary");
         if (job->status == JOB_FAILED && !repetitions->runs.count)
-            add_gap(repetitions, GAP_FAILED, job, 1, "failed to compile");
+            add_gap(repetitions, GAP_FAILED, job, 1, failure_of(job));
     }
     free(runs.items);
     map_release(&by_number);
@@ -234,11 +239,11 @@ static void settle_occurrences(Repetitions *repetitions, Occurrences same, Outco
                                                 : examples[JOB_NO_STATS];
     if (failing && is_steady)
         add_gap(repetitions, GAP_FAILED, examples[JOB_FAILED], outcomes[0].failed,
-                "failed to compile");
+                failure_of(examples[JOB_FAILED]));
     else if (failing)
         add_gap(repetitions, GAP_FAILED, examples[JOB_FAILED], 1,
-                arena_format(arena, "failed to compile in %zu of %zu repetitions, and is left out",
-                             failing, samples));
+                arena_format(arena, "%s in %zu of %zu repetitions, and is left out",
+                             failure_of(examples[JOB_FAILED]), failing, samples));
     else if (present < samples)
         add_gap(repetitions, GAP_MISSING, example, 1,
                 arena_format(arena, "missing from %zu of %zu repetitions, and left out",

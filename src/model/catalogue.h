@@ -90,12 +90,21 @@ enum {
     TRAIT_NEEDS_CODE = 1 << 11,
     /* A cost is left blank where it prints as zero, in a row that shows that the pass ran. */
     TRAIT_BLANK_IS_ZERO = 1 << 12,
-    /* Its producer writes neither stacks nor entities. */
+    /* Its pass has neither stacks nor entities. */
     TRAIT_FLAT = 1 << 13,
     /* Bytes that the job wrote. */
     TRAIT_OUTPUT = 1 << 14,
     /* The most that the job had allocated at once. */
     TRAIT_PEAK_HEAP = 1 << 15,
+    /* Only entities have it, and each is a place in the source: "FILE:LINE FUNCTION", or
+     * "FILE:LINE" outside any function. It is the time that checking its types took. */
+    TRAIT_TYPE_CHECK = 1 << 20,
+    /* Only entities have it, and each is a function. It counts the function's instances, or is the
+     * compiler's own measure of their size together. */
+    TRAIT_INSTANCES = 1 << 21,
+    TRAIT_INSTANCES_SIZE = 1 << 22,
+    /* Its entities are the standard library's, which are there only for the project's own. */
+    TRAIT_LIBRARY = 1 << 23,
 };
 
 #define SAMPLES_SUFFIX "-samples"

@@ -26,6 +26,8 @@ const char *const setting_names[SETTING_COUNT] = {
     [SETTING_IDENTITY] = "identity",
     [SETTING_SOURCE_BYTES] = "source-bytes",
     [SETTING_NEEDS] = "needs",
+    [SETTING_FLAGS] = "flags",
+    [SETTING_STAGE] = "stage",
 };
 
 int job_identity_order(const Job *a, const Job *b)

@@ -46,6 +46,10 @@ typedef enum {
     SETTING_SOURCE_BYTES,
     /* The jobs and commands that it waited for, as model/needs.h has them. */
     SETTING_NEEDS,
+    /* The options of its command, each with its value, between tabs. */
+    SETTING_FLAGS,
+    /* STAGE_LINK for a job that failed in linking. */
+    SETTING_STAGE,
     SETTING_COUNT
 } Setting;
 
@@ -54,6 +58,8 @@ typedef enum {
 
 #define BY_WALL_CLOCK "wall"
 #define BY_CPU_CLOCK "cpu"
+
+#define STAGE_LINK "link"
 
 /* A job was told to index system modules; or it was spared all such work. */
 #define RACE_INDEX "index"
@@ -87,6 +93,11 @@ typedef struct {
 static inline bool job_is_compile(const Job *job)
 {
     return job->status < JOB_RUN_FAILED;
+}
+
+static inline bool job_failed_to_link(const Job *job)
+{
+    return string_order(job->settings[SETTING_STAGE], STAGE_LINK) == 0;
 }
 
 /* Orders by module, file, producer and variant: 0 for the same work in any repetition. */

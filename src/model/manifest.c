@@ -56,10 +56,16 @@ void manifest_release(Manifest *manifest)
 void manifest_change_strings(Manifest *manifest, const char *(*change)(void *, const char *),
                              void *context)
 {
-    const char **alone[] = {
-        &manifest->module,    &manifest->file,  &manifest->variant,
-        &manifest->directory, &manifest->note,  &manifest->program,
-        &manifest->left_out,  &manifest->error, &manifest->settings[SETTING_COMPILER]};
+    const char **alone[] = {&manifest->module,
+                            &manifest->file,
+                            &manifest->variant,
+                            &manifest->directory,
+                            &manifest->note,
+                            &manifest->program,
+                            &manifest->left_out,
+                            &manifest->error,
+                            &manifest->settings[SETTING_COMPILER],
+                            &manifest->settings[SETTING_FLAGS]};
     Words *lists[] = {&manifest->arguments, &manifest->environment, &manifest->interpreter};
     for (size_t i = 0; i < COUNT_OF(alone); i++)
         *alone[i] = *alone[i] ? change(context, *alone[i]) : NULL;

@@ -33,7 +33,9 @@ static bool is_kept(const Job *job, const Measurement *measurement, const Map *l
     if (string_is(series->measure->pass, JOB_PASS) ||
         (is_paired && !reads_cpu(job) && series->measure->traits.kind == KIND_WALL))
         return false;
-    return !*series->entity || map_find(long_entities, MAP_KEY(entity));
+    return !*series->entity || map_find(long_entities, MAP_KEY(entity)) ||
+           series->measure->traits.flags &
+               (TRAIT_TYPE_CHECK | TRAIT_INSTANCES | TRAIT_INSTANCES_SIZE);
 }
 
 static void thin_out(const Job *job, Measurements *measurements, bool is_paired)
@@ -97,7 +99,7 @@ static bool reduce(Build *build, bool is_paired, Error *error)
     if (reads_cpu(job))
         rename_wall_times(build->registry, &measurements);
     job->module = job->file = job->variant = "";
-    job->settings[SETTING_IDENTITY] = NULL;
+    job->settings[SETTING_IDENTITY] = job->settings[SETTING_FLAGS] = NULL;
     job->measurements = (SpoolSpan){0};
     job_store(job, &measurements, build->spool, &scratch);
     free(measurements.items);

@@ -178,6 +178,8 @@ Manifest recorded_for_round(const Recorded *recorded)
     manifest.settings[SETTING_COMPILER] = whole->settings[SETTING_COMPILER];
     manifest.settings[SETTING_IDENTITY] = whole->settings[SETTING_IDENTITY];
     manifest.settings[SETTING_NEEDS] = whole->settings[SETTING_NEEDS];
+    manifest.settings[SETTING_FLAGS] = whole->settings[SETTING_FLAGS];
+    manifest.settings[SETTING_STAGE] = whole->settings[SETTING_STAGE];
     memcpy(manifest.metrics, whole->metrics, sizeof manifest.metrics);
     return manifest;
 }

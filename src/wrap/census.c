@@ -10,6 +10,7 @@
 #include "wrap/collection.h"
 #include "wrap/dependencies.h"
 #include "wrap/fingerprints.h"
+#include "wrap/flags.h"
 #include "wrap/identities.h"
 #include "wrap/own_stats.h"
 #include "wrap/unread.h"
@@ -116,6 +117,8 @@ static bool examine(Census *census, Entry *entry, Compile *compile, Error *error
     Identity identity =
         identities_find(&census->identities, &census->temporaries, compile, manifest);
     manifest->settings[SETTING_IDENTITY] = identity_format(&identity, &census->arena);
+    manifest->settings[SETTING_FLAGS] =
+        flags_describe(compile, manifest, census->run->root, &census->arena);
     if (compile->sources.count && !manifest->is_temporary)
         VECTOR_PUSH(census->sources, arena_format(&census->arena, "%s", compile->sources.items[0]));
     code_size_add(&census->sizes, &census->temporaries, compile, manifest);

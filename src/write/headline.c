@@ -2,16 +2,19 @@
 
 #include <math.h>
 
+#include "base/map.h"
 #include "base/path.h"
 #include "judge/outcome.h"
 #include "model/human.h"
 #include "write/coverage.h"
+#include "write/report_sources.h"
 #include "write/row_words.h"
 
 #define MEASURED_PART " in the measured part"
 /* In per cent: the share of an increase that is most of it, and one that is worth naming. */
 #define MOST 50
 #define LEADING 20
+enum { MOST_FLAGS = 2 };
 
 static const char *const verdict_words[VERDICT_COUNT] = {
     [VERDICT_NO_CHANGE] = "No change",   [VERDICT_IMPROVEMENT] = "Improvement",
@@ -58,6 +61,58 @@ static bool has_doubtful_warning(const Comparison *comparison)
     return comparison->warnings.count && !comparison->warnings.items->is_harmless;
 }
 
+/* Unless the measured part's time rose by more. */
+static bool is_led_by_unseen(const Comparison *comparison)
+{
+    const Account *accounts = comparison->unseen.accounts;
+    const Finding *lead = leading_row(comparison, ROW_REGRESSED);
+    return comparison->unseen.has_risen &&
+           (!lead || lead->measure->unit != UNIT_SECONDS ||
+            finding_delta(lead) < accounts[NEW].unseen - accounts[OLD].unseen);
+}
+
+static bool is_led_by_unedited(const Comparison *comparison)
+{
+    return comparison->unedited.measure && comparison->unedited.verdict == ROW_REGRESSED &&
+           whole_time(comparison);
+}
+
+const Finding *headline_row(const Comparison *comparison)
+{
+    if (comparison->has_new_failure || is_led_by_unseen(comparison))
+        return NULL;
+    switch (comparison->verdict) {
+    case VERDICT_REGRESSION:
+        return is_led_by_unedited(comparison) ? whole_time(comparison)
+                                              : leading_row(comparison, ROW_REGRESSED);
+    case VERDICT_INCONCLUSIVE:
+        return has_doubtful_warning(comparison) ? NULL : whole_time(comparison);
+    case VERDICT_GROWTH:
+        return leading_row(comparison, ROW_GROWTH);
+    default:
+        return leading_row(comparison, ROW_IMPROVED);
+    }
+}
+
+static bool is_of_flags(const Comparison *comparison)
+{
+    return comparison_names_flags(comparison) && !comparison->difference.is_of_sources;
+}
+
+static bool has_bare_figure(const Comparison *comparison)
+{
+    return comparison->gated_verdict == VERDICT_REGRESSION && !comparison->is_accepted &&
+           comparison->difference.is_of_sources &&
+           leading_source_cause(comparison, headline_row(comparison));
+}
+
+static void add_amount(Page *page, const Finding *row)
+{
+    say(page, " (");
+    human_amount(&page->text, amount_magnitude(finding_delta(row)), row->measure->unit);
+    say(page, ")");
+}
+
 /* A change in the whole build has its size too, and one that was not shown has its margin. */
 static void add_figure(Page *page, const Comparison *comparison, const Finding *row)
 {
@@ -67,9 +122,7 @@ static void add_figure(Page *page, const Comparison *comparison, const Finding *
                                                            : &row->evidence.change);
     } else if (finding_is_whole(row) &&
                (row->measure->unit == UNIT_SECONDS || row->measure->unit == UNIT_BYTES)) {
-        say(page, " (");
-        human_amount(&page->text, amount_magnitude(finding_delta(row)), row->measure->unit);
-        say(page, ")");
+        add_amount(page, row);
     }
 }
 
@@ -87,24 +140,36 @@ static bool add_place(Page *page, const Comparison *comparison, const Finding *r
     return true;
 }
 
-/* A compiler's developer knows passes, and a project's developer knows files and headers. */
+static void add_through(Page *page, const Cause *cause)
+{
+    const char *name = cause && cause->row.blame ? cause->row.blame->through : NULL;
+    if (!name)
+        return;
+    say(page, ", through ");
+    page_add_name(page, *name == '/' ? path_base_name(name) : name);
+}
+
+/* A compiler's developer knows passes, and a project's developer knows flags, files and lines. */
 static void add_cause(Page *page, const Comparison *comparison, const Finding *row)
 {
+    const SourceCause *in_sources = leading_source_cause(comparison, row);
     const Cause *cause = comparison->causes.count ? comparison->causes.items : NULL;
     if (row->names[KEY_PASS] ||
         (cause && (cause->row.measure->unit != row->measure->unit || cause->percent < LEADING)))
         cause = NULL;
-    if (cause && !comparison->allows_growth) {
+    if (is_of_flags(comparison)) {
+        say(page, ", ");
+        words_for_flags(page, comparison->own_flags, MOST_FLAGS);
+    } else if (in_sources) {
+        say(page, has_bare_figure(comparison) ? ": " : "; ");
+        words_for_leading_cause(page, in_sources);
+    } else if (cause && !comparison->allows_growth) {
         say(page, round(cause->percent) >= MOST ? ", mostly in the pass " : ", led by the pass ");
-        page_add_name(page, cause->row.names[KEY_PASS]);
-        return;
-    }
-    if (finding_is_whole(row))
-        add_place(page, comparison, row);
-    if (cause && cause->row.blame && cause->row.blame->through) {
-        const char *name = cause->row.blame->through;
-        say(page, ", through ");
-        page_add_name(page, *name == '/' ? path_base_name(name) : name);
+        words_for_pass(page, cause->row.names[KEY_PASS]);
+    } else {
+        if (finding_is_whole(row))
+            add_place(page, comparison, row);
+        add_through(page, cause);
     }
 }
 
@@ -142,38 +207,45 @@ static void add_change(Page *page, const Comparison *comparison, const Finding *
 {
     if (!row)
         return;
+    bool is_rise = row->verdict != ROW_IMPROVED;
     add_figure(page, comparison, row);
-    if (row->verdict != ROW_IMPROVED && comparison->allows_growth && finding_is_whole(row))
+    if (is_rise && comparison->allows_growth && finding_is_whole(row) &&
+        (row->verdict == ROW_GROWTH || !leading_source_cause(comparison, row)))
         add_source(page, comparison, row);
-    if (row->verdict != ROW_IMPROVED &&
-        (row->verdict != ROW_GROWTH || row == whole_time(comparison)))
+    if (is_of_flags(comparison) || leading_source_cause(comparison, row) ||
+        (is_rise && (row->verdict != ROW_GROWTH || row == whole_time(comparison))))
         add_cause(page, comparison, row);
     add_whole_time(page, comparison, row);
 }
 
 static void add_regression(Page *page, const Comparison *comparison)
 {
-    const Finding *row = leading_row(comparison, ROW_REGRESSED);
-    const Finding *time = whole_time(comparison);
+    const Finding *row = headline_row(comparison);
     const Finding *unedited = &comparison->unedited;
-    if (!unedited->measure || unedited->verdict != ROW_REGRESSED || !time) {
+    if (!is_led_by_unedited(comparison) || leading_source_cause(comparison, row)) {
         add_change(page, comparison, row);
         return;
     }
-    add_figure(page, comparison, time);
-    if (finding_delta(unedited) > finding_delta(time) / 2 && finding_delta(time) > 0) {
+    add_figure(page, comparison, row);
+    if (finding_delta(unedited) > finding_delta(row) / 2 && finding_delta(row) > 0) {
         say(page, ", mostly in " UNEDITED_REMARK);
     } else {
         say(page, ", and " UNEDITED_REMARK " take ");
         human_amount(&page->text, finding_delta(unedited), UNIT_SECONDS);
         say(page, " longer");
     }
-    const Blame *blame = comparison->causes.count ? comparison->causes.items->row.blame : NULL;
-    if (blame && blame->through) {
-        say(page, ", through ");
-        page_add_name(page,
-                      *blame->through == '/' ? path_base_name(blame->through) : blame->through);
-    }
+    add_through(page, comparison->causes.count ? comparison->causes.items : NULL);
+}
+
+/* The figure is a regression's verdict enough, if what the author did follows it. */
+static void add_bare_regression(Page *page, const Comparison *comparison)
+{
+    const Finding *row = headline_row(comparison);
+    say(page, row->measure->unit == UNIT_SECONDS ? "Compile time " : "Code size ");
+    words_for_change(page, row);
+    add_amount(page, row);
+    add_cause(page, comparison, row);
+    add_whole_time(page, comparison, row);
 }
 
 static void add_open_row(Page *page, const Comparison *comparison, const Finding *row)
@@ -232,6 +304,8 @@ static void add_doubt(Page *page, const Comparison *comparison)
         add_open_row(page, comparison, row);
         if (row->scope == SCOPE_PART)
             add_whole_time(page, comparison, row);
+        else if (leading_source_cause(comparison, time) && row->measure->unit == UNIT_SECONDS)
+            add_cause(page, comparison, time);
     }
 }
 
@@ -255,25 +329,27 @@ static void add_no_change(Page *page, const Comparison *comparison)
 static void add_failure(Page *page, const Comparison *comparison)
 {
     const Exclusion *first = NULL;
-    const Exclusion *last = NULL;
-    size_t others = 0;
+    Map names = {0};
+    bool are_links = true;
     for (size_t i = 0; i < comparison->exclusions.count; i++) {
         const Exclusion *failure = &comparison->exclusions.items[i];
         if (!failure->failed_name)
             continue;
-        others +=
-            last && (last->module != failure->module || last->failed_name != failure->failed_name);
         first = first ? first : failure;
-        last = failure;
+        are_links &= failure->is_of_link;
+        map_get(&names, text_of(failure->failed_name), 1);
     }
+    size_t others = names.count - 1;
+    map_release(&names);
     if (!first) {
-        buffer_add_string(&page->text, "the build fails");
+        say(page, "the build fails");
         return;
     }
     page_add_name(page, first->failed_name);
     if (others)
         buffer_format(&page->text, " and %zu other%s", others, text_plural(others));
-    buffer_add_string(&page->text, others ? " fail to compile" : " fails to compile");
+    say(page, others ? " fail to " : " fails to ");
+    say(page, are_links ? "link" : "compile");
 }
 
 static const char *gate_remark(Verdict verdict, Verdict gated, bool is_accepted)
@@ -283,20 +359,13 @@ static const char *gate_remark(Verdict verdict, Verdict gated, bool is_accepted)
     return verdict == VERDICT_REGRESSION && gated != verdict ? " outside the gate" : "";
 }
 
-/* Unless the measured part's time rose by more. */
-static bool is_led_by_unseen(const Comparison *comparison)
-{
-    const Account *accounts = comparison->unseen.accounts;
-    const Finding *lead = leading_row(comparison, ROW_REGRESSED);
-    return comparison->unseen.has_risen &&
-           (!lead || lead->measure->unit != UNIT_SECONDS ||
-            finding_delta(lead) < accounts[NEW].unseen - accounts[OLD].unseen);
-}
-
 void headline_of_comparison(Page *page, const Comparison *comparison)
 {
     Verdict verdict = comparison->verdict;
-
+    if (has_bare_figure(comparison)) {
+        add_bare_regression(page, comparison);
+        return;
+    }
     buffer_format(&page->text, "%s%s%s%s", verdict_words[verdict],
                   comparison->unseen.matters && verdict < VERDICT_INCONCLUSIVE ? MEASURED_PART : "",
                   gate_remark(verdict, comparison->gated_verdict, comparison->is_accepted),
@@ -312,8 +381,20 @@ void headline_of_comparison(Page *page, const Comparison *comparison)
     else if (verdict == VERDICT_REGRESSION)
         add_regression(page, comparison);
     else
-        add_change(page, comparison,
-                   leading_row(comparison, verdict == VERDICT_GROWTH ? ROW_GROWTH : ROW_IMPROVED));
+        add_change(page, comparison, headline_row(comparison));
+}
+
+const char *headline_cause(const Comparison *comparison, Arena *arena)
+{
+    enum { SEPARATOR = sizeof ", " - 1 };
+    const Finding *row = headline_row(comparison);
+    Page page = {0};
+    if (row)
+        add_cause(&page, comparison, row);
+    const char *cause =
+        page.text.length ? arena_format(arena, "%s", page.text.bytes + SEPARATOR) : NULL;
+    page_release(&page);
+    return cause;
 }
 
 void headline_of_report(Page *page, const Report *report)

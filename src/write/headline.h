@@ -5,6 +5,11 @@
 #include "judge/comparison.h"
 #include "write/page.h"
 
+/* The row whose change it tells of, or NULL. */
+const Finding *headline_row(const Comparison *comparison);
+/* Its words for the cause of that change, as plain text; or NULL. */
+const char *headline_cause(const Comparison *comparison, Arena *arena);
+
 /* Each adds to the page's text. */
 
 /* "Regression: CPU time +1.8% (1.2 s), mostly in the pass `InstCombinePass`" */

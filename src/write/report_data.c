@@ -4,6 +4,7 @@
 #include "base/csv_writer.h"
 #include "base/json.h"
 #include "judge/method.h"
+#include "write/headline.h"
 #include "write/path_change.h"
 #include "write/report.h"
 
@@ -151,6 +152,60 @@ static void put_causes(List *list, const Comparison *comparison)
     }
 }
 
+static void put_source_cause(FILE *out, const char *label, const SourceCause *cause)
+{
+    static const char *const kinds[CAUSE_KIND_COUNT] = {
+        [CAUSE_INCLUDE] = "include",       [CAUSE_HEADER] = "header",
+        [CAUSE_TYPE_CHECK] = "type-check", [CAUSE_COPIES] = "copies",
+        [CAUSE_TEMPLATE] = "template",     [CAUSE_FUNCTION] = "function",
+        [CAUSE_SYMBOL] = "symbol",         [CAUSE_SCOPE] = "scope",
+        [CAUSE_SECTION] = "section"};
+    bool has_counts =
+        cause->kind == CAUSE_HEADER || cause->kind == CAUSE_COPIES || cause->kind == CAUSE_SYMBOL;
+    json_put_string_member(out, "{", "label", label);
+    json_put_string_member(out, ", ", "kind", kinds[cause->kind]);
+    json_put_string_member(out, ", ", "file", cause->path);
+    json_put_amount_member(out, ", ", "line", amount_of(cause->line, cause->line));
+    json_put_string_member(out, ", ", "name", cause->name);
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        json_put_amount_member(out, ", ", side_names[side],
+                               amount_of((double)cause->counts[side], has_counts));
+    json_put_string_member(out, ", ", "unit",
+                           unit_name(cause_is_of_size(cause->kind) ? UNIT_BYTES : UNIT_SECONDS));
+    json_put_amount_member(out, ", ", "cost", amount_of(cause->rise, true));
+    json_put_amount_member(out, ", ", "share_pct", amount_of(cause->percent, true));
+    put_json_flag(out, "estimate", cause->is_estimate);
+    fputs(", \"paid_by\": [", out);
+    for (size_t i = 0; i < cause->payer_count; i++) {
+        json_put_string_member(out, i ? ", {" : "{", "name", cause->payers[i].name);
+        json_put_amount_member(out, ", ", "cost", amount_of(cause->payers[i].rise, true));
+        fputc('}', out);
+    }
+    fputs("]}", out);
+}
+
+static void put_source_causes(List *list, const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->source_causes.count; i++)
+        put_source_cause(next_element(list), comparison->label,
+                         &comparison->source_causes.items[i]);
+}
+
+static void put_json_cause(FILE *out, const Comparison *comparison)
+{
+    Arena arena = {0};
+    json_put_string_member(out, ", ", "cause", headline_cause(comparison, &arena));
+    arena_release(&arena);
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        fprintf(out, ", \"%s_flags\": [", side_names[side]);
+        for (size_t i = 0; i < comparison->own_flags[side].count; i++) {
+            fputs(i ? ", " : "", out);
+            json_put_string(out, comparison->own_flags[side].items[i]);
+        }
+        fputc(']', out);
+    }
+}
+
 static void put_exclusions(List *list, const char *label, const Exclusions *exclusions)
 {
     Buffer reason = {0};
@@ -224,6 +279,7 @@ static void put_comparison(List *list, const Comparison *comparison)
     put_json_flag(out, "unseen_regressed", comparison->unseen.has_risen);
     path_change_put_json(out, &comparison->path);
     put_json_flag(out, "accepted", comparison->is_accepted);
+    put_json_cause(out, comparison);
     const Difference *difference = &comparison->difference;
     double source_percent;
     bool knows_source = difference_source_percent(difference, &source_percent);
@@ -242,13 +298,10 @@ bool report_write_json(FILE *out, const Report *report)
     static const struct {
         const char *key;
         void (*put)(List *list, const Comparison *comparison);
-    } arrays[] = {{"rows", put_rows},
-                  {"excluded", put_excluded},
-                  {"warnings", put_warnings},
-                  {"overall", put_overall},
-                  {"causes", put_causes},
-                  {"unedited", put_unedited},
-                  {"comparisons", put_comparison}};
+    } arrays[] = {{"rows", put_rows},         {"excluded", put_excluded},
+                  {"warnings", put_warnings}, {"overall", put_overall},
+                  {"causes", put_causes},     {"source_causes", put_source_causes},
+                  {"unedited", put_unedited}, {"comparisons", put_comparison}};
     json_put_string_member(out, "{", "verdict", verdict_names[report_verdict(report)]);
     json_put_string_member(out, ",\n ", "method", report->comparisons->method->name);
     for (size_t array = 0; array < COUNT_OF(arrays); array++) {

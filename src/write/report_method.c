@@ -3,7 +3,11 @@
 #include "judge/method.h"
 #include "judge/outcome.h"
 #include "model/human.h"
+#include "write/headline.h"
+#include "write/report_sources.h"
 #include "write/row_words.h"
+
+enum { MOST_FLAGS = 6 };
 
 static void add_work(Page *page, const Comparison *comparison)
 {
@@ -28,8 +32,13 @@ static void add_work(Page *page, const Comparison *comparison)
                       comparison->unit_noun, matched);
     else if (comparison->unit_noun && matched > 1)
         buffer_format(&page->text, "%zu %s were compared. ", matched, comparison->unit_noun);
-    if (difference->has_new_flags)
+    if (comparison_names_flags(comparison)) {
+        buffer_add_string(&page->text, "The new side is built ");
+        words_for_flags(page, comparison->own_flags, MOST_FLAGS);
+        buffer_add_string(&page->text, ". ");
+    } else if (difference->has_new_flags) {
         buffer_add_string(&page->text, "The flags are not the same. ");
+    }
 }
 
 static void add_runs(Buffer *text, const Comparison *comparison)
@@ -115,9 +124,23 @@ void put_method(Page *page, const Comparison *comparison, const Thresholds *thre
 
 static void add_allowance(Page *page, const Comparison *comparison, const Thresholds *thresholds)
 {
+    const SourceCause *cause = leading_source_cause(comparison, headline_row(comparison));
+    bool is_named = cause && comparison->verdict == VERDICT_REGRESSION;
     if (comparison->unedited.measure && comparison->unedited.verdict == ROW_REGRESSED) {
-        buffer_add_string(&page->text, "Files that were not edited got slower. Look at the headers "
-                                       "or modules that they read, and at their flags.");
+        buffer_add_string(
+            &page->text, is_named
+                             ? "This is a regression because files that were not edited got slower."
+                             : "Files that were not edited got slower. Look at the headers or "
+                               "modules that they read, and at their flags.");
+        return;
+    }
+    if (is_named) {
+        buffer_format(&page->text,
+                      "This is a regression because the build may grow by only %.1f%%: as much as "
+                      "its source did, and the extra points of ",
+                      comparison->allowance);
+        page_add_name(page, "--growth");
+        buffer_add_char(&page->text, '.');
         return;
     }
     buffer_format(&page->text,

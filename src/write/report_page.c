@@ -40,6 +40,7 @@ static void put_single(Layout *layout, const Report *report)
     Page *page = &layout->page;
     const Comparison *comparison = report->comparisons;
     put_links(layout, report);
+    put_source_tables(layout, comparison);
     if (layout_take(layout, TIER_METHOD, 1)) {
         if (comparison->label) {
             page_add_name(page, comparison->label);
@@ -108,6 +109,7 @@ static void put_part(Layout *layout, const Report *report, size_t index, bool is
         buffer_add_string(&page->text, "Tables");
         page_begin_fold(page);
     }
+    put_source_tables(layout, comparison);
     if (is_shown)
         put_preamble(page, report, comparison);
     put_tables(layout, comparison);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "judge/readings.h"
+#include "write/headline.h"
+#include "write/report_sources.h"
 #include "write/report_tables.h"
 
 enum { MOST_EXCLUSIONS_OPEN = 4, MOST_WHOLE_ROWS_OPEN = 8 };
@@ -72,6 +74,19 @@ static size_t count_gaps(const Exclusions *exclusions)
     while (count < exclusions->count && !exclusions->items[count].is_harmless)
         count++;
     return count;
+}
+
+/* Where a job's failure is listed, that of its build is no news. */
+static void put_gaps(Layout *layout, const Exclusions *exclusions)
+{
+    Exclusions gaps = {0};
+    for (size_t i = 0, count = count_gaps(exclusions); i < count; i++) {
+        const Exclusion *gap = &exclusions->items[i];
+        if (gap->failed_name || !gap->is_new_failure || !exclusions->items->failed_name)
+            VECTOR_PUSH(gaps, *gap);
+    }
+    put_exclusions(layout, "not compared", gaps.items, gaps.count);
+    free(gaps.items);
 }
 
 /* A machine that cannot count something may report zero for it. */
@@ -218,10 +233,17 @@ static bool is_minor(const Comparison *comparison, const Finding *row)
            comparison->causes.count && row->measure->unit == UNIT_SECONDS;
 }
 
+/* Then passes that only explain have nothing to add. */
+static bool is_told_by_sources(const Comparison *comparison)
+{
+    return comparison->allows_growth && leading_source_cause(comparison, headline_row(comparison));
+}
+
 static Rows rows_of(const Comparison *comparison, Section section)
 {
     Rows rows = {0};
-    for (int minor = 0; minor < 2; minor++) {
+    bool is_needless = section != SECTION_REGRESSED && is_told_by_sources(comparison);
+    for (int minor = 0; !is_needless && minor < 2; minor++) {
         for (size_t i = 0; i < comparison->findings.count; i++) {
             const Finding *row = &comparison->findings.items[i];
             bool is_idle = comparison->allows_growth &&
@@ -294,7 +316,9 @@ static void put_folded_rows(Layout *layout, const Comparison *comparison, Sectio
 
 static void put_blame(Layout *layout, const Comparison *comparison)
 {
-    size_t count = causes_have_blame(comparison) ? comparison->causes.count : 0;
+    size_t count = causes_have_blame(comparison) && !is_told_by_sources(comparison)
+                       ? comparison->causes.count
+                       : 0;
     count = layout_take(layout, TIER_BLAME, count);
     if (!count)
         return;
@@ -304,24 +328,73 @@ static void put_blame(Layout *layout, const Comparison *comparison)
     page_end_fold(&layout->page);
 }
 
-static size_t count_large_causes(const Causes *causes)
+/* A project's developer did not change the passes, so they stand open only for a compiler's. */
+static size_t count_open_causes(const Comparison *comparison)
 {
+    const Causes *causes = &comparison->causes;
     size_t count = 0;
-    while (count < causes->count && causes->items[count].percent >= SMALLEST_OPEN_CAUSE)
+    while (!comparison->difference.is_of_sources && count < causes->count &&
+           causes->items[count].percent >= SMALLEST_OPEN_CAUSE)
         count++;
     return count;
 }
 
 static void put_small_causes(Layout *layout, const Comparison *comparison)
 {
-    size_t first = count_large_causes(&comparison->causes);
+    size_t first = count_open_causes(comparison);
     size_t count = layout_take(layout, TIER_MORE_REGRESSED, comparison->causes.count - first);
     if (!count)
         return;
-    buffer_format(&layout->page.text, "Smaller causes (%zu)", comparison->causes.count - first);
+    buffer_format(&layout->page.text,
+                  comparison->difference.is_of_sources ? "The compiler's passes (%zu)"
+                                                       : "Smaller causes (%zu)",
+                  comparison->causes.count - first);
     page_begin_fold(&layout->page);
     put_cause_table(&layout->page, comparison, first, first + count);
     page_end_fold(&layout->page);
+}
+
+static bool is_size_open(const Comparison *comparison)
+{
+    const Finding *lead = headline_row(comparison);
+    for (size_t i = 0; i < comparison->findings.count; i++) {
+        const Finding *row = &comparison->findings.items[i];
+        if (finding_is_whole(row) && row->measure->traits.kind == KIND_CODE)
+            return row == lead ||
+                   (row->verdict == ROW_REGRESSED && !leading_source_cause(comparison, lead));
+    }
+    return false;
+}
+
+static void put_size_table(Layout *layout, const Comparison *comparison, bool is_open)
+{
+    size_t first = count_time_causes(comparison);
+    size_t count =
+        is_size_open(comparison) == is_open ? comparison->source_causes.count - first : 0;
+    count = layout_take(layout, is_open ? TIER_SOURCES : TIER_BLAME, count);
+    if (!count)
+        return;
+    if (!is_open) {
+        buffer_add_string(&layout->page.text, "Where the code grew");
+        page_begin_fold(&layout->page);
+    }
+    put_size_causes(&layout->page, comparison->source_causes.items + first, count);
+    if (!is_open)
+        page_end_fold(&layout->page);
+}
+
+void put_source_tables(Layout *layout, const Comparison *comparison)
+{
+    const Finding *lead = headline_row(comparison);
+    bool leads_by_size = lead && lead->measure->traits.kind == KIND_CODE;
+    if (leads_by_size)
+        put_size_table(layout, comparison, true);
+    put_time_causes(&layout->page, comparison->source_causes.items,
+                    layout_take(layout, TIER_SOURCES, count_time_causes(comparison)));
+    if (!leads_by_size)
+        put_size_table(layout, comparison, true);
+    if (comparison->verdict == VERDICT_REGRESSION && layout_room(layout, TIER_CAUSES, 1))
+        put_remedy(&layout->page, leading_source_cause(comparison, lead));
 }
 
 void put_tables(Layout *layout, const Comparison *comparison)
@@ -334,7 +407,7 @@ void put_tables(Layout *layout, const Comparison *comparison)
 
     const Exclusions *exclusions = &comparison->exclusions;
     size_t gaps = count_gaps(exclusions);
-    put_exclusions(layout, "not compared", exclusions->items, gaps);
+    put_gaps(layout, exclusions);
     put_exclusions(layout, "warning", comparison->warnings.items, comparison->warnings.count);
     put_whole_table(page, comparison, whole_heading(comparison), whole.items,
                     layout_take(layout, TIER_WHOLE, whole.count));
@@ -342,11 +415,12 @@ void put_tables(Layout *layout, const Comparison *comparison)
         put_exclusions(layout, "on one side only", exclusions->items + gaps,
                        exclusions->count - gaps);
     put_cause_table(page, comparison, 0,
-                    layout_take(layout, TIER_CAUSES, count_large_causes(&comparison->causes)));
+                    layout_take(layout, TIER_CAUSES, count_open_causes(comparison)));
     for (Section section = 0; section < SECTION_COUNT; section++) {
         rows[section] = rows_of(comparison, section);
         put_open_rows(layout, comparison, section, &rows[section]);
     }
+    put_size_table(layout, comparison, false);
     put_small_causes(layout, comparison);
     put_blame(layout, comparison);
     for (Section section = 0; section < SECTION_COUNT; section++) {

@@ -9,6 +9,7 @@
 typedef enum {
     TIER_CONTENTS,
     TIER_METHOD,
+    TIER_SOURCES,
     TIER_LINKS,
     TIER_EXCLUSIONS,
     TIER_WHOLE,
@@ -39,6 +40,8 @@ size_t layout_room(const Layout *layout, Tier tier, size_t count);
 /* The same, counting the others as dropped. */
 size_t layout_take(Layout *layout, Tier tier, size_t count);
 
+/* Writes the causes in the sources, which come before all else. */
+void put_source_tables(Layout *layout, const Comparison *comparison);
 /* Writes the brief tables, and then the folded ones. */
 void put_tables(Layout *layout, const Comparison *comparison);
 /* Says how many rows are not there, and why, if there are any. */

@@ -205,7 +205,7 @@ static bool stacks_blame(const Page *page, Extras *extras)
 
 static void put_pass(Page *page, const Comparison *comparison, const Finding *row, bool stacks)
 {
-    page_add_name(page, row->names[KEY_PASS] ? row->names[KEY_PASS] : "");
+    words_for_pass(page, row->names[KEY_PASS] ? row->names[KEY_PASS] : "");
     if (stacks && has_brief_blame(comparison, row)) {
         buffer_add_string(&page->text, "<br>");
         add_brief_blame(page, comparison, row);
@@ -408,7 +408,7 @@ void put_blame_table(Page *page, const Comparison *comparison, size_t count)
         for (BlameKind kind = 0; kind < BLAME_COUNT; kind++) {
             if (!is_telling(row, kind))
                 continue;
-            put_name(page, row->names[KEY_PASS]);
+            put_pass(page, comparison, row, false);
             put_words(page, kinds[kind]);
             add_shares(page, &row->blame->by[kind], MOST_SHARES, 1);
             page_cell(page);

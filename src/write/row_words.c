@@ -10,9 +10,38 @@ void words_for_measure(Page *page, const Measure *measure, bool in_words)
     if (in_words && measure->traits.headline)
         buffer_add_string(&page->text, measure->traits.headline);
     else if (label)
-        buffer_add_string(&page->text, in_words ? label : measure->metric);
+        buffer_add_string(&page->text,
+                          in_words || measure->unit == UNIT_BYTES ? label : measure->metric);
     else
         page_add_name(page, measure->metric);
+}
+
+void words_for_pass(Page *page, const char *pass)
+{
+    Buffer plain = {0};
+    for (; *pass; pass++)
+        if (!string_starts_with(pass, "\\/"))
+            buffer_add_char(&plain, *pass);
+    page_add_name(page, buffer_string(&plain));
+    buffer_release(&plain);
+}
+
+void words_for_flags(Page *page, const Flags flags[SIDE_COUNT], size_t most)
+{
+    static const Side sides[] = {NEW, OLD};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        const Flags *own = &flags[sides[i]];
+        if (own->count)
+            buffer_add_string(&page->text, sides[i] == NEW    ? "with "
+                                           : flags[NEW].count ? " in place of "
+                                                              : "without ");
+        for (size_t k = 0; k < own->count && k < most; k++) {
+            buffer_add_string(&page->text, k ? " " : "");
+            page_add_name(page, own->items[k]);
+        }
+        if (own->count > most)
+            buffer_format(&page->text, " and %zu more", own->count - most);
+    }
 }
 
 /* A compiler's counter may go by the same words as one of the wrapper's metrics. */
@@ -93,7 +122,7 @@ void words_for_row(Page *page, const Comparison *comparison, const Finding *row)
     for (size_t i = 0; !finding_is_whole(row) && i < comparison->keys.count; i++) {
         const char *name = row->names[comparison->keys.items[i]];
         if (name) {
-            page_add_name(page, name);
+            (comparison->keys.items[i] == KEY_PASS ? words_for_pass : page_add_name)(page, name);
             buffer_add_char(&page->text, ' ');
         }
     }

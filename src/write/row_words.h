@@ -5,8 +5,13 @@
 #include "judge/comparison.h"
 #include "write/page.h"
 
-/* "CPU time" in words, and otherwise "cpu". */
+/* "CPU time" in words, and otherwise "cpu". The short names of sizes say nothing, so those are
+ * always in words. */
 void words_for_measure(Page *page, const Measure *measure, bool in_words);
+/* As its compiler spells it, with no backslash before a slash. */
+void words_for_pass(Page *page, const char *pass);
+/* "with `-O2` in place of `-O1`", with up to `most` of each side's. */
+void words_for_flags(Page *page, const Flags flags[SIDE_COUNT], size_t most);
 /* A metric, in words if it is about the whole build. */
 void words_for_metric(Page *page, const Comparison *comparison, const Finding *finding);
 /* "+1.8%", "from 0", "only in new" */

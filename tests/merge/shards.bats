@@ -47,7 +47,7 @@ measure_shards() {
     measure_shards
     expect 1 step 'Compare the whole'
     output=$(cat comment.md)
-    printed '### Regression'
+    printed '### Code size +400.0%'
     printed '1 of 2 compiles differs'
     printed 'paired rounds'
     expect 1 stats-compare --format json --select-stat '^job\.code$' --by file old.csv.gz new.csv.gz

@@ -135,7 +135,7 @@ END
     enter_repository
     example README.md 'stats-post' 1
     shows_growth stats/comment.md
-    posted '### Regression'
+    posted '### Code size +'
     rm -r stats
     example docs/ci.md 'create the comment' 1
     posted '3 paired rounds'

@@ -59,7 +59,7 @@ delivers() {
     json_is 'row("job", "code")["delta_pct"], row("job", "size")["delta_pct"] > 0' '(0, True)'
     stats-replay --rounds 1 -o paired a.stats more.stats
     expect 1 stats-compare --select-stat 'job\.(code|size)' paired/old paired/new
-    printed '### Regression: code size +50.0%'
+    printed '### Code size +50.0%'
 }
 
 @test "a collection that has only file bytes has no code size to compare" {

@@ -188,6 +188,11 @@ static void instrument(Compile *compile)
         compile_append(
             compile,
             (const char *[]){"-Ztime-passes", has_json ? "-Ztime-passes-format=json" : NULL, NULL});
+    if (has_json && !compile_find(compile, "-Zdump-mono-stats* dump-mono-stats*"))
+        compile_append(
+            compile,
+            (const char *[]){arena_format(&compile->arena, "-Zdump-mono-stats=%s", compile->place),
+                             "-Zdump-mono-stats-format=json", NULL});
 }
 
 static LineKind take_line(const Compile *compile, const char *line, int *state)
@@ -341,6 +346,7 @@ static const char *refers_to(Compile *compile, const char *product, const char *
 
 const Compiler rustc_compiler = {
     .producers = LIST_OF(Producer, &rustc_producer),
+    .formats = LIST_OF(Format, &rust_instances_format),
     .log = &rustc_log,
     .names = {"rustc"},
     .languages = {"rust"},
@@ -350,6 +356,7 @@ const Compiler rustc_compiler = {
         "LIBRARY_PATH",
     .proxy = "rustup",
     .ask_proxy = rustup_which,
+    .derived_flags = "-C*metadata=* -C*extra-filename=* -C*incremental=* --extern* --check-cfg*",
     .swaps_queries = true,
     .takes_cpu_clock = true,
     .queries = {"--version"},

@@ -8,6 +8,7 @@
 
 extern const Compiler rustc_compiler;
 extern const Producer rustc_producer;
+extern const Format rust_instances_format;
 extern const LogFormat rustc_log;
 
 /* The program that rustup's proxy would run, or NULL. */

@@ -4,6 +4,10 @@
 static const TraitRule rules[] = {
     {"time", ROOT_PASS, .traits.root_rank = 1},
     {"rss", ROOT_PASS, .traits.root_rank = 1},
+    {.pass = "*-instances", .traits.direction = DIRECTION_NEUTRAL},
+    {"copies", "*-instances", .traits.flags = TRAIT_INSTANCES},
+    {"statements", "*-instances", .traits.flags = TRAIT_INSTANCES_SIZE},
+    {.pass = "std-instances", .traits.flags = TRAIT_LIBRARY},
     {.pass = "macro_expand_crate", .traits.flags = TRAIT_ENCLOSING},
     {.pass = "resolve_crate", .traits.flags = TRAIT_ENCLOSING},
     {.pass = "misc_checking_[13]", .traits.flags = TRAIT_ENCLOSING},

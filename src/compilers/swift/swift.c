@@ -19,6 +19,9 @@
     "-package-description-version -print-target-info -emit-supported-* -version --version -help " \
     "-interpret -repl"
 #define STATS_OPTION "-stats-output-dir"
+#define TIME_BODIES "-debug-time-function-bodies"
+#define TIME_EXPRESSIONS "-debug-time-expression-type-checking"
+#define EXPRESSION_LIMIT "-warn-long-expression-type-checking"
 #define INDEX_SYSTEM "-index-system-modules"
 #define INDEX_FLAGS INDEX_SYSTEM " -index-ignore-*"
 /* Options that name outputs: those that can go to another place, and those that can only go. */
@@ -68,6 +71,7 @@ static void parse_frontend(Compile *compile)
 {
     expand_file_lists(compile);
     const Words *words = &compile->words;
+    size_t primaries = 0;
     for (size_t i = 1; i < words->count; i++) {
         const char *word = words->items[i];
         const char *option = words->items[i - 1];
@@ -77,7 +81,7 @@ static void parse_frontend(Compile *compile)
             VECTOR_PUSH(compile->interface_directories, compile_path(compile, word));
         else if (word_matches(word, "[!-]*.swift"))
             VECTOR_PUSH(compile->sources, compile_path(compile, word));
-        if (!compile->file && string_is(option, "-primary-file"))
+        if (string_is(option, "-primary-file") && !primaries++)
             compile->file = compile_path(compile, word);
     }
     const char *action = compile_find(compile, "-c -emit-object");
@@ -89,7 +93,9 @@ static void parse_frontend(Compile *compile)
     compile->role = ROLE_COMPILE;
     compile->race = words_have(words, INDEX_SYSTEM) ? RACE_INDEX : NULL;
     compile->module = module ? module : "main";
-    compile->file = compile->file ? compile->file : "all";
+    if (primaries != 1)
+        compile->file =
+            primaries ? arena_format(&compile->arena, "%s and others", compile->file) : "all";
     compile->variant = arena_format(&compile->arena, "%s %s", action + 1, target ? target : "");
 }
 
@@ -117,6 +123,28 @@ static bool has_name_too_long(const Compile *compile)
            NAME_MAX;
 }
 
+/* Each line costs several writes, and most are of expressions. So only a replay, whose figures come
+ * from other runs, times those. Swift 6.1 and later start their timer only if it has a limit. */
+static void time_type_checking(Compile *compile)
+{
+    compile->report_name = SWIFT_TYPE_CHECKS;
+    compile->shows_report = compile_find(compile, TIME_BODIES " " TIME_EXPRESSIONS);
+    if (compile->shows_report)
+        return;
+    compile_append(compile, (const char *[]){TIME_BODIES, NULL});
+    if (compile->is_replay)
+        compile_append(compile, (const char *[]){TIME_EXPRESSIONS, NULL});
+    if (compile->is_replay && !compile_find(compile, EXPRESSION_LIMIT "*"))
+        compile_append(compile, (const char *[]){EXPRESSION_LIMIT, "1000000000", NULL});
+}
+
+static LineKind take_line(const Compile *compile, const char *line, int *state)
+{
+    (void)compile, (void)state;
+    size_t figure = strspn(line, "0123456789.");
+    return figure && string_starts_with(line + figure, "ms\t") ? LINE_REPORT : LINE_OUTPUT;
+}
+
 static void instrument(Compile *compile)
 {
     compile->owes_stats = true;
@@ -126,6 +154,7 @@ static void instrument(Compile *compile)
     }
     compile->instrumentation = STATS_OPTION;
     compile_append(compile, (const char *[]){STATS_OPTION, compile->place, NULL});
+    time_type_checking(compile);
 }
 
 /* Leaves the arguments as they are if the file cannot be written. */
@@ -240,7 +269,8 @@ static const char *redirect(Compile *compile, const char *scratch)
 
 const Compiler swift_compiler = {
     .producers = LIST_OF(Producer, &swift_producer, &swift_profile_producer),
-    .formats = LIST_OF(Format, &swift_format, &swift_trace_format, &swift_profile_format),
+    .formats = LIST_OF(Format, &swift_format, &swift_trace_format, &swift_profile_format,
+                       &swift_type_checks_format),
     .names = {"swiftc", "swift-frontend"},
     .languages = {"swift", "swift"},
     .variables =
@@ -252,6 +282,7 @@ const Compiler swift_compiler = {
     .parse = parse,
     .instrument = instrument,
     .steady = steady,
+    .take_line = take_line,
     .gather = gather,
     .redirect = redirect,
     .demangle = swift_demangle,

@@ -1,0 +1,114 @@
+#!/usr/bin/env bats
+# Causes in the author's words, from made-up figures: what is named, and what must not be.
+# shellcheck disable=SC2016 # Backticks here are markdown.
+# In tables, a no-break space joins a figure to its unit.
+# shellcheck source=tests/support/helpers.bash
+source "$BATS_TEST_DIRNAME/../support/helpers.bash"
+
+# job SIDE PRODUCER MODULE FILE SECONDS ROW...: three runs of a compile whose source was edited. A
+# row is PASS,METRIC,UNIT,VALUE,ENTITY.
+job() {
+    local out=$1.csv inputs=${1/old/1} run row
+    [ -e "$out" ] || echo run,module,file,producer,identity,pass,metric,unit,value,entity >"$out"
+    for run in 1 2 3; do
+        for row in "job,cpu,s,$5," "${@:6}"; do
+            echo "$run,$3,$4,$2,1-1-${inputs/new/2}-${inputs/new/2}-1-whole,$row"
+        done
+    done >>"$out"
+}
+
+checked() { echo "type-check,time,s,$1,$2"; }
+
+# instances own|std COPIES STATEMENTS NAME: two rows.
+instances() { echo "$1-instances,copies,count,$2,$4" "$1-instances,statements,count,$3,$4"; }
+
+# causes_are EXPRESSION EXPECTED: the Python expression, for each cause `c`.
+causes_are() {
+    expect 1 stats-compare --format json old.csv new.csv
+    json_is "[$1 for c in d['source_causes']]" "$2"
+}
+
+@test "a function that is slow to type-check leads the comment, wherever the edit moved it" {
+    job old swift Lib A.swift 2 "$(checked 0.1 'Z.swift:3 score()')" "$(checked 0.9 'A.swift:1 first()')"
+    job new swift Lib A.swift 3 "$(checked 1 'Z.swift:8 score()')" "$(checked 0.9 'B.swift:40 first()')"
+    expect 1 stats-compare old.csv new.csv
+    output=$(head -n 7 <<<"$output")
+    output_is '### Compile time +50.0% (1.00 s): `Z.swift:8`, in `score()`, is slow to type-check' '' \
+        '| cause | adds | of the rise | paid by |' '|---|--:|--:|---|' \
+        $'| `Z.swift:8`, in `score()`, is slow to type-check | 900\302\240ms | 90% | `Lib` |' '' \
+        'Try splitting the expression, or writing out its types.'
+    expect 1 stats-compare --format text old.csv new.csv
+    has_line 'Compile time +50.0% (1.00 s): Z.swift:8, in score(), is slow to type-check'
+    causes_are '(c["kind"], c["file"], c["line"], c["name"], c["cost"], c["paid_by"])' \
+        "[('type-check', 'Z.swift', 8, 'score()', 0.9, [{'name': 'Lib', 'cost': 0.9}])]"
+    json_is 'd["comparisons"][0]["cause"]' 'Z.swift:8, in score(), is slow to type-check'
+}
+
+@test "of two slow initial values in a file, the one that was slow before is not named" {
+    job old swift Lib A.swift 2 "$(checked 0.8 Z.swift:3)"
+    job new swift Lib A.swift 2.5 "$(checked 0.8 Z.swift:4)" "$(checked 0.5 Z.swift:3)"
+    causes_are '(c["line"], c["name"], c["cost"])' '[(3, None, 0.5)]'
+}
+
+@test "no function is named for a small part of the rise, for a new name, or against no report" {
+    job old swift Lib A.swift 2 "$(checked 0.1 'Z.swift:3 score()')"
+    job new swift Lib A.swift 3 "$(checked 0.15 'Z.swift:3 score()')"
+    causes_are c '[]'
+    rm old.csv new.csv
+    job old swift Lib A.swift 2 "$(checked 0.9 'Z.swift:3 score()')"
+    job new swift Lib A.swift 3 "$(checked 0.9 'Z.swift:3 rating()')"
+    causes_are c '[]'
+    rm old.csv
+    job old swift Lib A.swift 2
+    causes_are c '[]'
+}
+
+@test "a cause of a small part is listed, and the first line says so or leaves it out" {
+    job old swift Lib A.swift 2 "$(checked 0.1 'Z.swift:3 score()')"
+    job new swift Lib A.swift 3 "$(checked 0.5 'Z.swift:3 score()')"
+    expect 1 stats-compare old.csv new.csv
+    [[ ${lines[0]} == *'is slow to type-check (40% of the rise)' ]]
+    sed -i s/0.5,Z/0.3,Z/ new.csv
+    expect 1 stats-compare old.csv new.csv
+    [ "${lines[0]}" = '### Regression: CPU time +50.0% (1.00 s)' ]
+    printed '| 20% | `Lib` |'
+}
+
+# The crate takes a millisecond a statement on both sides.
+# shellcheck disable=SC2046 # Each word is a row.
+@test "a generic function is charged for its copies, and for the library's that came with them" {
+    job old rustc app lib.rs 1 $(instances own 2 100 parse) $(instances std 2 60 std::push) \
+        $(instances own 1 840 main)
+    job new rustc app lib.rs 1.8 $(instances own 12 600 parse) $(instances std 12 360 std::push) \
+        $(instances own 1 840 main)
+    causes_are '(c["name"], c["old"], c["new"], c["cost"], c["estimate"])' "[('parse', 2, 12, 0.8, True)]"
+    json_is 'd["comparisons"][0]["cause"]' 'parse went from 2 to 12 copies, in app'
+}
+
+# shellcheck disable=SC2046 # Each word is a row.
+@test "a few more copies are not charged for a rise that they are too small to make" {
+    job old rustc app lib.rs 1 $(instances own 2 20 parse) $(instances own 1 980 main)
+    job new rustc app lib.rs 3 $(instances own 5 50 parse) $(instances own 1 980 main)
+    causes_are c '[]'
+}
+
+@test "the names in a cause stay text" {
+    needs cmark-gfm
+    job old swift Lib A.swift 2 "$(checked 0.1 'A.swift:1 f()')"
+    job new swift Lib A.swift 3 "$(checked 1.1 '<b>@all.swift:8 ||(`a`:_:)')"
+    expect 1 stats-compare old.csv new.csv
+    output=$(cmark-gfm --unsafe -e table <<<"$output")
+    words='<code>&lt;b&gt;@all.swift:8</code>, in <code>||(`a`:_:)</code>, is slow to type-check'
+    printed "$words</h3>"
+    has_line "<td>$words</td>"
+}
+
+@test "a pass is spelled as its compiler does, and a size is named in words" {
+    header=run,module,file,producer,pass,metric,unit,value
+    printf '%s\n' $header {1,2,3}',m,f,gcc,'{'TOTAL,wall,s,2','a\/b,wall,s,1','c,rss,B,9000000','TOTAL,ggc,B,9000000'} >old.csv
+    printf '%s\n' $header {1,2,3}',m,f,gcc,'{'TOTAL,wall,s,4','a\/b,wall,s,3','c,rss,B,90000000','TOTAL,ggc,B,90000000'} >new.csv
+    expect 1 stats-compare old.csv new.csv
+    [[ ${lines[0]} == *'mostly in the pass `a/b`' ]]
+    printed '| `c` | peak memory |'
+    run -1 grep -E 'ggc|rss|\\' <<<"$output"
+}
