@@ -10,9 +10,9 @@ $(KNOWS_PREFIX): Makefile
 ## The tools
 
 bin_PROGRAMS = stats-collect stats-launch stats-merge stats-compare stats-replay stats-flame \
-	stats-export stats-post stats-pr process-stats-dir
+	stats-explain stats-export stats-post stats-pr process-stats-dir
 dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-merge.1 man/stats-compare.1 \
-	man/stats-replay.1 man/stats-flame.1 man/stats-export.1 man/process-stats-dir.1 \
+	man/stats-replay.1 man/stats-flame.1 man/stats-explain.1 man/stats-export.1 man/process-stats-dir.1 \
 	man/stats-post.1 man/stats-pr.1 man/stats-annotate.1 man/profile-compiler-build.1 \
 	man/compiler-stats.5
 
@@ -21,6 +21,7 @@ stats_launch_SOURCES = src/tools/launch.c
 stats_merge_SOURCES = src/tools/merge.c
 stats_compare_SOURCES = src/tools/compare.c
 stats_replay_SOURCES = src/tools/replay.c
+stats_explain_SOURCES = src/tools/explain.c
 stats_export_SOURCES = src/tools/export.c
 stats_pr_SOURCES = src/tools/pr.c
 

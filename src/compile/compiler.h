@@ -3,7 +3,7 @@
 #ifndef COMPILE_COMPILER_H
 #define COMPILE_COMPILER_H
 
-#include "compile/compile.h"
+#include "compile/inclusions.h"
 
 /* Of read/reader.h and read/log.h. */
 typedef struct Format Format;
@@ -108,6 +108,9 @@ struct Compiler {
     /* Adds to the inputs, which hold the sources, what they refer to and its own list would lack,
      * and says whether that is all. */
     void (*find_inputs)(Compile *compile, bool has_list);
+    /* Finds what a compile that is over included, and writes only into `scratch`. False if it
+     * cannot tell. The compile's arguments are not kept. */
+    bool (*list_inclusions)(Compile *compile, const char *scratch, Inclusions *inclusions);
     /* Patterns of the files that it reads from the interface directories. */
     const char *interface_files;
     /* Patterns of the inputs that a build lets it start on while their writer is still running. */

@@ -46,6 +46,7 @@ void formats_attach(Reader *reader)
     reader->parts = &access;
     offer(states, &manifest_format);
     offer(states, &size_table_format);
+    offer(states, &includes_format);
     offer_compilers(states, false);
     /* Any line that ends in a number could be a folded stack. */
     offer(states, &folded_format);
@@ -142,6 +143,7 @@ ReadResult formats_read(Reader *reader, const Format **format)
 {
     reader->jobs.count = 0;
     recordings_clear(&reader->recorder.finished);
+    reader->spans.count = 0;
     reader->is_summary = false;
     reader->selection = NULL;
     return open_and_read(reader, format);

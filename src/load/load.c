@@ -182,6 +182,7 @@ static void *read_files(void *context)
 {
     Load *load = context;
     Reader reader = {.build = load->build, .wants_details = load->options->wants_details};
+    reader.wants_spans = load->options->wants_spans;
     reader.skips_stacks = load->options->skips_stacks;
     reader.reads_as_script = load->options->reads_as_script;
     reader.recorder.log = load->options->events;

@@ -18,6 +18,8 @@ typedef struct {
     bool wants_details;
     /* Of the details, only entities are wanted, so a trace's stacks are not found. */
     bool skips_stacks;
+    /* Of a trace's details, only its spans are wanted. */
+    bool wants_spans;
     /* Read Swift's files as its process-stats-dir.py does: each key is a series of its own, with
      * the key as its stack, and times are whole microseconds. */
     bool reads_as_script;

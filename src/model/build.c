@@ -11,6 +11,7 @@ void build_release(Build *build)
 {
     spool_free(build->spool);
     free(build->jobs.items);
+    includes_release(&build->includes);
     *build = (Build){0};
 }
 

@@ -2,6 +2,7 @@
 #ifndef MODEL_BUILD_H
 #define MODEL_BUILD_H
 
+#include "model/includes.h"
 #include "model/job.h"
 #include "model/key.h"
 
@@ -20,6 +21,8 @@ typedef struct {
     const char *selection;
     /* It came from one stats file that was named, whose name means nothing to the other side. */
     bool is_one_named_file;
+    /* Read only with the details. */
+    Includes includes;
 } Build;
 
 void build_init(Build *build, Registry *registry);

@@ -93,6 +93,8 @@ static void add_traits(Traits *traits, const Traits *own)
 {
     traits->merge = own->merge ? own->merge : traits->merge;
     traits->direction = own->direction ? own->direction : traits->direction;
+    traits->stage = own->stage ? own->stage : traits->stage;
+    traits->subject = own->subject ? own->subject : traits->subject;
     traits->flags |= own->flags;
     traits->root_rank = own->root_rank ? own->root_rank : traits->root_rank;
     traits->wall_rank = own->wall_rank ? own->wall_rank : traits->wall_rank;

@@ -111,6 +111,11 @@ enum {
 /* The same for the part of a counter that was scaled up from a sliver of the run. */
 #define SCALED_SUFFIX "-scaled"
 
+/* The part of a compile that a pass is. Parsing is a part of the front end. */
+typedef enum { STAGE_NONE, STAGE_PARSING, STAGE_FRONT_END, STAGE_BACK_END } Stage;
+/* What a pass's entities are. */
+typedef enum { SUBJECT_NONE, SUBJECT_HEADER, SUBJECT_TEMPLATE, SUBJECT_FUNCTION } Subject;
+
 typedef struct {
     MergeRule merge;
     Direction direction;
@@ -122,6 +127,8 @@ typedef struct {
     /* For a counter that describes the whole build, what a report calls it. */
     const char *headline;
     MetricKind kind;
+    Stage stage;
+    Subject subject;
 } Traits;
 
 /* Every rule that matches applies, and later ones win. NULL matches anything; `pass` is a glob. */

@@ -83,6 +83,8 @@ typedef struct {
     /* Which input file gave it and where in that file, as a last resort for ordering. */
     uint32_t source, ordinal;
     SpoolSpan measurements;
+    /* Those of model/span.h, if they were asked for. */
+    SpoolSpan spans;
     /* Its note has been printed already. */
     bool is_reported;
     /* Set by settling: whether it is merged, and as which repetition, from 0. */

@@ -57,6 +57,10 @@ extern const char *const spread_names[SPREAD_COUNT];
 /* In a run: the sections and symbols of what the build delivered. */
 #define SYMBOLS_FILE "stats-symbols.tsv"
 #define RUN_PREFIX "run-"
+/* In a run: the include graphs of its compiles, and the first field of that file. */
+#define INCLUDES_FILE "stats-includes.txt"
+#define INCLUDES_OPENING "stats-includes"
+enum { INCLUDES_VERSION = 1 };
 /* Below a run, a directory for each compile, which holds this file and what the compiler wrote. */
 #define JOBS_DIRECTORY "stats-jobs"
 #define JOB_MANIFEST "stats-job.json"

@@ -98,6 +98,7 @@ void reader_release(Reader *reader)
     source_release(&reader->source);
     recorder_release(&reader->recorder);
     free(reader->jobs.items);
+    free(reader->spans.items);
     free(reader->draft.items);
     free(reader->draft_positions.items);
     map_release(&reader->series_cache);

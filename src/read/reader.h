@@ -7,6 +7,7 @@
 #include "base/source.h"
 #include "input/input_file.h"
 #include "model/build.h"
+#include "model/span.h"
 #include "read/recorder.h"
 
 /* READ_UNSUITED is for a named file that is sound but cannot serve, and sets the error. */
@@ -29,7 +30,7 @@ struct Reader {
     Build *build;
     /* Entities and stacks are wanted. They are most of the names, so they are read only then. */
     bool wants_details;
-    bool skips_stacks, reads_as_script; /* as in LoadOptions */
+    bool skips_stacks, wants_spans, reads_as_script; /* as in LoadOptions */
     /* It has a log if single events are wanted, with their times. */
     Recorder recorder;
     const InputFile *file;
@@ -49,6 +50,8 @@ struct Reader {
     const char *selection;
     Keys summary_keys;
 
+    /* Those of the file being read, its parts included. */
+    Spans spans;
     Measurements draft;
     VECTOR(uint32_t) draft_positions; /* by series */
     Map series_cache;

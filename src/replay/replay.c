@@ -11,6 +11,7 @@
 #include "replay/round.h"
 #include "replay/settled.h"
 #include "replay/stalls.h"
+#include "wrap/include_capture.h"
 
 enum { MOST_LISTED = 20 };
 
@@ -273,6 +274,22 @@ static bool play_rounds(Replay *state, Error *error)
                                "choose files with --only");
 }
 
+/* Only those of the compiles that were run can have changed. */
+static bool capture_includes(Replay *state, Side side, Error *error)
+{
+    const Plan *plan = &state->plan;
+    EndedCompiles compiles = {0};
+    for (const Pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++)
+        for (size_t i = 0; pair_is_run(pair) && i < pair->twins[side].count; i++) {
+            const Recorded *recorded = &pair->twins[side].first[i];
+            VECTOR_PUSH(compiles, (EndedCompile){&recorded->manifest, recorded->secrets});
+        }
+    bool ok = include_capture(&compiles, plan->recordings[side].root,
+                              state->results.runs[side].items[0], error);
+    free(compiles.items);
+    return ok;
+}
+
 /* When the sources changed, passes only say where a change lies, and one report does that. A pass
  * is itself on trial otherwise, and a large build has more of each to judge by. */
 static void choose_rounds(Replay *state)
@@ -353,7 +370,8 @@ bool replay(const ReplayOptions *options, int *interruption, Error *error)
     if (ok) {
         signals_hold(NULL);
         signals_pass_to(0);
-        ok = begin(&state, error) && play_rounds(&state, error);
+        ok = begin(&state, error) && play_rounds(&state, error) &&
+             capture_includes(&state, OLD, error) && capture_includes(&state, NEW, error);
         results_close(&state.results);
         signals_restore();
     }

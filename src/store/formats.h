@@ -4,6 +4,7 @@
 
 #include "read/reader.h"
 
+extern const Format includes_format;
 extern const Format manifest_format, size_table_format, folded_format, records_format,
     summary_format, baseline_format;
 

@@ -12,6 +12,7 @@
 #include "wrap/fingerprints.h"
 #include "wrap/flags.h"
 #include "wrap/identities.h"
+#include "wrap/include_capture.h"
 #include "wrap/own_stats.h"
 #include "wrap/unread.h"
 
@@ -192,6 +193,20 @@ static bool count_jobs(Census *census, Error *error)
     return ok;
 }
 
+static bool capture_includes(Census *census, Error *error)
+{
+    EndedCompiles compiles = {0};
+    for (size_t i = 0; i < census->entries.count; i++) {
+        Entry *entry = &census->entries.items[i];
+        const Manifest *manifest = &entry->manifest;
+        if (entry->place && manifest->has_ended && !manifest->exit_status && entry->is_open)
+            VECTOR_PUSH(compiles, (EndedCompile){manifest, &entry->secrets});
+    }
+    bool ok = include_capture(&compiles, census->run->root, census->run->directory, error);
+    free(compiles.items);
+    return ok;
+}
+
 static void read_own_stats(Census *census)
 {
     const char *directory = census->run->directory;
@@ -233,7 +248,8 @@ bool census_take(const EndedRun *run, Tally *tally, Error *error)
     secrets_add_variables(&census.secrets, (const char *const *)environ);
     read_own_stats(&census);
     bool ok = count_jobs(&census, error) &&
-              size_table_write(&census.sizes.delivered.table, run->directory, error);
+              size_table_write(&census.sizes.delivered.table, run->directory, error) &&
+              (!run->wants_includes || capture_includes(&census, error));
     tally->reported_time = own_stats_uncaught_time(&census.own_stats);
     tally->source_bytes = census.identities.source_bytes;
     tally->unread = unread_find(run->root, &census.sources, &census.identities.files, run->arena);

@@ -19,6 +19,7 @@ typedef struct {
     /* When it began, in microseconds since 1970, and what it ran besides its jobs. */
     int64_t start;
     const Commands *commands;
+    bool wants_includes;
 } EndedRun;
 
 typedef struct {

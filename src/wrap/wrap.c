@@ -222,9 +222,12 @@ static void say_coverage(const Wrap *wrap)
 static bool take_census(Wrap *wrap, bool has_succeeded, Tally *tally)
 {
     Commands commands = {0};
+    /* The repetitions include the same files, so the first speaks for all. */
+    bool wants_includes = has_succeeded && !wrap->options->compiles.is_jobs_only &&
+                          wrap->builds_done == wrap->options->warmups;
     EndedRun run = {
         wrap->run_directory.bytes, wrap->root, wrap->interception.pad, has_succeeded, &wrap->arena,
-        wrap->account.start,       &commands};
+        wrap->account.start,       &commands,  wants_includes};
     commands_read(&commands, wrap->interception.command_log, run.start);
     interception_end_run(&wrap->interception);
     bool ok = census_take(&run, tally, &wrap->error);

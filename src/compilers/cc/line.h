@@ -62,6 +62,7 @@ void cc_ask_for_headers(Compile *compile);
 void cc_gather_headers(Compile *compile);
 void cc_find_inputs(Compile *compile, bool has_list);
 
+bool cc_list_inclusions(Compile *compile, const char *scratch, Inclusions *inclusions);
 const char *cc_redirect(Compile *compile, const char *scratch);
 
 #endif

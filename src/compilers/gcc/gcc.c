@@ -133,4 +133,5 @@ const Compiler gcc_compiler = {
     .gather = gather,
     .find_inputs = cc_find_inputs,
     .redirect = cc_redirect,
+    .list_inclusions = cc_list_inclusions,
 };

@@ -5,6 +5,11 @@
 static const TraitRule rules[] = {
     {.pass = GCC_ROOT_PASS, .traits.root_rank = 1},
     {.pass = "phase *", .traits.flags = TRAIT_ENCLOSING},
+    {.pass = "phase parsing", .traits.stage = STAGE_PARSING},
+    {.pass = "phase lang. deferred", .traits.stage = STAGE_FRONT_END},
+    {.pass = "phase late parsing cleanups", .traits.stage = STAGE_FRONT_END},
+    {.pass = "phase opt and generate", .traits.stage = STAGE_BACK_END},
+    {.pass = "phase last asm", .traits.stage = STAGE_BACK_END},
     {.pass = "|*", .traits.flags = TRAIT_ENCLOSING},
     {.pass = "callgraph functions expansion", .traits.flags = TRAIT_ENCLOSING},
     {.pass = "callgraph ipa passes", .traits.flags = TRAIT_ENCLOSING},

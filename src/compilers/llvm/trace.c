@@ -260,7 +260,7 @@ ReadResult trace_read(TraceState *state, Reader *reader)
     Job *job = reader_begin_file_job(reader, state->profile.producer, reader->file->relative);
     if (!reader_wants(reader, job))
         return READ_DONE;
-    trace_profile_clear(&state->profile, reader->root);
+    trace_profile_clear(&state->profile, reader);
     buffer_truncate(&state->begun_details, 0);
     state->begun.count = 0;
     state->time_seen = 0;
@@ -281,6 +281,9 @@ ReadResult trace_read(TraceState *state, Reader *reader)
         !recorder_finish(&reader->recorder, &reader->error))
         return READ_DAMAGED;
     reader_store(reader, job);
+    if (reader->spans.count)
+        job->spans = spool_append(reader->build->spool, (Text){(const char *)reader->spans.items,
+                                                               reader->spans.count * sizeof(Span)});
     return READ_DONE;
 }
 
@@ -302,4 +305,10 @@ const TraitRule trace_rules[] = {
     {"self", .traits.flags = TRAIT_APPROXIMATE},
     {"calls", "Source", .traits.flags = TRAIT_APPROXIMATE},
     {.pass = "Run*Pass/*", .traits.flags = TRAIT_APPROXIMATE},
+    {.pass = "Frontend", .traits.stage = STAGE_FRONT_END},
+    {.pass = "Backend", .traits.stage = STAGE_BACK_END},
+    {.pass = "Source", .traits.subject = SUBJECT_HEADER},
+    {.pass = "InstantiateClass", .traits.subject = SUBJECT_TEMPLATE},
+    {.pass = "InstantiateFunction", .traits.subject = SUBJECT_TEMPLATE},
+    {.pass = "OptFunction", .traits.subject = SUBJECT_FUNCTION},
 };

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
+
 #define TOTAL_PREFIX "Total "
 
 /* Clang writes whole microseconds, so an event may be this much longer than it really was. */
@@ -20,6 +22,7 @@ struct TraceName {
     EntityKind entities;
     /* Its detail is the whole translation unit, which the job names already. */
     bool names_unit;
+    Subject subject;
 
     bool is_used, has_total;
     int64_t total_time, total_calls;
@@ -34,8 +37,12 @@ static const struct {
     [METRIC_CALLS] = {"calls", UNIT_COUNT},
 };
 
-void trace_profile_clear(TraceProfile *profile, const char *root)
+void trace_profile_clear(TraceProfile *profile, const Reader *reader)
 {
+    profile->span_offset = 0;
+    for (size_t i = 0; i < reader->spans.count; i++)
+        if (reader->spans.items[i].end > profile->span_offset)
+            profile->span_offset = reader->spans.items[i].end;
     for (size_t i = 0; i < profile->used.count; i++) {
         TraceName *name = profile->used.items[i];
         name->pass.tally = (Tally){0};
@@ -43,7 +50,7 @@ void trace_profile_clear(TraceProfile *profile, const char *root)
         name->total_time = name->total_calls = 0;
     }
     profile->used.count = 0;
-    trace_entities_clear(&profile->entities, root);
+    trace_entities_clear(&profile->entities, reader->root);
     event_queue_clear(&profile->timeline.events);
     profile->is_from_llvm = false;
 }
@@ -57,7 +64,10 @@ static void name_pass(TraceProfile *profile, TraceName *name, TraceName *family,
     name->pass.name = arena_copy(&profile->names.arena, path.bytes, path.length);
     name->pass.name_length = path.length;
     name->pass.family = family ? &family->pass : NULL;
-    name->entities.are_paths = string_is(name->pass.name, "Source");
+    name->subject = catalogue_traits(profile->producer, name->pass.name, metrics[METRIC_TIME].name,
+                                     UNIT_SECONDS)
+                        .subject;
+    name->entities.are_paths = name->subject == SUBJECT_HEADER;
     name->names_unit = string_is(name->pass.name, "OptModule");
     buffer_release(&path);
 }
@@ -138,6 +148,21 @@ static void record(Recorder *recorder, const TraceName *name, const TraceEvent *
                  recorder_selects(recorder, span.name, metrics[METRIC_TIME].name, UNIT_SECONDS));
 }
 
+static void add_span(TraceProfile *profile, Reader *reader, const TraceEvent *event)
+{
+    Subject subject = event->name->subject;
+    Text name = event->detail;
+    if (!subject || !name.length)
+        return;
+    if (subject == SUBJECT_HEADER) {
+        path_relative(&profile->text, name, reader->root);
+        name = buffer_text(&profile->text);
+    }
+    int64_t start = profile->span_offset + event->start;
+    VECTOR_PUSH(reader->spans,
+                (Span){start, start + event->duration, reader_name(reader, name), subject});
+}
+
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event)
 {
     TraceName *name = event->name;
@@ -154,6 +179,8 @@ void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *
     if (name->remainder && event->detail.length) {
         name = member_named(profile, name, event->detail);
         use(profile, name);
+    } else if (reader->wants_spans) {
+        add_span(profile, reader, event);
     } else if (reader->wants_details) {
         entity = entity_tally(profile, reader->build->registry, name, event->detail);
     }
@@ -188,7 +215,7 @@ static int64_t larger(int64_t a, int64_t b)
 
 static bool wants_stacks(const Reader *reader)
 {
-    return reader->wants_details && !reader->skips_stacks;
+    return reader->wants_details && !reader->skips_stacks && !reader->wants_spans;
 }
 
 static void report_pass(const TraceProfile *profile, Reader *reader, TraceName *name)

@@ -21,6 +21,8 @@ typedef struct {
     Timeline timeline;
     /* It has totals or ExecuteCompiler, which other programs' Chrome traces lack. */
     bool is_from_llvm;
+    /* A job's traces each have a clock of their own, so their spans are laid end to end. */
+    int64_t span_offset;
     Buffer text;
 } TraceProfile;
 
@@ -34,8 +36,8 @@ typedef struct {
     bool is_pair;
 } TraceEvent;
 
-/* Begins a trace whose paths are made relative to `root`, which may be NULL. */
-void trace_profile_clear(TraceProfile *profile, const char *root);
+/* Begins a trace, whose paths are made relative to the reader's root. */
+void trace_profile_clear(TraceProfile *profile, const Reader *reader);
 TraceName *trace_profile_name(TraceProfile *profile, Text text);
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event);
 /* Adds the measurements to the reader, or sets its error. */

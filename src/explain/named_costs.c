@@ -1,0 +1,108 @@
+#include "explain/named_costs.h"
+
+#include <stdlib.h>
+
+#include "base/symbol_name.h"
+
+struct HeaderSite {
+    NamedCost *family;
+    Site site;
+};
+
+static void use(CostLedger *ledger, NamedCost *cost)
+{
+    if (!cost->is_in_compile)
+        VECTOR_PUSH(ledger->used, cost);
+    cost->is_in_compile = true;
+}
+
+NamedCost *ledger_entry(CostLedger *ledger, const char *name, Arena *arena)
+{
+    NamedCosts *costs = ledger->costs;
+    NamedCost *cost = map_get(&costs->by_name, MAP_KEY(name), sizeof *cost);
+    if (!cost->name) {
+        const char *family = symbol_family(arena, name);
+        cost->name = name;
+        cost->family = map_get(&costs->by_family, text_of(family), sizeof *cost->family);
+        VECTOR_PUSH(costs->instances, cost);
+        if (!cost->family->name)
+            VECTOR_PUSH(costs->families, cost->family);
+        cost->family->name = family;
+    }
+    use(ledger, cost);
+    use(ledger, cost->family);
+    return cost;
+}
+
+void ledger_add_self(CostLedger *ledger, NamedCost *cost, const IncludeFile *header, int64_t time)
+{
+    NamedCost *family = cost->family;
+    ledger->costs->total += time;
+    cost->self += time;
+    cost->in_compile += time;
+    family->self += time;
+    if (!header) {
+        family->in_compile += time;
+        return;
+    }
+    const void *key[] = {family, header};
+    struct HeaderSite *known = map_get(&ledger->by_header, MAP_KEY(key), sizeof *known);
+    if (!known->family)
+        VECTOR_PUSH(ledger->header_sites, known);
+    *known = (struct HeaderSite){family, {header->path, known->site.time + time}};
+}
+
+static void offer_site(NamedCost *cost, Site site)
+{
+    for (size_t i = 0; site.time > 0 && i < MOST_SITES; i++) {
+        Site held = cost->sites[i];
+        if (site.time > held.time || (site.time == held.time && strcmp(site.file, held.file) < 0)) {
+            cost->sites[i] = site;
+            site = held;
+        }
+    }
+}
+
+void ledger_end_compile(CostLedger *ledger, const char *file)
+{
+    while (ledger->used.count) {
+        NamedCost *cost = ledger->used.items[--ledger->used.count];
+        offer_site(cost, (Site){file, cost->in_compile});
+        cost->compiles++;
+        cost->in_compile = 0;
+        cost->is_in_compile = false;
+    }
+}
+
+static int instance_order(const void *left, const void *right)
+{
+    const NamedCost *a = *(NamedCost *const *)left;
+    const NamedCost *b = *(NamedCost *const *)right;
+    return a->time != b->time ? ORDER(b->time, a->time) : strcmp(a->name, b->name);
+}
+
+static int family_order(const void *left, const void *right)
+{
+    const NamedCost *a = *(NamedCost *const *)left;
+    const NamedCost *b = *(NamedCost *const *)right;
+    return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->name, b->name);
+}
+
+void ledger_close(CostLedger *ledger)
+{
+    for (size_t i = 0; i < ledger->header_sites.count; i++)
+        offer_site(ledger->header_sites.items[i]->family, ledger->header_sites.items[i]->site);
+    VECTOR_SORT(ledger->costs->instances, instance_order);
+    VECTOR_SORT(ledger->costs->families, family_order);
+    free(ledger->used.items);
+    free(ledger->header_sites.items);
+    map_release(&ledger->by_header);
+}
+
+void named_costs_release(NamedCosts *costs)
+{
+    free(costs->instances.items);
+    free(costs->families.items);
+    map_release(&costs->by_name);
+    map_release(&costs->by_family);
+}

@@ -1,0 +1,95 @@
+/* stats-explain: one build in, and out why it is slow and what to change. */
+#include "write/explain.h"
+
+#include <limits.h>
+
+#include "base/output.h"
+#include "cli/tool.h"
+
+enum { DEFAULT_TOP = 20 };
+
+typedef struct {
+    const char *name;
+    SheetFormat format;
+} NamedFormat;
+
+static const NamedFormat formats[] = {
+    {"text", SHEET_TEXT}, {"markdown", SHEET_MARKDOWN}, {"json", SHEET_JSON}, {"html", SHEET_HTML}};
+
+enum { OPTION_FORMAT, OPTION_FULL, OPTION_TOP, OPTION_COUNT };
+
+static const Option options[OPTION_COUNT] = {
+    [OPTION_FORMAT] = {.name = "format",
+                       .argument = "FORMAT",
+                       .help = "",
+                       .choices = CHOICES(formats)},
+    [OPTION_FULL] = {.name = "full", .help = "as text, give every table and not one screen"},
+    [OPTION_TOP] = {.name = "top",
+                    .argument = "N",
+                    .help = "N rows in each table (default 20); implies --full"},
+};
+
+static bool write_explanation(Invocation *invocation, const Explanation *explanation, unsigned top)
+{
+    const Given *own = invocation->own;
+    const NamedFormat *format = option_choice(&own[OPTION_FORMAT]);
+    Output output;
+    if (!output_open(&output, option_text(&invocation->common[COMMON_OUTPUT]), &invocation->error))
+        return false;
+    Sheet sheet = {.out = output.stream,
+                   .format = format->format,
+                   .is_brief = format->format == SHEET_TEXT && !option_text(&own[OPTION_FULL]) &&
+                               !option_text(&own[OPTION_TOP]),
+                   .top = top};
+    explain_write(&sheet, explanation);
+    return output_commit(&output, &invocation->error);
+}
+
+static bool explain(Invocation *invocation, const Repetitions *repetitions, unsigned top)
+{
+    Explanation explanation = {0};
+    bool ok = survey_make(&explanation.survey, repetitions, &invocation->error) &&
+              (explanation.survey.time ||
+               FAIL(&invocation->error, "nothing to explain: no job says how long it took"));
+    if (ok)
+        include_savings_find(&explanation.savings, &explanation.survey);
+    ok = ok && write_explanation(invocation, &explanation, top);
+    include_savings_release(&explanation.savings);
+    survey_release(&explanation.survey);
+    return ok;
+}
+
+static int run(Invocation *invocation)
+{
+    Error *error = &invocation->error;
+    unsigned top = DEFAULT_TOP;
+    Build build;
+    Repetitions repetitions = {0};
+    build_init(&build, invocation->registry);
+    invocation->load.wants_details = invocation->load.wants_spans = true;
+    bool ok = (invocation->operand_count || FAIL(error, "name a build's directory; see --help")) &&
+              option_number(&invocation->own[OPTION_TOP], 1, INT_MAX, &top, error) &&
+              invocation_load(invocation, &build, invocation->operands, invocation->operand_count,
+                              false) &&
+              builds_check_selection(&build, 1, error) &&
+              invocation_settle(invocation, &repetitions, &build, 1) &&
+              explain(invocation, &repetitions, top);
+    repetitions_release(&repetitions);
+    build_release(&build);
+    return ok ? STATUS_OK : STATUS_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    static const Tool tool = {
+        .name = "stats-explain",
+        .synopsis = "Usage: stats-explain [OPTION]... INPUT...\n"
+                    "Say why a build is slow, and what to change. INPUT is a directory that\n"
+                    "stats-collect wrote, or one that holds a compiler's own stats.\n",
+        .statuses = "Exit status: 0 explained, 2 trouble.\n",
+        .options = options,
+        .option_count = OPTION_COUNT,
+        .run = run,
+    };
+    return tool_main(&tool, argc, argv);
+}

@@ -1,0 +1,214 @@
+/* The sections on templates, functions, jobs and passes. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/demangle.h"
+#include "base/path.h"
+#include "write/explain.h"
+
+enum { BRIEF_ROWS = 3, BRIEF_ROWS_ALONE = 8 };
+
+static void put_count(Sheet *sheet, const NamedCost *cost)
+{
+    sheet_count_cell(sheet, (size_t)llround(cost->count));
+}
+
+static void put_sites(Sheet *sheet, const NamedCost *cost)
+{
+    Words files = {0};
+    for (size_t i = 0; i < (sheet->is_brief ? 2 : MOST_SITES) && cost->sites[i].file; i++)
+        VECTOR_PUSH(files,
+                    sheet->is_brief ? path_base_name(cost->sites[i].file) : cost->sites[i].file);
+    sheet_names_cell(sheet, &files, ", ");
+    free(files.items);
+}
+
+static void put_template_families(Sheet *sheet, const NamedCosts *templates)
+{
+    static const SheetColumn columns[] = {
+        {"self", "self", .is_number = true},
+        {"time", "with nested", .is_number = true, .is_detail = true},
+        {"count", "times", .is_number = true},
+        {"compiles", "files", .is_number = true, .is_detail = true},
+        {"family", .heading = "family"},
+        {"sites", .heading = "instantiated most in"}};
+    sheet_table(sheet, "families", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < sheet_rows(sheet, templates->families.count, BRIEF_ROWS); i++) {
+        const NamedCost *family = templates->families.items[i];
+        sheet_amount_cell(sheet, family->self, UNIT_SECONDS);
+        sheet_amount_cell(sheet, known_time(family->time), UNIT_SECONDS);
+        put_count(sheet, family);
+        sheet_count_cell(sheet, family->compiles);
+        sheet_name_cell(sheet, family->name);
+        put_sites(sheet, family);
+    }
+    sheet_end_table(sheet);
+}
+
+static void put_costs(Sheet *sheet, const char *key, const char *heading, NamedCost *const *costs,
+                      size_t count)
+{
+    const SheetColumn columns[] = {{"time", "time", .is_number = true},
+                                   {"count", "times", .is_number = true},
+                                   {"name", .heading = heading}};
+    sheet_table(sheet, key, columns, COUNT_OF(columns));
+    for (size_t i = 0; i < sheet_rows(sheet, count, 0); i++) {
+        sheet_amount_cell(sheet, costs[i]->time, UNIT_SECONDS);
+        put_count(sheet, costs[i]);
+        sheet_name_cell(sheet, costs[i]->name);
+    }
+    sheet_end_table(sheet);
+}
+
+static int time_order(const void *left, const void *right)
+{
+    const NamedCost *a = *(NamedCost *const *)left;
+    const NamedCost *b = *(NamedCost *const *)right;
+    return a->time != b->time ? ORDER(b->time, a->time) : strcmp(a->name, b->name);
+}
+
+/* Those of templates, by their whole time. */
+static void put_families_by_time(Sheet *sheet, const char *key, const char *heading,
+                                 const NamedCosts *costs)
+{
+    VECTOR(NamedCost *) families = {0};
+    for (size_t i = 0; i < costs->families.count; i++)
+        if (costs->families.items[i]->time > 0 && strchr(costs->families.items[i]->name, '<'))
+            VECTOR_PUSH(families, costs->families.items[i]);
+    VECTOR_SORT(families, time_order);
+    if (families.count)
+        put_costs(sheet, key, heading, families.items, families.count);
+    free(families.items);
+}
+
+void explain_write_templates(Sheet *sheet, const Explanation *explanation)
+{
+    const NamedCosts *templates = &explanation->survey.templates;
+    if (!templates->total)
+        return;
+    sheet_section(sheet, "templates", "Templates, by family");
+    if (!sheet->is_brief) {
+        sheet_words(sheet,
+                    "Self time leaves out the templates that one instantiates, so it adds up.");
+        sheet_paragraph(sheet);
+    }
+    put_template_families(sheet, templates);
+    if (sheet->is_brief)
+        return;
+    sheet_words(sheet, "With all that they instantiate, these took longest. The rows overlap.");
+    sheet_paragraph(sheet);
+    put_families_by_time(sheet, "families_by_time", "family", templates);
+    put_costs(sheet, "instances", "instance", templates->instances.items,
+              templates->instances.count);
+}
+
+void explain_write_functions(Sheet *sheet, const Explanation *explanation)
+{
+    static const SheetColumn columns[] = {{"time", "time", .is_number = true},
+                                          {"compiles", "files", .is_number = true},
+                                          {"name", .heading = "function"},
+                                          {"file", .heading = "slowest in"},
+                                          {"time_in_file", "there", true, .is_detail = true}};
+    const Survey *survey = &explanation->survey;
+    const NamedCosts *functions = &survey->functions;
+    /* The brief screen has them only if they outweigh the templates. */
+    if (!functions->total || (sheet->is_brief && functions->total < survey->templates.total))
+        return;
+    sheet_section(sheet, "functions", "Functions that took longest to compile");
+    sheet_table(sheet, "functions", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < sheet_rows(sheet, functions->instances.count, BRIEF_ROWS); i++) {
+        const NamedCost *function = functions->instances.items[i];
+        sheet_amount_cell(sheet, function->time, UNIT_SECONDS);
+        sheet_count_cell(sheet, function->compiles);
+        sheet_name_cell(sheet, demangle(&sheet->arena, function->name));
+        sheet_name_cell(sheet, function->sites[0].file ? function->sites[0].file : "");
+        sheet_amount_cell(sheet, function->sites[0].time, UNIT_SECONDS);
+    }
+    sheet_end_table(sheet);
+    if (!sheet->is_brief)
+        put_families_by_time(sheet, "families", "family", functions);
+}
+
+typedef struct {
+    const SurveyedCompile *compile;
+    int64_t time;
+} RankedJob;
+
+static int job_order(const void *left, const void *right)
+{
+    const RankedJob *a = left;
+    const RankedJob *b = right;
+    return a->time != b->time ? ORDER(b->time, a->time) : ORDER(a->compile, b->compile);
+}
+
+static void put_jobs(Sheet *sheet, const Survey *survey, const char *key, Stage stage, size_t brief)
+{
+    bool has_stages = survey->front_end != NO_TIME;
+    const SheetColumn columns[] = {
+        {"time", "time", .is_number = true},
+        {"front_end", has_stages ? "front end" : NULL, .is_number = true},
+        {"back_end", has_stages ? "back end" : NULL, .is_number = true},
+        {"file", .heading = "job"},
+        {.key = "variant"}};
+    VECTOR(RankedJob) jobs = {0};
+    for (size_t i = 0; i < survey->compiles.count; i++) {
+        const SurveyedCompile *compile = &survey->compiles.items[i];
+        int64_t time = stage == STAGE_FRONT_END  ? compile->front_end
+                       : stage == STAGE_BACK_END ? compile->back_end
+                                                 : compile->time;
+        if (time != NO_TIME)
+            VECTOR_PUSH(jobs, (RankedJob){compile, time});
+    }
+    VECTOR_SORT(jobs, job_order);
+    sheet_table(sheet, key, columns, COUNT_OF(columns));
+    for (size_t i = 0; i < sheet_rows(sheet, jobs.count, brief); i++) {
+        const SurveyedCompile *compile = jobs.items[i].compile;
+        sheet_amount_cell(sheet, compile->time, UNIT_SECONDS);
+        sheet_amount_cell(sheet, known_time(compile->front_end), UNIT_SECONDS);
+        sheet_amount_cell(sheet, known_time(compile->back_end), UNIT_SECONDS);
+        sheet_name_cell(sheet, *compile->job->file ? compile->job->file : compile->job->module);
+        sheet_name_cell(sheet, compile->job->variant);
+    }
+    sheet_end_table(sheet);
+    free(jobs.items);
+}
+
+void explain_write_jobs(Sheet *sheet, const Explanation *explanation)
+{
+    const Survey *survey = &explanation->survey;
+    sheet_section(sheet, "jobs", "The slowest jobs");
+    put_jobs(sheet, survey, "jobs", STAGE_NONE,
+             explanation->savings.headers.count ? BRIEF_ROWS : BRIEF_ROWS_ALONE);
+    if (sheet->is_brief || survey->front_end == NO_TIME || survey->back_end == NO_TIME)
+        return;
+    sheet_words(sheet, "In the front end:");
+    sheet_paragraph(sheet);
+    put_jobs(sheet, survey, "by_front_end", STAGE_FRONT_END, 0);
+    sheet_words(sheet, "In the back end:");
+    sheet_paragraph(sheet);
+    put_jobs(sheet, survey, "by_back_end", STAGE_BACK_END, 0);
+}
+
+void explain_write_passes(Sheet *sheet, const Explanation *explanation)
+{
+    static const SheetColumn columns[] = {{"time", "self", .is_number = true},
+                                          {NULL, "share", .is_number = true},
+                                          {"producer", .heading = "compiler"},
+                                          {"pass", .heading = "pass"}};
+    const Survey *survey = &explanation->survey;
+    if (!survey->passes.count ||
+        (sheet->is_brief && (survey->templates.total || survey->functions.total)))
+        return;
+    size_t brief = explanation->savings.headers.count ? BRIEF_ROWS : BRIEF_ROWS_ALONE;
+    sheet_section(sheet, "passes", "The slowest passes");
+    sheet_table(sheet, "passes", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < sheet_rows(sheet, survey->passes.count, brief); i++) {
+        const PassCost *pass = &survey->passes.items[i];
+        sheet_amount_cell(sheet, pass->time, UNIT_SECONDS);
+        sheet_share(sheet, pass->time, survey->time);
+        sheet_cell(sheet);
+        sheet_name_cell(sheet, pass->measure->producer);
+        sheet_name_cell(sheet, pass->measure->pass);
+    }
+    sheet_end_table(sheet);
+}
