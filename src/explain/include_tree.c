@@ -117,6 +117,7 @@ static void take_header_times(IncludeTree *tree, const SurveyedCompile *compile)
         if (!found || !found->line)
             continue;
         nodes[found - nodes].self.time += header->self == NO_TIME ? header->time : header->self;
+        tree->links.items[found - nodes].dominated.time += header->deferred;
         if (header->self == NO_TIME)
             nodes[found->parent].self.time -= header->time;
     }

@@ -21,8 +21,8 @@ typedef struct {
     uint32_t parent, depth;
     /* The file alone, and with all that lies below it in the tree. */
     IncludeCost self, total;
-    /* By deleting that line: the files that are reached only through it. Deleting any other line
-     * of the compile saves nothing. */
+    /* By deleting that line: the files that are reached only through it, and what they leave
+     * to be instantiated later. Deleting any other line of the compile saves nothing. */
     IncludeCost saved;
 } IncludeNode;
 

@@ -34,6 +34,12 @@ NamedCost *ledger_entry(CostLedger *ledger, const char *name, Arena *arena)
     return cost;
 }
 
+NamedCost *ledger_find_used(const CostLedger *ledger, const char *name)
+{
+    NamedCost *cost = map_find(&ledger->costs->by_name, MAP_KEY(name));
+    return cost && cost->is_in_compile ? cost : NULL;
+}
+
 void ledger_add_self(CostLedger *ledger, NamedCost *cost, const IncludeFile *header, int64_t time)
 {
     NamedCost *family = cost->family;
@@ -70,6 +76,7 @@ void ledger_end_compile(CostLedger *ledger, const char *file)
         offer_site(cost, (Site){file, cost->in_compile});
         cost->compiles++;
         cost->in_compile = 0;
+        cost->first_header = 0;
         cost->is_in_compile = false;
     }
 }

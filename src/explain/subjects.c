@@ -108,7 +108,7 @@ static void add_header(Subjects *subjects, const Span *span)
             compile->headers.items[subjects->open_headers.items[i].header].file == file;
     VECTOR_PUSH(subjects->open_headers,
                 (struct OpenSpan){.end = span->end, .header = compile->headers.count});
-    VECTOR_PUSH(compile->headers, (HeaderTime){file, is_inside_itself ? 0 : time, time});
+    VECTOR_PUSH(compile->headers, (HeaderTime){file, is_inside_itself ? 0 : time, time, 0});
 }
 
 /* Gives the innermost template that is still open at some time, or NULL. */
@@ -133,6 +133,34 @@ static void count_span(const Subjects *subjects, NamedCost *cost, int64_t time)
     }
 }
 
+/* The entry of the class template's instance that a name is a member of, or NULL. */
+static const NamedCost *class_of(Subjects *subjects, const char *name)
+{
+    size_t depth = 0;
+    for (const char *at = name; (at = strpbrk(at, "<>")); at++) {
+        depth = *at == '<' ? depth + 1 : depth - 1;
+        if (depth)
+            continue;
+        Registry *registry = subjects->survey->repetitions->build->registry;
+        Text owner = {name, (size_t)(at + 1 - name)};
+        return at[1] == ':' ? ledger_find_used(&subjects->templates, registry_name(registry, owner))
+                            : NULL;
+    }
+    return NULL;
+}
+
+/* Functions are instantiated after the last line, in the order that they were used, and the trace
+ * does not say where that was. If a header goes, and its class with it, so do the class's members.
+ * From the first member of one of the source's own classes on, all are the source's. */
+static void credit_header(Subjects *subjects, const char *name, int64_t time)
+{
+    const NamedCost *owner = subjects->is_past_headers ? NULL : class_of(subjects, name);
+    if (owner && owner->first_header)
+        subjects->compile->headers.items[owner->first_header - 1].deferred += time;
+    else if (owner)
+        subjects->is_past_headers = true;
+}
+
 static void add_template(Subjects *subjects, const Span *span)
 {
     CostLedger *ledger = &subjects->templates;
@@ -144,6 +172,10 @@ static void add_template(Subjects *subjects, const Span *span)
     int64_t time = weighed(subjects, opened.end - span->start);
     if (outer)
         ledger_add_self(ledger, outer->cost, outer->site, -time);
+    else if (!header)
+        credit_header(subjects, span->name, time);
+    if (header && !opened.cost->first_header)
+        opened.cost->first_header = (size_t)(header - subjects->compile->headers.items) + 1;
     ledger_add_self(ledger, opened.cost, opened.site, time);
     count_span(subjects, opened.cost, time);
     opened.cost->open++;
@@ -175,6 +207,7 @@ static int span_order(const void *left, const void *right)
 void subjects_add_spans(Subjects *subjects, Spans *spans)
 {
     VECTOR_SORT(*spans, span_order);
+    subjects->is_past_headers = false;
     for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
         if (span->subject == SUBJECT_HEADER)
             add_header(subjects, span);
@@ -213,7 +246,7 @@ void subjects_add_entity(Subjects *subjects, const Measurement *measurement)
                subjects->compile->graph) {
         const IncludeFile *file = header_named(subjects, series->entity);
         if (file)
-            VECTOR_PUSH(subjects->compile->headers, (HeaderTime){file, time, NO_TIME});
+            VECTOR_PUSH(subjects->compile->headers, (HeaderTime){file, time, NO_TIME, 0});
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     /* By a file's id: the last compile whose graph has it. */
     VECTOR(const SurveyedCompile *) last_readers;
     VECTOR(struct OpenSpan) open_headers, open_templates;
+    bool is_past_headers;
     /* For a compile that has no graph, what its trace shows. */
     VECTOR(IncludeLine) seen_lines;
     Buffer path;

@@ -13,6 +13,8 @@ typedef struct {
     const IncludeFile *file;
     /* With the headers that it read, and without them; the second may be NO_TIME. */
     int64_t time, self;
+    /* Instantiating members of the classes that it instantiated, which was put off until later. */
+    int64_t deferred;
 } HeaderTime;
 
 typedef struct {
@@ -56,6 +58,9 @@ typedef struct NamedCost {
     unsigned open;
     bool is_in_compile;
     int64_t in_compile;
+    /* One more than the place, among the compile's headers, of the one that first had a span of it;
+     * 0 if that was the source. */
+    size_t first_header;
 } NamedCost;
 
 /* The costliest first: instances by time, and families by self time. */

@@ -284,5 +284,6 @@ const Compiler clang_compiler = {
     .gather = gather,
     .find_inputs = cc_find_inputs,
     .redirect = cc_redirect,
+    .list_inclusions = cc_list_inclusions,
     .add_writable = clang_add_module_caches,
 };
