@@ -20,7 +20,8 @@ void compile_release(Compile *compile)
                       &compile->interpreter, &compile->words,
                       &compile->sources,     &compile->outputs,
                       &compile->objects,     &compile->interface_directories,
-                      &compile->strays,      &compile->inputs};
+                      &compile->strays,      &compile->earlier_modules,
+                      &compile->inputs};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]->items);
     map_release(&compile->earlier);
@@ -32,7 +33,8 @@ void compile_release(Compile *compile)
 void compile_parse(Compile *compile)
 {
     compile->words.count = compile->sources.count = compile->outputs.count = 0;
-    compile->objects.count = compile->interface_directories.count = 0;
+    compile->objects.count = compile->interface_directories.count = compile->earlier_modules.count =
+        0;
     compile->module = compile->file = compile->variant = NULL;
     compile->role = ROLE_UNTOUCHED;
     compile->compiler->parse(compile);

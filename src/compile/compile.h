@@ -44,6 +44,8 @@ typedef struct {
     Words objects, interface_directories;
     /* As a manifest has them. */
     const char *module, *file, *variant;
+    /* Modules that the build finishes before this, though no file that they wrote is an input. */
+    Words earlier_modules;
     bool links_too;
     /* What it writes runs during the build, and is not delivered. */
     bool makes_tool;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "merge/job_facts.h"
+
 GraphNode *job_graph_add(JobGraph *graph, const Job *job)
 {
     const char *text = job->settings[SETTING_NEEDS];
@@ -99,4 +101,12 @@ void job_graph_release(JobGraph *graph)
     free(graph->nodes.items);
     map_release(&graph->by_id);
     *graph = (JobGraph){0};
+}
+
+const char *graph_node_name(const GraphNode *node, Arena *arena)
+{
+    Text name = node->about.name;
+    return node->job     ? job_title(node->job)
+           : name.length ? arena_copy(arena, name.bytes, name.length)
+                         : "(command)";
 }

@@ -46,5 +46,7 @@ GraphNode *job_graph_add(JobGraph *graph, const Job *job);
 /* Once, when all have been added and timed. The caller frees the steps. */
 CriticalPath job_graph_critical_path(JobGraph *graph);
 void job_graph_release(JobGraph *graph);
+/* That of its file, program or archive. */
+const char *graph_node_name(const GraphNode *node, Arena *arena);
 
 #endif

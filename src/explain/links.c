@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "merge/job_facts.h"
-#include "model/identity.h"
 
 /* All the repetitions of one link. */
 typedef struct {
@@ -11,12 +10,6 @@ typedef struct {
     Map passes;
     Amount count;
 } Sum;
-
-static bool is_link(const Job *job)
-{
-    Identity identity = identity_parse(job->settings[SETTING_IDENTITY]);
-    return identity.is_known && !identity.parts[IDENTITY_SOURCES];
-}
 
 static void add_passes(Sum *sum, const Measurements *measurements)
 {
@@ -84,7 +77,7 @@ bool link_costs_find(LinkCosts *costs, const Repetitions *repetitions, Error *er
             finish_link(costs, &sum, count);
         ok = job_facts_fetch(&facts, build, job, error);
         costs->all_cpu = merge_values(MERGE_SUM, costs->all_cpu, job_facts_total(&facts, KIND_CPU));
-        if (is_link(job))
+        if (job_is_link(job))
             add_link(&sum, job, &facts);
     }
     finish_link(costs, &sum, count);

@@ -14,6 +14,9 @@
 typedef struct {
     unsigned run;
     VECTOR(Booking) bookings;
+    /* By job: a WaitedJob's `work`. All runs share it. */
+    Amount *work;
+    const Job *first_job;
     size_t untimed;
     Amount start, end, cpu;
 } Run;
@@ -54,6 +57,8 @@ static void add_job(Run *run, const Job *job, const JobFacts *facts)
     Amount start = nanoseconds_of(job->start);
     VECTOR_PUSH(run->bookings, (Booking){.job = job, .start = start, .end = start + length});
     cover(run, start, length);
+    Amount cpu = job_facts_total(facts, KIND_CPU);
+    run->work[job - run->first_job] = cpu >= 0 && cpu < length ? cpu : length;
 }
 
 static bool read_run(Run *run, const Build *build, Error *error)
@@ -107,7 +112,9 @@ static void take_run(Waiting *waiting, Run *run)
                          .cores = machine_cores(round.bookings->job->settings[SETTING_MACHINE])};
     for (const Booking *at = round.bookings; at < round.bookings + round.booking_count; at++) {
         VECTOR_PUSH(waiting->jobs, (WaitedJob){at->job, (int64_t)(at->start - run->start),
-                                               (int64_t)(at->end - run->start), .lane = at->lane});
+                                               (int64_t)(at->end - run->start),
+                                               .work = (int64_t)run->work[at->job - run->first_job],
+                                               .lane = at->lane});
         waiting->job_time += (int64_t)(at->end - at->start);
     }
 }
@@ -162,8 +169,11 @@ static void find_path(Waiting *waiting)
     for (WaitedJob *job = waiting->jobs.items; job < waiting->jobs.items + waiting->jobs.count;
          job++) {
         GraphNode *node = job_graph_add(graph, job->job);
-        if (node)
-            node->time = job->end - job->start;
+        if (node) {
+            node->time = job->work;
+            node->about.start = job->job->start;
+            node->about.end = job->job->start + (job->end - job->start) / 1000;
+        }
         *(WaitedJob **)map_get(&waited, MAP_KEY(job->job), sizeof job) = job;
     }
     for (size_t i = 0; i < graph->nodes.count; i++) {
@@ -188,9 +198,14 @@ bool waiting_find(Waiting *waiting, const Repetitions *repetitions, Error *error
     for (size_t i = 0; i < build->jobs.count; i++)
         waiting->is_replay |= build->jobs.items[i].settings[SETTING_PAIRING] != NULL;
     VECTOR(Run) runs = {0};
+    Amount *work = memory_zeroed(build->jobs.count + 1, sizeof *work);
     bool ok = true;
     for (size_t i = 0; ok && !waiting->is_replay && i < repetitions->runs.count; i++) {
-        Run run = {.run = repetitions->runs.items[i], .start = AMOUNT_ABSENT, .end = AMOUNT_ABSENT};
+        Run run = {.run = repetitions->runs.items[i],
+                   .work = work,
+                   .first_job = build->jobs.items,
+                   .start = AMOUNT_ABSENT,
+                   .end = AMOUNT_ABSENT};
         ok = read_run(&run, build, error);
         if (run.bookings.count)
             VECTOR_PUSH(runs, run);
@@ -204,7 +219,23 @@ bool waiting_find(Waiting *waiting, const Repetitions *repetitions, Error *error
     for (size_t i = 0; i < runs.count; i++)
         free(runs.items[i].bookings.items);
     free(runs.items);
+    free(work);
     return ok;
+}
+
+static int64_t within_build(const Waiting *waiting, int64_t microseconds)
+{
+    Amount time = nanoseconds_of(microseconds) - waiting->origin;
+    return (int64_t)(time < 0 ? 0 : time > waiting->elapsed ? waiting->elapsed : time);
+}
+
+Period waiting_period_of(const Waiting *waiting, const PathStep *step)
+{
+    const GraphNode *node = step->node;
+    int64_t start = within_build(waiting, node->about.start);
+    int64_t length = within_build(waiting, node->about.end) - start;
+    double part = step->time < node->time ? (double)step->time / (double)node->time : 1;
+    return (Period){start, start + (length > 0 ? (int64_t)((double)length * part) : 0)};
 }
 
 void waiting_release(Waiting *waiting)

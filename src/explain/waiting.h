@@ -11,6 +11,9 @@ typedef struct {
     int64_t start, end;
     /* Each moment is shared equally among the jobs then running. */
     int64_t share;
+    /* Its length, or its CPU time if that is less: the rest may have been spent waiting for a core.
+     */
+    int64_t work;
     size_t lane;
     bool is_critical;
 } WaitedJob;
@@ -43,6 +46,12 @@ typedef struct {
 
 /* Release it whether or not this fails. */
 bool waiting_find(Waiting *waiting, const Repetitions *repetitions, Error *error);
+typedef struct {
+    int64_t start, end;
+} Period;
+
+/* When a step of the critical path really ran, from the start of the build. */
+Period waiting_period_of(const Waiting *waiting, const PathStep *step);
 void waiting_release(Waiting *waiting);
 
 #endif

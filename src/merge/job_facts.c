@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "model/identity.h"
+
 static int measurement_order(const void *left, const void *right)
 {
     const Measure *a = ((const Measurement *)left)->series->measure;
@@ -35,6 +37,12 @@ bool job_is_process(const Job *job)
 {
     return job_is_compile(job) && job->status != JOB_SKIPPED &&
            !producer_has(job->producer, DESCRIBES_OTHER_JOB);
+}
+
+bool job_is_link(const Job *job)
+{
+    Identity identity = identity_parse(job->settings[SETTING_IDENTITY]);
+    return identity.is_known && !identity.parts[IDENTITY_SOURCES];
 }
 
 const char *job_title(const Job *job)

@@ -20,6 +20,8 @@ typedef struct {
 
 /* Whether it stands for a process that ran. A Swift profile only describes another job. */
 bool job_is_process(const Job *job);
+/* Only the wrapper can tell. */
+bool job_is_link(const Job *job);
 /* A job's file, or else its module. */
 const char *job_title(const Job *job);
 /* Its figure of one kind for the whole job; absent if it has none. */

@@ -3,17 +3,14 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "merge/job_facts.h"
 #include "merge/tree_metric.h"
+#include "merge/tree_paths.h"
 #include "model/profile.h"
 
 typedef struct {
-    /* Names from the outermost, each with a NUL after it, so that bytes sort as paths do. */
-    Text names;
-    Amount self[MOST_TREE_SIDES]; /* over all repetitions */
-} Path;
-
-typedef struct {
     Tree *tree;
+    const TreeRequest *request;
     TreeMetric metric;
     const char *self_metric, *samples_metric;
     bool has_reference;
@@ -21,16 +18,10 @@ typedef struct {
     bool is_partial;
     size_t side;
     Map index;
-    VECTOR(Path *) paths;
-    Path **stack_paths; /* by series */
+    TreePaths paths;        /* with their costs over all repetitions */
+    TreePath **stack_paths; /* by series */
     Buffer names;
 } Builder;
-
-static void add_name(Buffer *names, Text name)
-{
-    buffer_add(names, name);
-    buffer_add_char(names, '\0');
-}
 
 /* Adds the names of a stack or of a pass, without their escapes. */
 static void add_names(Buffer *names, const char *text, char separator)
@@ -51,27 +42,16 @@ static void add_names(Buffer *names, const char *text, char separator)
     buffer_add_char(names, '\0');
 }
 
-/* A path that the builder's names spell. Equal ones are joined once they are sorted. */
-static Path *new_path(Builder *builder)
+/* The path that the builder's names spell, for short ones that come again in job after job. */
+static TreePath *current_path(Builder *builder)
 {
-    Arena *arena = &builder->tree->arena;
-    const Buffer *names = &builder->names;
-    Path *path = arena_alloc(arena, sizeof *path);
-    path->names = (Text){arena_copy(arena, names->bytes, names->length), names->length};
-    VECTOR_PUSH(builder->paths, path);
-    return path;
-}
-
-/* The same, for short paths that come again in job after job. */
-static Path *current_path(Builder *builder)
-{
-    Path **path = map_get(&builder->index, buffer_text(&builder->names), sizeof *path);
+    TreePath **path = map_get(&builder->index, buffer_text(&builder->names), sizeof *path);
     if (!*path)
-        *path = new_path(builder);
+        *path = tree_paths_add(&builder->paths, builder->tree, buffer_text(&builder->names));
     return *path;
 }
 
-static void add_cost(const Builder *builder, Path *path, Amount value)
+static void add_cost(const Builder *builder, TreePath *path, Amount value)
 {
     path->self[builder->side] = merge_values(MERGE_SUM, path->self[builder->side], value);
 }
@@ -90,11 +70,11 @@ static bool add_stacks(Builder *builder, const Measurements *measurements, const
         const Series *series = measurements->items[i].series;
         if (!*series->stack || !is_of(builder, series, metric))
             continue;
-        Path **path = &builder->stack_paths[series->id];
+        TreePath **path = &builder->stack_paths[series->id];
         if (!*path) {
             buffer_truncate(&builder->names, 0);
             add_names(&builder->names, series->stack, ';');
-            *path = new_path(builder);
+            *path = tree_paths_add(&builder->paths, builder->tree, buffer_text(&builder->names));
         }
         add_cost(builder, *path, measurements->items[i].value);
         has_any = true;
@@ -124,7 +104,7 @@ static bool add_nested_passes(Builder *builder, const Measurements *measurements
         Buffer *names = &builder->names;
         buffer_truncate(names, 0);
         if (!string_is(pass, ROOT_PASS) && !map_find(&outermost, (Text){pass, strcspn(pass, "/")}))
-            add_name(names, text_of(ROOT_PASS));
+            tree_add_name(names, text_of(ROOT_PASS));
         add_names(names, pass, '/');
         add_cost(builder, current_path(builder), measurement->value);
         size_t parent = names->length - 1;
@@ -156,6 +136,41 @@ static Amount root_cost(const Builder *builder, const Measurements *measurements
     return cost;
 }
 
+/* Few linkers report a time of their own, yet an optimising link may be most of a build. */
+static Amount link_cost(const Builder *builder, const Job *job, const Measurements *measurements)
+{
+    bool is_drawn = builder->request->draws_links && !builder->has_reference && job_is_link(job) &&
+                    builder->metric.unit == UNIT_SECONDS &&
+                    metric_kind(builder->metric.name) == KIND_TIME;
+    for (size_t i = 0; is_drawn && i < measurements->count; i++)
+        if (measurements->items[i].series->measure->traits.kind == KIND_CPU)
+            return measurements->items[i].value;
+    return AMOUNT_ABSENT;
+}
+
+static bool add_placed_job(Builder *builder, const Job *job, const Measurements *measurements)
+{
+    Amount cost = root_cost(builder, measurements);
+    if (cost == AMOUNT_ABSENT)
+        return false;
+    buffer_truncate(&builder->names, 0);
+    tree_add_place(&builder->names, job);
+    add_cost(builder, current_path(builder), cost);
+    return true;
+}
+
+static bool add_link(Builder *builder, const Job *job, const Measurements *measurements)
+{
+    Amount cost = link_cost(builder, job, measurements);
+    if (cost == AMOUNT_ABSENT)
+        return false;
+    buffer_truncate(&builder->names, 0);
+    tree_add_name(&builder->names, text_of("(links, by CPU time)"));
+    tree_add_name(&builder->names, text_of(job->file));
+    add_cost(builder, current_path(builder), cost);
+    return true;
+}
+
 static bool add_flat_job(Builder *builder, const Job *job, const Measurements *measurements)
 {
     Amount cost = root_cost(builder, measurements);
@@ -165,9 +180,9 @@ static bool add_flat_job(Builder *builder, const Job *job, const Measurements *m
     bool hides_file = builder->tree->side_count > 1 && !builder->has_reference &&
                       producer_has(job->producer, MATCHES_BY_MODULE);
     buffer_truncate(&builder->names, 0);
-    add_name(&builder->names, text_of(*job->module ? job->module : "(no module)"));
+    tree_add_name(&builder->names, text_of(*job->module ? job->module : "(no module)"));
     if (*job->file && !hides_file)
-        add_name(&builder->names, text_of(job->file));
+        tree_add_name(&builder->names, text_of(job->file));
     add_cost(builder, current_path(builder), cost);
     builder->tree->sides[builder->side].has_flat_jobs = true;
     return true;
@@ -183,6 +198,17 @@ static Amount sample_count(const Builder *builder, const Measurements *measureme
     return folded_rounded(count, UNIT_COUNT);
 }
 
+static bool add_passes(Builder *builder, const Job *job, const Measurements *measurements)
+{
+    /* A pass's own cost cannot be worked out once the selection has dropped its relatives. */
+    bool nests = builder->metric.has_paths[builder->side] && !builder->is_partial &&
+                 producer_has(job->producer, NESTS_BY_PATH);
+    return add_stacks(builder, measurements, builder->self_metric) ||
+           (nests ? add_nested_passes(builder, measurements)
+                  : add_stacks(builder, measurements, builder->metric.name)) ||
+           add_flat_job(builder, job, measurements);
+}
+
 static void add_job(const Job *job, const Measurements *measurements, void *context)
 {
     Builder *builder = context;
@@ -195,92 +221,24 @@ static void add_job(const Job *job, const Measurements *measurements, void *cont
         side->prefers_profile |= !is_profile && root_cost(builder, measurements) != AMOUNT_ABSENT;
         return;
     }
-    /* A pass's own cost cannot be worked out once the selection has dropped its relatives. */
-    bool nests = builder->metric.has_paths[builder->side] && !builder->is_partial &&
-                 producer_has(job->producer, NESTS_BY_PATH);
-    if (!add_stacks(builder, measurements, builder->self_metric) &&
-        !(nests ? add_nested_passes(builder, measurements)
-                : add_stacks(builder, measurements, builder->metric.name)) &&
-        !add_flat_job(builder, job, measurements))
+    if (!(builder->request->is_by_file ? add_placed_job : add_passes)(builder, job, measurements) &&
+        !add_link(builder, job, measurements)) {
+        side->jobs_left_out += !is_profile;
         return;
+    }
     side->jobs += job_is_reference(job) ? job_reference_size(job) : 1;
     side->samples += is_profile ? sample_count(builder, measurements) : 0;
 }
 
-static int path_order(const void *left, const void *right)
+/* Beside a reference, costs are rounded as its own were, so that a build equals its reference to
+ * the last digit. */
+static void average_path(const Builder *builder, const Repetitions *sides, TreePath *path)
 {
-    Text a = (*(Path *const *)left)->names;
-    Text b = (*(Path *const *)right)->names;
-    int order = memcmp(a.bytes, b.bytes, a.length < b.length ? a.length : b.length);
-    return order ? order : ORDER(a.length, b.length);
-}
-
-static void sort_paths(Builder *builder)
-{
-    VECTOR_SORT(builder->paths, path_order);
-    Path **paths = builder->paths.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < builder->paths.count; i++) {
-        if (!kept || path_order(&paths[kept - 1], &paths[i]) != 0)
-            paths[kept++] = paths[i];
-        else
-            for (size_t side = 0; side < MOST_TREE_SIDES; side++)
-                paths[kept - 1]->self[side] += paths[i]->self[side];
-    }
-    builder->paths.count = kept;
-}
-
-/* Averages a path's costs. Beside a reference they are rounded as its own were, so that a build
- * equals its reference to the last digit. False if nothing is left. */
-static bool average_path(const Builder *builder, const Repetitions *sides, Path *path)
-{
-    bool has_cost = false;
     for (size_t side = 0; side < builder->tree->side_count; side++) {
         Amount *self = &path->self[side];
         *self = amount_divide(*self, (Amount)repetitions_count(&sides[side]));
         if (builder->has_reference && !builder->tree->sides[side].is_reference)
             *self = folded_rounded(*self, builder->metric.unit);
-        has_cost |= *self != 0;
-    }
-    return has_cost;
-}
-
-/* Sorted paths share their beginning with the one before, whose nodes are in `open` by depth. */
-static void add_nodes(Builder *builder, const Repetitions *sides)
-{
-    Tree *tree = builder->tree;
-    VECTOR(uint32_t) open = {0};
-    VECTOR_PUSH(tree->nodes, (TreeNode){.name = "all"});
-    VECTOR_PUSH(open, 0);
-    sort_paths(builder);
-    for (size_t i = 0; i < builder->paths.count; i++) {
-        Path *path = builder->paths.items[i];
-        if (!average_path(builder, sides, path))
-            continue;
-        const char *end = path->names.bytes + path->names.length;
-        uint32_t depth = 0;
-        for (const char *name = path->names.bytes; name < end; name += strlen(name) + 1) {
-            depth++;
-            if (depth < open.count && string_is(tree->nodes.items[open.items[depth]].name, name))
-                continue;
-            open.count = depth;
-            VECTOR_PUSH(open, (uint32_t)tree->nodes.count);
-            VECTOR_PUSH(tree->nodes,
-                        (TreeNode){.name = name, .parent = open.items[depth - 1], .depth = depth});
-        }
-        memcpy(tree->nodes.items[open.items[depth]].self, path->self, sizeof path->self);
-    }
-    free(open.items);
-}
-
-static void add_totals(Tree *tree)
-{
-    for (size_t i = tree->nodes.count; i--;) {
-        TreeNode *node = &tree->nodes.items[i];
-        for (size_t side = 0; side < tree->side_count; side++) {
-            node->total[side] += node->self[side];
-            tree->nodes.items[node->parent].total[side] += i ? node->total[side] : 0;
-        }
     }
 }
 
@@ -318,12 +276,12 @@ static bool check_selection(const Builder *builder, Error *error)
     return true;
 }
 
-bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const char *metric,
+bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const TreeRequest *request,
                 Error *error)
 {
     *tree = (Tree){.side_count = side_count};
-    Builder builder = {.tree = tree};
-    if (!tree_metric_choose(sides, side_count, metric, &builder.metric, error))
+    Builder builder = {.tree = tree, .request = request};
+    if (!tree_metric_choose(sides, side_count, request->metric, &builder.metric, error))
         return false;
     Registry *registry = sides->build->registry;
     tree->metric = builder.metric.name;
@@ -333,7 +291,7 @@ bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const c
         registry_name(registry, text_of(metric_of_self(&tree->arena, tree->metric)));
     builder.samples_metric = registry_name(
         registry, text_of(arena_format(&tree->arena, "%s" SAMPLES_SUFFIX, builder.self_metric)));
-    builder.stack_paths = memory_zeroed(registry_series_count(registry), sizeof(Path *));
+    builder.stack_paths = memory_zeroed(registry_series_count(registry), sizeof(TreePath *));
     for (size_t side = 0; side < side_count; side++)
         builder.has_reference |= tree->sides[side].is_reference =
             build_is_reference(sides[side].build);
@@ -344,11 +302,14 @@ bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const c
         const Repetitions *side = &sides[builder.side];
         ok = visit_counted_jobs(side->build, add_job, &builder, error);
         tree->sides[builder.side].jobs /= repetitions_count(side);
+        tree->sides[builder.side].jobs_left_out /= repetitions_count(side);
     }
     ok = ok && check_range(&builder, error);
     if (ok) {
-        add_nodes(&builder, sides);
-        add_totals(tree);
+        tree_paths_join(&builder.paths);
+        for (size_t i = 0; i < builder.paths.count; i++)
+            average_path(&builder, sides, builder.paths.items[i]);
+        tree_grow(tree, &builder.paths);
     }
     map_release(&builder.index);
     free(builder.paths.items);

@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     /* In one repetition. A reference gives the number that it was made from. */
     size_t jobs;
+    /* Those that have no value for the metric, and are not drawn. */
+    size_t jobs_left_out;
     /* The profiler's samples in all repetitions together; 0 if the costs were not sampled. */
     Amount samples;
     /* Its counted jobs were stored by stats-export, so nothing says which files they were. */
@@ -43,10 +45,18 @@ typedef struct {
     Arena arena;
 } Tree;
 
-/* Merges the counted jobs of one or two settled builds, which share a registry. A NULL `metric`
- * chooses one, time if it can. Fails, saying what there is, if a build has no tree for it.
- * Release the tree whether or not this fails. */
-bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const char *metric,
+typedef struct {
+    /* NULL chooses one, time if it can. */
+    const char *metric;
+    /* Whole jobs, by directory and file, and not their call paths. */
+    bool is_by_file;
+    /* A link with no time of its own is drawn by its CPU time. */
+    bool draws_links;
+} TreeRequest;
+
+/* Merges the counted jobs of one or two settled builds, which share a registry. Fails, saying what
+ * there is, if a build has no tree for it. Release the tree whether or not this fails. */
+bool tree_build(Tree *tree, const Repetitions *sides, size_t side_count, const TreeRequest *request,
                 Error *error);
 /* The first line for storing the first build's side. */
 FoldedHeader tree_folded_header(const Tree *tree);

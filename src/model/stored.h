@@ -68,6 +68,8 @@ enum { INCLUDES_VERSION = 1 };
 #define KEPT_INPUT_SUFFIX ".input"
 /* The secrets of its command, sealed. */
 #define JOB_SECRETS "secrets" KEPT_INPUT_SUFFIX
+/* Until the build ends, a copy of an output that the build is known to move away. */
+#define JOB_OUTPUT "output" KEPT_INPUT_SUFFIX
 /* Records there that stand for a trace that was too long to keep. */
 #define JOB_DIGEST "digest.csv"
 enum { COLLECTION_VERSION = 1, MOST_RUNS = 1000000 };

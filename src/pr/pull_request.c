@@ -1,4 +1,6 @@
 #include "pr/pull_request.h"
+#include "base/files.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 
@@ -98,6 +100,16 @@ static bool set_up(Check *check)
            !signals_received() && directory_start_afresh(directory, bench->commits, error);
 }
 
+static bool hide_workspace(Check *check, const char *path)
+{
+    Buffer page = {0};
+    const char *text = file_read(path, &check->runner.arena);
+    workspace_hide(&check->workspace, text ? text : "", &page);
+    bool ok = text && file_write(path, buffer_text(&page));
+    buffer_release(&page);
+    return ok;
+}
+
 /* A flame graph is an extra, and there may be nothing to draw, so its failure is not ours. */
 static void draw(Check *check, const Config *config, size_t number, const Measured *measured)
 {
@@ -108,10 +120,13 @@ static void draw(Check *check, const Config *config, size_t number, const Measur
     Command command = {.capture = CAPTURE_BOTH};
     if (!check->bench.siblings.flame)
         return;
-    COMMAND_ADD(&command, check->bench.siblings.flame, "-o",
-                directory_file(&check->directory, file), measured->sides[OLD],
-                measured->sides[NEW]);
-    if (command_run(&command, &check->runner))
+    /* The page names its inputs, and is read on other machines. */
+    command.directory = check->directory.path;
+    COMMAND_ADD(&command, check->bench.siblings.flame, "-o", file,
+                path_below(measured->sides[OLD], command.directory),
+                path_below(measured->sides[NEW], command.directory));
+    if (command_run(&command, &check->runner) &&
+        hide_workspace(check, directory_file(&check->directory, file)))
         add_link(check, &check->pairs, config, file);
     else if (!signals_received())
         message_print("%sno flame graph: %s", config_prefix(config, arena),

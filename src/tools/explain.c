@@ -2,6 +2,7 @@
 #include "write/explain.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 #include "base/output.h"
 #include "cli/tool.h"
@@ -53,7 +54,13 @@ static bool explain(Invocation *invocation, const Repetitions *repetitions, unsi
                FAIL(&invocation->error, "nothing to explain: no job says how long it took"));
     if (ok)
         include_savings_find(&explanation.savings, &explanation.survey);
-    ok = ok && write_explanation(invocation, &explanation, top);
+    ok = ok && waiting_find(&explanation.waiting, repetitions, &invocation->error) &&
+         link_costs_find(&explanation.links, repetitions, &invocation->error) &&
+         symbols_list(repetitions, &explanation.sizes, &explanation.survey.arena,
+                      &invocation->error) &&
+         write_explanation(invocation, &explanation, top);
+    waiting_release(&explanation.waiting);
+    free(explanation.links.links.items);
     include_savings_release(&explanation.savings);
     survey_release(&explanation.survey);
     return ok;

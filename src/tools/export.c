@@ -171,7 +171,8 @@ static bool export_folded(Export *export)
     Tree tree = {0};
     export->invocation->load.wants_details = true;
     bool ok = load_and_settle(export) &&
-              tree_build(&tree, &export->repetitions, 1, option_text(&export->own[OPTION_METRIC]),
+              tree_build(&tree, &export->repetitions, 1,
+                         &(TreeRequest){.metric = option_text(&export->own[OPTION_METRIC])},
                          export->error) &&
               folded_check(&tree, &export->repetitions, export->error) && open_output(export);
     if (ok)

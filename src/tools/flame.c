@@ -5,6 +5,7 @@
 
 #include "base/output.h"
 #include "cli/tool.h"
+#include "explain/file_tree.h"
 #include "judge/match.h"
 #include "model/profile.h"
 #include "model/stored.h"
@@ -18,13 +19,25 @@ typedef struct {
 
 static const FlameFormat formats[] = {{"html", flame_write_html}, {"svg", flame_write_svg}};
 
-enum { OPTION_FORMAT, OPTION_METRIC, OPTION_DIVIDE_BY, OPTION_COUNT };
+typedef struct {
+    const char *name;
+    bool is_by_file;
+} Stacking;
+
+static const Stacking stackings[] = {{"pass", false}, {"file", true}};
+
+enum { OPTION_FORMAT, OPTION_STACK, OPTION_METRIC, OPTION_DIVIDE_BY, OPTION_COUNT };
 
 static const Option options[OPTION_COUNT] = {
     [OPTION_FORMAT] = {.name = "format",
                        .argument = "FORMAT",
                        .help = "",
                        .choices = CHOICES(formats)},
+    [OPTION_STACK] =
+        {.name = "stack",
+         .argument = "BY",
+         .help = "file has directories and headers too; it is the default if sources changed",
+         .choices = CHOICES(stackings)},
     [OPTION_METRIC] = {.name = "metric",
                        .argument = "NAME",
                        .help = "draw this, such as alloc (default: time, if it is there)"},
@@ -39,6 +52,8 @@ typedef struct {
     Repetitions sides[SIDE_COUNT];
     Tree tree;
     Flame flame;
+    TreeRequest request;
+    bool has_estimates;
     size_t work_notes;
     Arena arena;
 } Drawing;
@@ -57,27 +72,50 @@ static void note_work(Drawing *drawing, const char *module, const char *file, co
                                        outcome));
 }
 
-/* Leaves out the work that only one side did. */
+static bool has_profile(const Build *build)
+{
+    for (size_t i = 0; i < build->jobs.count; i++)
+        if (build->jobs.items[i].is_counted &&
+            string_is(build->jobs.items[i].module, PROFILE_MODULE))
+            return true;
+    return false;
+}
+
+static const Keys places = {{KEY_MODULE, KEY_FILE}, 2};
+
+/* A project's author knows files and headers, and a compiler's knows passes. */
+static bool has_changed_sources(const Drawing *drawing)
+{
+    Comparison comparison = {0};
+    match_builds(drawing->sides, &(MatchRequest){.places = places}, &comparison);
+    bool is_of_sources = comparison.difference.is_of_sources;
+    comparison_release(&comparison);
+    return is_of_sources;
+}
+
+/* Leaves out the work that only one side did, unless it can be drawn as a file of its own. */
 static bool match_work(Drawing *drawing, Error *error)
 {
     Comparison comparison = {0};
+    bool is_by_file = drawing->request.is_by_file;
     Match match = match_builds(drawing->sides,
-                               &(MatchRequest){.places = {{KEY_MODULE, KEY_FILE}, 2}}, &comparison);
+                               &(MatchRequest){.places = places, .counts_one_sided = is_by_file},
+                               &comparison);
     const Shortfall *shortfalls = match.shortfalls;
     for (Side side = OLD; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < drawing->builds[side].jobs.count; i++)
-            drawing->builds[side].jobs.items[i].is_counted = match.standing[side][i] & WORK_MATCHED;
-    bool has_profile = false;
-    for (size_t i = 0; i < drawing->builds[NEW].jobs.count; i++) {
-        const Job *job = &drawing->builds[NEW].jobs.items[i];
-        has_profile |= job->is_counted && string_is(job->module, PROFILE_MODULE);
-    }
+            drawing->builds[side].jobs.items[i].is_counted =
+                match.standing[side][i] & (WORK_MATCHED | WORK_ONE_SIDED);
+    bool is_profiled = has_profile(&drawing->builds[NEW]);
+    drawing->flame.doubts_falls |= is_by_file && match.has_missing_work;
     for (size_t i = 0; i < comparison.exclusions.count; i++) {
         const Exclusion *work = &comparison.exclusions.items[i];
-        bool is_in_profile = has_profile && string_order(work->module, PROFILE_MODULE) != 0;
+        bool is_in_profile = is_profiled && string_order(work->module, PROFILE_MODULE) != 0;
+        if (is_by_file && work->is_one_sided && work->is_harmless)
+            continue;
         drawing->flame.doubts_falls |= work->module && is_in_profile;
         note_work(drawing, work->module, work->file, work->reason,
-                  !work->module   ? ""
+                  !work->module || (is_by_file && work->is_one_sided) ? ""
                   : is_in_profile ? " (but a profile cannot leave it out)"
                                   : " (drawn on neither side)");
     }
@@ -88,7 +126,7 @@ static bool match_work(Drawing *drawing, Error *error)
     drawing->flame.doubts_falls |= shortfalls[NEW].lacks_jobs || shortfalls[NEW].lacks_passes ||
                                    shortfalls[NEW].skipped_code_generation;
     bool ok =
-        comparison.matched_units ||
+        comparison.matched_units || (is_by_file && match.has_one_sided) ||
         FAIL(error, "no tree to draw: the two sides have no complete module or file in common");
     comparison_release(&comparison);
     return ok;
@@ -110,7 +148,8 @@ static void note_gaps(Drawing *drawing, size_t side)
 static void note_unequal_work(Drawing *drawing, bool is_matched)
 {
     const TreeSide *sides = drawing->tree.sides;
-    if (sides[OLD].jobs != sides[NEW].jobs && sides[OLD].jobs && sides[NEW].jobs) {
+    bool shows_files = is_matched && drawing->request.is_by_file;
+    if (!shows_files && sides[OLD].jobs != sides[NEW].jobs && sides[OLD].jobs && sides[NEW].jobs) {
         drawing->flame.doubts_falls |= sides[NEW].jobs < sides[OLD].jobs;
         add_note(drawing,
                  arena_format(&drawing->arena,
@@ -133,6 +172,14 @@ static void note_tree(Drawing *drawing)
     if (drawing->work_notes > MOST_WORK_NOTES)
         add_note(drawing, arena_format(&drawing->arena, "And %zu more like those.",
                                        drawing->work_notes - MOST_WORK_NOTES));
+    const TreeSide *last = &sides[drawing->count - 1];
+    if (last->jobs_left_out && !last->prefers_profile)
+        add_note(drawing, arena_format(&drawing->arena,
+                                       "Left out %zu of %zu jobs, which have no figure for this.",
+                                       last->jobs_left_out, last->jobs + last->jobs_left_out));
+    if (drawing->has_estimates)
+        add_note(drawing,
+                 "Where the compiler does not time headers, their times are estimates from bytes.");
     if (sides[OLD].has_flat_jobs || sides[NEW].has_flat_jobs)
         add_note(drawing, "Jobs that report no call paths are drawn by module and file.");
     if (sides[OLD].prefers_profile || sides[NEW].prefers_profile)
@@ -158,6 +205,18 @@ static bool load(Invocation *invocation, Drawing *drawing)
     return ok && builds_check_selection(drawing->builds, drawing->count, error);
 }
 
+static void choose_stacking(const Invocation *invocation, Drawing *drawing, bool matches)
+{
+    const Given *given = &invocation->own[OPTION_STACK];
+    const Stacking *stacking = option_choice(given);
+    const char *metric = option_text(&invocation->own[OPTION_METRIC]);
+    bool is_by_file = option_text(given)
+                          ? stacking->is_by_file
+                          : matches && !metric && !has_profile(&drawing->builds[NEW]) &&
+                                has_changed_sources(drawing);
+    drawing->request = (TreeRequest){metric, is_by_file, .draws_links = true};
+}
+
 static bool make_tree(Invocation *invocation, Drawing *drawing)
 {
     const Build *builds = drawing->builds;
@@ -169,9 +228,13 @@ static bool make_tree(Invocation *invocation, Drawing *drawing)
                    !build_is_reference(&builds[side]);
     for (size_t side = 0; !matches && side < drawing->count; side++)
         note_gaps(drawing, side);
+    choose_stacking(invocation, drawing, matches);
     if ((matches && !match_work(drawing, error)) ||
-        !tree_build(&drawing->tree, drawing->sides, drawing->count,
-                    option_text(&invocation->own[OPTION_METRIC]), error))
+        !(drawing->request.is_by_file && !drawing->request.metric
+              ? file_tree_build(&drawing->tree, drawing->sides, drawing->count,
+                                &drawing->has_estimates, error)
+              : tree_build(&drawing->tree, drawing->sides, drawing->count, &drawing->request,
+                           error)))
         return false;
     note_tree(drawing);
     if (drawing->count == SIDE_COUNT)

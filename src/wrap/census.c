@@ -157,8 +157,9 @@ static bool close_entry(Census *census, Entry *entry, Error *error)
     Manifest *manifest = &entry->manifest;
     if (!entry->place || !manifest->has_ended)
         return true;
-    manifest->metrics[JOB_METRIC_CODE] =
-        code_size_of(&census->sizes, &census->temporaries, manifest, &entry->secrets);
+    manifest->metrics[JOB_METRIC_CODE] = code_size_of(
+        &census->sizes, &census->temporaries, &(EndedJob){entry->place, manifest, &entry->secrets});
+    unlink(arena_format(&census->arena, "%s/" JOB_OUTPUT, entry->place));
     if (entry->dependent)
         manifest->settings[SETTING_NEEDS] = secrets_mask(
             &entry->secrets, dependencies_describe(&census->dependencies, entry->dependent));

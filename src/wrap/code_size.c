@@ -116,9 +116,24 @@ static bool is_delivered(CodeSize *sizes, Temporaries *temporaries, const Manife
            (!last_start || *last_start == manifest->start);
 }
 
-Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const Manifest *manifest,
-                    Secrets *secrets)
+static void add_symbols(CodeSize *sizes, Temporaries *temporaries, const EndedJob *job,
+                        const Product *product)
 {
+    const char *path = temporaries_find(temporaries, product);
+    const char *copy = arena_format(&temporaries->arena, "%s/" JOB_OUTPUT, job->place);
+    Buffer name = {0};
+    manifest_relative(&name, path ? path : job->manifest->file, temporaries->root);
+    DeliveredFile file = {path                    ? path
+                          : file_is_regular(copy) ? copy
+                                                  : NULL,
+                          buffer_string(&name), (uintmax_t)product->loaded};
+    delivered_add(&sizes->delivered, &file, job->secrets);
+    buffer_release(&name);
+}
+
+Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const EndedJob *job)
+{
+    const Manifest *manifest = job->manifest;
     Amount total = AMOUNT_ABSENT;
     for (size_t i = 0; i < manifest->products.count; i++) {
         const Product *product = &manifest->products.items[i];
@@ -127,7 +142,7 @@ Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const Manifest *m
         bool counts = product->loaded && is_delivered(sizes, temporaries, manifest, product);
         total = merge_values(MERGE_SUM, total, counts ? product->loaded * AMOUNT_ONE : 0);
         if (counts)
-            delivered_add(&sizes->delivered, temporaries, product, secrets);
+            add_symbols(sizes, temporaries, job, product);
     }
     return total;
 }

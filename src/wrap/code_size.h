@@ -18,13 +18,18 @@ typedef struct {
     Delivered delivered;
 } CodeSize;
 
+typedef struct {
+    const char *place;
+    const Manifest *manifest;
+    Secrets *secrets;
+} EndedJob;
+
 /* Takes in a job that succeeded, whose inputs have been listed. */
 void code_size_add(CodeSize *sizes, Temporaries *temporaries, Compile *compile,
                    const Manifest *manifest);
 /* Once all have been: what a job adds to the total, which goes into `delivered` too. Absent if it
  * wrote no file of code. */
-Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const Manifest *manifest,
-                    Secrets *secrets);
+Amount code_size_of(CodeSize *sizes, Temporaries *temporaries, const EndedJob *job);
 void code_size_release(CodeSize *sizes);
 
 #endif

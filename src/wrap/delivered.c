@@ -92,16 +92,12 @@ static void add_size(void *untyped, const char *section, const char *symbol, uin
                   !strstr(symbol + symbol_without_suffix(symbol).length, ".cold"));
 }
 
-void delivered_add(Delivered *delivered, Temporaries *temporaries, const Product *product,
-                   Secrets *secrets)
+void delivered_add(Delivered *delivered, const DeliveredFile *file, Secrets *secrets)
 {
-    const char *path = temporaries_find(temporaries, product);
+    const char *path = file->path;
+    uintmax_t size = file->loaded_bytes;
     Reading reading = {.delivered = delivered, .secrets = secrets};
-    Buffer name = {0};
-    manifest_relative(&name, path ? path : product->path, temporaries->root);
-    reading.file = printable(&reading, name.length ? name.bytes : ".", &delivered->arena);
-    buffer_release(&name);
-    uintmax_t size = (uintmax_t)product->loaded;
+    reading.file = printable(&reading, *file->name ? file->name : ".", &delivered->arena);
     if (!path)
         add_size(&reading, DELETED, NULL, size);
     if (!path || !code_file_visit_sizes(path, add_size, &reading))

@@ -2,8 +2,9 @@
 #ifndef WRAP_DELIVERED_H
 #define WRAP_DELIVERED_H
 
+#include "base/map.h"
+#include "store/secrets.h"
 #include "store/size_table.h"
-#include "wrap/temporaries.h"
 
 /* Zeroed is empty. */
 typedef struct {
@@ -13,8 +14,15 @@ typedef struct {
     Arena arena;
 } Delivered;
 
-void delivered_add(Delivered *delivered, Temporaries *temporaries, const Product *product,
-                   Secrets *secrets);
+typedef struct {
+    /* NULL if it has gone. */
+    const char *path;
+    /* As reports give it. */
+    const char *name;
+    uintmax_t loaded_bytes;
+} DeliveredFile;
+
+void delivered_add(Delivered *delivered, const DeliveredFile *file, Secrets *secrets);
 void delivered_release(Delivered *delivered);
 
 #endif

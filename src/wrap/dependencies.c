@@ -26,6 +26,8 @@ struct Dependent {
     int64_t start, end;
     const InputList *inputs;
     const char *early_inputs;
+    /* It ends in NULL. */
+    const char **earlier_modules;
 };
 
 typedef struct Writers {
@@ -169,6 +171,10 @@ const Dependent *dependencies_add(Dependencies *dependencies, Compile *compile,
         add_writer(dependencies, job, BY_MEMBER, product->size,
                    text_of(path_base_name(product->path)));
     }
+    const Words *modules = &compile->earlier_modules;
+    job->earlier_modules = arena_alloc(&dependencies->arena, (modules->count + 1) * sizeof(char *));
+    for (size_t i = 0; i < modules->count; i++)
+        job->earlier_modules[i] = arena_format(&dependencies->arena, "%s", modules->items[i]);
     if (manifest->module)
         add_writer(dependencies, job, BY_MODULE, 0, text_of(manifest->module));
     Map mentions = {0};
@@ -319,6 +325,10 @@ const char *dependencies_describe(Dependencies *dependencies, const Dependent *j
     Buffer out = {0};
     for (const InputList *at = job->inputs; at; at = at->next)
         need_input(&search, job, at->input);
+    for (const char *const *module = job->earlier_modules; *module; module++) {
+        const Dependent *earlier = find_job(&search, BY_MODULE, 0, text_of(*module), 0);
+        need_job(&search, earlier && earlier->end <= job->start ? earlier : NULL, NEED_WHOLE);
+    }
     needs_add_node(&out, &search.node);
     for (size_t i = 0; i < search.commands.count; i++)
         describe_command(&search, search.commands.items[i], &out);

@@ -3,11 +3,17 @@
 #define WRITE_EXPLAIN_H
 
 #include "explain/include_savings.h"
+#include "explain/links.h"
+#include "explain/symbols.h"
+#include "explain/waiting.h"
 #include "write/sheet.h"
 
 typedef struct {
     Survey survey;
     IncludeSavings savings;
+    Waiting waiting;
+    LinkCosts links;
+    SizeTables sizes;
 } Explanation;
 
 void explain_write(Sheet *sheet, const Explanation *explanation);
@@ -20,6 +26,8 @@ void explain_write_tree(Sheet *sheet, const Explanation *explanation);
 void explain_write_templates(Sheet *sheet, const Explanation *explanation);
 void explain_write_functions(Sheet *sheet, const Explanation *explanation);
 void explain_write_jobs(Sheet *sheet, const Explanation *explanation);
+void explain_write_waits(Sheet *sheet, const Explanation *explanation);
+void explain_write_links(Sheet *sheet, const Explanation *explanation);
 void explain_write_passes(Sheet *sheet, const Explanation *explanation);
 
 /* A time of a survey's, which may be NO_TIME. */

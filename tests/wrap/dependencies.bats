@@ -74,3 +74,22 @@ begin() {
         $lib a.rs; $lib b.rs --extern a=liba.rmeta; $lib c.rs --extern a=liba.rlib'
     needs_are out 'b: a@' 'c: a'
 }
+
+@test "a crate waits for its build script" {
+    needs cargo
+    enter_project rust
+    CARGO_TARGET_DIR=target stats-collect --jobs-only -o ../out -- cargo check --offline
+    needs_are ../out 'app: shapes' 'shapes: shapes (build script)'
+}
+
+@test "a Go package waits for those that it imports" {
+    needs go
+    export GOCACHE=$BATS_TEST_TMPDIR/cache GOFLAGS='' GOPROXY=off GOTOOLCHAIN=local
+    mkdir a b
+    echo 'module m' >go.mod
+    echo 'package a; func F() int { return 1 }' >a/a.go
+    echo 'package b; import "m/a"; func G() int { return a.F() }' >b/b.go
+    echo 'package c' >c.go
+    stats-collect --jobs-only -o out -- go build ./...
+    needs_are out 'm/b: m/a'
+}

@@ -57,6 +57,17 @@ END
     done
 }
 
+@test "a Go program has its symbols, though go moves it" {
+    begin go
+    export GOCACHE=$BATS_TEST_TMPDIR/cache GOFLAGS='' GOPROXY=off GOTOOLCHAIN=local
+    printf 'module m\ngo 1.18\n' >go.mod
+    printf '%s\n' 'package main' '//go:noinline' 'func Id[T any](x T) T { return x }' \
+        'func main() { println(Id(1), Id("a")) }' >main.go
+    stats-collect --jobs-only -o out -- go build -o app
+    [ "$(row out symbol 'main.Id[...]')" = "$(by_nm app ' main\.Id\[')" ]
+    [ -z "$(find out -name output.input)" ]
+}
+
 @test "a stripped program has its sections, and is not taken to be empty" {
     begin cc
     echo 'int main(void) { return 0; }' >a.c

@@ -163,3 +163,55 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     refuses "give one input or two" stats-flame old old old
     [ ! -e out ]
 }
+
+# sources LINES: a tree whose header has that many declarations, and is read through another.
+sources() {
+    mkdir -p src/deep
+    seq "$1" | sed 's/.*/struct S& { int a, b; };/' >src/inner.h
+    printf '#include "inner.h"\n#include <stdio.h>\n' >src/outer.h
+    printf '#include "../outer.h"\nint main(void) { return 0; }\n' >src/deep/main.c
+}
+
+# depth_of NAME: how far down the picture that frame is.
+depth_of() { grep -F "<title>$1 " <<<"$output" | grep -oE ' y="[0-9]+' | head -1 | tr -dc 0-9; }
+
+@test "when the sources changed, frames are directories, files and chains of headers" {
+    needs cc
+    mkdir old new
+    (cd old && sources 10 && stats-collect -o ../old.stats -- cc -c src/deep/main.c)
+    (cd new && sources 5000 && echo 'int x;' >'<b>.c' &&
+        stats-collect -o ../new.stats -- sh -c 'cc -c src/deep/main.c; cc -c "<b>.c"')
+    drawn old.stats new.stats
+    last=0
+    for name in src/ deep/ main.c src/outer.h src/inner.h; do
+        [ "$(depth_of $name)" -gt "$last" ]
+        last=$(depth_of $name)
+    done
+    printed '<title>&#60;b&#62;.c [new]'
+    lacks "$PWD"
+    # The whole is the CPU time of all the jobs.
+    cpu=$(stats-merge --by pass --select-stat '^job\.cpu$' new.stats | sed -n 's/^job,//p')
+    expect 0 stats-flame --stack file new.stats
+    python3 -c 'import re, sys
+frames = eval(re.search(r"\"frames\":(\[.*?\])", sys.stdin.read()).group(1))
+assert abs(sum(frames[2::3]) - float(sys.argv[1])) < 1e-8' "$cpu" <<<"$output"
+    drawn --stack pass old.stats new.stats
+    lacks inner.h
+}
+
+@test "any metric of whole jobs can be stacked by directory and file" {
+    printf '%s\n' run,module,file,pass,metric,unit,value 1,a/b,a/b/c.c,job,size,B,100 \
+        1,a,a/d.c,job,size,B,20 >sizes.csv
+    drawn --stack file --metric size sizes.csv
+    frame "a/ · total 120 B · self 0 B"
+    frame "c.c · total 100 B · self 100 B"
+}
+
+@test "a link with no passes is drawn by its CPU time, and other such jobs are counted" {
+    printf '%s\n' run,module,file,pass,metric,unit,value,producer,stack,identity \
+        1,.,a.c,Parse,self,s,1,clang,Parse,1-1-1-1-1-whole 1,.,b.c,job,cpu,s,2,gcc,,1-1-1-1-1-whole \
+        1,.,app,job,cpu,s,3,clang,,1-1-0-1-1-whole >jobs.csv
+    drawn jobs.csv
+    frame "app · total 3.00 s · self 3.00 s"
+    printed "Left out 1 of 3 jobs"
+}

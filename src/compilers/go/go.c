@@ -159,6 +159,14 @@ static void gather_inputs(Compile *compile)
     go_keep_inputs(compile, compile->own);
 }
 
+/* go moves a program out of its temporary directory, and its symbols are read when the build ends.
+ */
+static void gather(Compile *compile)
+{
+    if (compile->role == ROLE_LINK && compile->outputs.count && !compile->is_replay)
+        file_copy(compile->outputs.items[0], compile_in_place(compile, JOB_OUTPUT));
+}
+
 static const TraitRule own_rules[] = {{"time", ROOT_PASS, .traits.root_rank = 1},
                                       {.traits.flags = TRAIT_FLAT}};
 
@@ -180,6 +188,7 @@ const Compiler go_compiler = {
         "GOOS GOARCH GO386 GOAMD64 GOARM* GOMIPS* GOPPC64 GORISCV64 GOWASM GOROOT* GOEXPERIMENT "
         "GOFIPS140 GOGC GOMODCACHE GO_EXTLINK_ENABLED TOOLEXEC_IMPORTPATH " BUILDS_ALL,
     .instrument = instrument,
+    .gather = gather,
     .gather_inputs = gather_inputs,
     .find_inputs = go_find_inputs,
     .package_files = PACKAGE_FILES,

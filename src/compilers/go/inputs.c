@@ -129,9 +129,15 @@ void go_find_inputs(Compile *compile, bool has_list)
     (void)has_list;
     const char *imports = compile_value(compile, "-importcfg");
     Words lines = imports ? lines_of(compile, go_kept_path(compile, imports)) : (Words){0};
-    for (size_t i = 0; i < lines.count; i++)
-        if (imported_path(lines.items[i]))
-            compile_add_input(compile, imported_path(lines.items[i]));
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *archive = imported_path(lines.items[i]);
+        if (!archive)
+            continue;
+        const char *package = lines.items[i] + strlen(IMPORT);
+        compile_add_input(compile, archive);
+        VECTOR_PUSH(compile->earlier_modules,
+                    arena_copy(&compile->arena, package, (size_t)(archive - 1 - package)));
+    }
     compile->knows_all_inputs = !compile_find(compile, "-embedcfg " GO_STEP "/*.go");
     free(lines.items);
 }

@@ -90,9 +90,12 @@ static void name_job(Compile *compile, const char *crate, const char *type)
     const char *source = compile->sources.items[0];
     const char *rest =
         package && top && compile_value(compile, "--cap-lints") ? path_below(source, top) : NULL;
-    compile->module = package && string_starts_with(crate, "build_script_")
-                          ? arena_format(&compile->arena, "%s (build script)", package)
-                          : crate;
+    const char *script =
+        package ? arena_format(&compile->arena, "%s (build script)", package) : NULL;
+    bool is_script = script && string_starts_with(crate, "build_script_");
+    compile->module = is_script ? script : crate;
+    if (script && !is_script)
+        VECTOR_PUSH(compile->earlier_modules, script);
     compile->file = rest ? arena_format(&compile->arena, "%s/%s", package, rest) : source;
     const char *version = variable(compile, "CARGO_PKG_VERSION");
     compile->variant =
