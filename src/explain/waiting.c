@@ -116,6 +116,7 @@ static void take_run(Waiting *waiting, Run *run)
                                                .work = (int64_t)run->work[at->job - run->first_job],
                                                .lane = at->lane});
         waiting->job_time += (int64_t)(at->end - at->start);
+        waiting->job_work += waiting->jobs.items[waiting->jobs.count - 1].work;
     }
 }
 

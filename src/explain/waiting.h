@@ -33,8 +33,8 @@ typedef struct {
     int64_t origin;
     /* Of the whole command if it was wrapped, and otherwise from the first job to the last. */
     int64_t elapsed;
-    /* The part of that in which no job ran, and the jobs' own lengths added up. */
-    int64_t idle, job_time;
+    /* The part of that in which no job ran, and the jobs' lengths and work added up. */
+    int64_t idle, job_time, job_work;
     /* The whole command's CPU time, and the machine's cores; 0 where unknown. */
     int64_t cpu;
     unsigned cores;

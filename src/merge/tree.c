@@ -136,18 +136,6 @@ static Amount root_cost(const Builder *builder, const Measurements *measurements
     return cost;
 }
 
-/* Few linkers report a time of their own, yet an optimising link may be most of a build. */
-static Amount link_cost(const Builder *builder, const Job *job, const Measurements *measurements)
-{
-    bool is_drawn = builder->request->draws_links && !builder->has_reference && job_is_link(job) &&
-                    builder->metric.unit == UNIT_SECONDS &&
-                    metric_kind(builder->metric.name) == KIND_TIME;
-    for (size_t i = 0; is_drawn && i < measurements->count; i++)
-        if (measurements->items[i].series->measure->traits.kind == KIND_CPU)
-            return measurements->items[i].value;
-    return AMOUNT_ABSENT;
-}
-
 static bool add_placed_job(Builder *builder, const Job *job, const Measurements *measurements)
 {
     Amount cost = root_cost(builder, measurements);
@@ -159,16 +147,32 @@ static bool add_placed_job(Builder *builder, const Job *job, const Measurements 
     return true;
 }
 
+/* An optimising link may be most of a build, so it is named. Few linkers report passes, and the
+ * others go by their CPU time. */
 static bool add_link(Builder *builder, const Job *job, const Measurements *measurements)
 {
-    Amount cost = link_cost(builder, job, measurements);
-    if (cost == AMOUNT_ABSENT)
+    if (!builder->request->draws_links || builder->has_reference || !job_is_link(job) ||
+        builder->metric.unit != UNIT_SECONDS || metric_kind(builder->metric.name) != KIND_TIME)
         return false;
     buffer_truncate(&builder->names, 0);
-    tree_add_name(&builder->names, text_of("(links, by CPU time)"));
+    tree_add_name(&builder->names, text_of("(links)"));
     tree_add_name(&builder->names, text_of(job->file));
-    add_cost(builder, current_path(builder), cost);
-    return true;
+    size_t length = builder->names.length;
+    Amount cpu = AMOUNT_ABSENT;
+    bool has_passes = false;
+    for (size_t i = 0; i < measurements->count; i++) {
+        const Series *series = measurements->items[i].series;
+        cpu = series->measure->traits.kind == KIND_CPU ? measurements->items[i].value : cpu;
+        if (!*series->stack || !is_of(builder, series, builder->self_metric))
+            continue;
+        add_names(&builder->names, series->stack, ';');
+        add_cost(builder, current_path(builder), measurements->items[i].value);
+        buffer_truncate(&builder->names, length);
+        has_passes = true;
+    }
+    if (!has_passes && cpu != AMOUNT_ABSENT)
+        add_cost(builder, current_path(builder), cpu);
+    return has_passes || cpu != AMOUNT_ABSENT;
 }
 
 static bool add_flat_job(Builder *builder, const Job *job, const Measurements *measurements)
@@ -203,7 +207,8 @@ static bool add_passes(Builder *builder, const Job *job, const Measurements *mea
     /* A pass's own cost cannot be worked out once the selection has dropped its relatives. */
     bool nests = builder->metric.has_paths[builder->side] && !builder->is_partial &&
                  producer_has(job->producer, NESTS_BY_PATH);
-    return add_stacks(builder, measurements, builder->self_metric) ||
+    return add_link(builder, job, measurements) ||
+           add_stacks(builder, measurements, builder->self_metric) ||
            (nests ? add_nested_passes(builder, measurements)
                   : add_stacks(builder, measurements, builder->metric.name)) ||
            add_flat_job(builder, job, measurements);
@@ -221,8 +226,7 @@ static void add_job(const Job *job, const Measurements *measurements, void *cont
         side->prefers_profile |= !is_profile && root_cost(builder, measurements) != AMOUNT_ABSENT;
         return;
     }
-    if (!(builder->request->is_by_file ? add_placed_job : add_passes)(builder, job, measurements) &&
-        !add_link(builder, job, measurements)) {
+    if (!(builder->request->is_by_file ? add_placed_job : add_passes)(builder, job, measurements)) {
         side->jobs_left_out += !is_profile;
         return;
     }

@@ -50,7 +50,7 @@ typedef struct {
     const char *metric;
     /* Whole jobs, by directory and file, and not their call paths. */
     bool is_by_file;
-    /* A link with no time of its own is drawn by its CPU time. */
+    /* Each link has a frame of its own, with its CPU time if it reports no passes. */
     bool draws_links;
 } TreeRequest;
 

@@ -50,6 +50,11 @@ static void put_elapsed(Sheet *sheet, const Waiting *waiting)
         add_part(sheet, waiting, waiting->idle);
         sheet_words(sheet, ".");
     }
+    if (waiting->job_work < waiting->job_time / 4 * 3) {
+        sheet_words(sheet, " Jobs spent ");
+        sheet_share(sheet, waiting->job_time - waiting->job_work, waiting->job_time);
+        sheet_words(sheet, " of their time waiting, as for a core.");
+    }
     if (waiting->untimed)
         sheet_words(sheet, " This lacks %zu job%s with no start or length.", waiting->untimed,
                     text_plural(waiting->untimed));
@@ -94,7 +99,7 @@ static void put_path(Sheet *sheet, const Waiting *waiting)
 {
     static const SheetColumn columns[] = {{"start", "start", .is_number = true},
                                           {"delay", "delayed by", .is_number = true},
-                                          {"time", "time", .is_number = true},
+                                          {"time", "work", .is_number = true},
                                           {"kind", "kind", .is_number = false},
                                           {"name", "critical path", .is_number = false}};
     const CriticalPath *path = &waiting->path;

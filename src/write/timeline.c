@@ -13,9 +13,9 @@ enum {
     AXIS = 20,
     ROW = 22,
     GAP = 8,
-    LANES_HEIGHT = 440,
+    LANES_HEIGHT = 480,
     THINNEST_LANE = 3,
-    THINNEST_LABELLED = 13,
+    THINNEST_LABELLED = 11,
     NARROWEST_LABELLED = 36,
     MOST_ZOOM = 16,
     ZOOM_STEP = 4
@@ -33,7 +33,7 @@ static const char style[] =
     ".timeline .even { fill: #a9c7ea; background: #a9c7ea; }\n"
     ".timeline .odd { fill: #86afe0; }\n"
     ".timeline .link { fill: #c5aef0; background: #c5aef0; }\n"
-    ".timeline .critical { fill: #ff8f87; background: #ff8f87; }\n"
+    ".timeline .critical { fill: #ff8f87; background: #ff8f87; stroke: #d1352b; }\n"
     ".timeline .command { fill: #f6c66b; background: #f6c66b; }\n"
     ".timeline svg svg:hover rect { stroke: #000; stroke-width: 2; }\n"
     ".timeline i { display: inline-block; width: 11px; height: 11px; margin: 0 4px 0 12px; }\n"
@@ -224,11 +224,17 @@ static void put_controls(const Picture *picture)
             "<input type=\"radio\" name=\"zoom\" id=\"zoom%u\"%s><label for=\"zoom%u\">%u×</label>",
             zoom, zoom == 1 ? " checked" : "", zoom, zoom);
     fputs("<i class=\"even\"></i>job", picture->out);
-    if (waiting->path.steps.count)
-        fputs("<i class=\"link\"></i>link<i class=\"critical\"></i>critical path, which the top "
-              "row repeats"
-              "<i class=\"command\"></i>other command on it",
-              picture->out);
+    bool has_link = false;
+    bool has_command = false;
+    for (size_t i = 0; i < waiting->jobs.count; i++)
+        has_link |= !waiting->jobs.items[i].is_critical && job_is_link(waiting->jobs.items[i].job);
+    for (size_t i = 0; i < waiting->path.steps.count; i++)
+        has_command |= !waiting->path.steps.items[i].node->job;
+    fprintf(picture->out, "%s%s%s", has_link ? "<i class=\"link\"></i>link" : "",
+            waiting->path.steps.count
+                ? "<i class=\"critical\"></i>critical path, which the top row repeats"
+                : "",
+            has_command ? "<i class=\"command\"></i>other command on it" : "");
 }
 
 void timeline_write(FILE *out, const Waiting *waiting)

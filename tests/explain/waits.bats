@@ -89,3 +89,11 @@ bars = {(bar.firstChild.firstChild.data.split("\n")[0], bar.childNodes[1].getAtt
 assert bars == {("gen.c", "critical", "0.0000%"), ("gen", "command", "15.3846%"), ("main.c", "even", "0.0000%"),
                 ("<img src=x>&.c", "critical", "30.7692%"), ("app", "critical", "76.9231%")}, bars' <<<"$output"
 }
+
+@test "time spent waiting for a core is no part of the critical path" {
+    cp -R "$stored" out
+    sed -i 's/"cpu_ns": [34]000000000/"cpu_ns": 1000000000/' out/run-1/stats-jobs/*/stats-job.json
+    explained out
+    json_is 'd["waits"]["critical_path"]' 3.5
+    printed 'Jobs spent 56% of their time waiting'
+}

@@ -214,4 +214,7 @@ assert abs(sum(frames[2::3]) - float(sys.argv[1])) < 1e-8' "$cpu" <<<"$output"
     drawn jobs.csv
     frame "app · total 3.00 s · self 3.00 s"
     printed "Left out 1 of 3 jobs"
+    echo 1,.,lib.so,LTO,self,s,4,clang,LTO,1-1-0-1-1-whole >>jobs.csv
+    drawn jobs.csv
+    frame "lib.so · total 4.00 s · self 0 s"
 }
