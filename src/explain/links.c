@@ -7,26 +7,18 @@
 /* All the repetitions of one link. */
 typedef struct {
     LinkCost cost;
-    Map passes;
-    Amount count;
+    size_t count;
+    /* What the linker reported: of the whole, and of its back end, which is the optimiser. */
+    Amount reported, back_end;
 } Sum;
 
-static void add_passes(Sum *sum, const Measurements *measurements)
+static void add_report(Sum *sum, const JobFacts *facts)
 {
-    for (const Measurement *at = measurements->items;
-         at < measurements->items + measurements->count; at++) {
-        const Measure *measure = at->series->measure;
-        const Traits *traits = &measure->traits;
-        if (*at->series->entity || (traits->kind != KIND_TIME && traits->kind != KIND_WALL) ||
-            traits->root_rank || traits->flags & TRAIT_ENCLOSING)
-            continue;
-        Amount *time = map_get(&sum->passes, MAP_KEY(measure), sizeof *time);
-        *time += at->value;
-        if (*time > sum->cost.pass_time ||
-            (*time == sum->cost.pass_time && string_order(measure->pass, sum->cost.pass) < 0)) {
-            sum->cost.pass = measure->pass;
-            sum->cost.pass_time = *time;
-        }
+    sum->reported = merge_values(MERGE_SUM, sum->reported, job_facts_total(facts, KIND_TIME));
+    for (const Measurement *at = facts->all.items; at < facts->all.items + facts->all.count; at++) {
+        const Traits *traits = &at->series->measure->traits;
+        if (!*at->series->entity && traits->kind == KIND_TIME && traits->stage == STAGE_BACK_END)
+            sum->back_end += at->value;
     }
 }
 
@@ -34,11 +26,11 @@ static void add_link(Sum *sum, const Job *job, const JobFacts *facts)
 {
     LinkCost *cost = &sum->cost;
     if (!sum->count++)
-        *cost = (LinkCost){job, AMOUNT_ABSENT, AMOUNT_ABSENT, AMOUNT_ABSENT, NULL, 0};
+        *cost = (LinkCost){job, AMOUNT_ABSENT, AMOUNT_ABSENT, AMOUNT_ABSENT, AMOUNT_ABSENT};
     cost->cpu = merge_values(MERGE_SUM, cost->cpu, job_facts_total(facts, KIND_CPU));
     cost->peak_memory = merge_values(MERGE_MAX, cost->peak_memory, facts->peaks[PEAK_RESIDENT]);
     cost->code = merge_values(MERGE_MAX, cost->code, job_facts_total(facts, KIND_CODE));
-    add_passes(sum, &facts->all);
+    add_report(sum, facts);
 }
 
 static void finish_link(LinkCosts *costs, Sum *sum, Amount repetitions)
@@ -46,11 +38,12 @@ static void finish_link(LinkCosts *costs, Sum *sum, Amount repetitions)
     LinkCost *cost = &sum->cost;
     if (sum->count && cost->cpu != AMOUNT_ABSENT) {
         cost->cpu /= repetitions;
-        cost->pass_time = cost->pass ? cost->pass_time / repetitions : AMOUNT_ABSENT;
+        if (sum->reported > 0)
+            cost->optimisation =
+                (Amount)((double)cost->cpu * (double)sum->back_end / (double)sum->reported);
         costs->cpu += cost->cpu;
         VECTOR_PUSH(costs->links, *cost);
     }
-    map_release(&sum->passes);
     *sum = (Sum){0};
 }
 

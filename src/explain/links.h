@@ -8,9 +8,8 @@ typedef struct {
     const Job *job;
     /* The last two are absent where they were not measured. */
     Amount cpu, peak_memory, code;
-    /* The longest pass that the linker reported, such as link-time optimisation; or NULL. */
-    const char *pass;
-    Amount pass_time;
+    /* The part of `cpu` that was link-time optimisation, by the linker's own report; or absent. */
+    Amount optimisation;
 } LinkCost;
 
 typedef struct {

@@ -17,9 +17,10 @@ static void put_link_time(Sheet *sheet, const LinkCosts *costs)
     }
     sheet_words(sheet, " for ");
     sheet_name(sheet, job_title(longest->job));
-    if (longest->pass) {
-        sheet_words(sheet, ", whose longest pass was ");
-        sheet_name(sheet, longest->pass);
+    if (longest->optimisation > 0) {
+        sheet_words(sheet, ", of which ");
+        sheet_share(sheet, longest->optimisation, longest->cpu);
+        sheet_words(sheet, " was link-time optimisation");
     }
     sheet_words(sheet, ".");
     sheet_paragraph(sheet);
@@ -27,25 +28,22 @@ static void put_link_time(Sheet *sheet, const LinkCosts *costs)
 
 static void put_links(Sheet *sheet, const LinkCosts *costs)
 {
-    bool has_passes = false;
+    bool has_optimisation = false;
     for (size_t i = 0; i < costs->links.count; i++)
-        has_passes |= costs->links.items[i].pass != NULL;
-    const SheetColumn columns[] = {
-        {"cpu", "CPU time", .is_number = true},
-        {"peak_memory", "peak memory", .is_number = true},
-        {"code", "code size", .is_number = true},
-        {"file", "link", .is_number = false},
-        {"pass", has_passes ? "longest pass" : NULL, .is_number = false},
-        {"pass_time", has_passes ? "its time" : NULL, .is_number = true}};
+        has_optimisation |= costs->links.items[i].optimisation > 0;
+    const SheetColumn columns[] = {{"cpu", "CPU time", .is_number = true},
+                                   {"lto", has_optimisation ? "LTO" : NULL, .is_number = true},
+                                   {"peak_memory", "peak memory", .is_number = true},
+                                   {"code", "code size", .is_number = true},
+                                   {"file", "link", .is_number = false}};
     sheet_table(sheet, "links", columns, COUNT_OF(columns));
     for (size_t i = 0; i < sheet_rows(sheet, costs->links.count, 0); i++) {
         const LinkCost *link = &costs->links.items[i];
         sheet_amount_cell(sheet, link->cpu, UNIT_SECONDS);
+        sheet_amount_cell(sheet, link->optimisation, UNIT_SECONDS);
         sheet_amount_cell(sheet, link->peak_memory, UNIT_BYTES);
         sheet_amount_cell(sheet, link->code, UNIT_BYTES);
         sheet_name_cell(sheet, job_title(link->job));
-        sheet_name_cell(sheet, link->pass);
-        sheet_amount_cell(sheet, link->pass_time, UNIT_SECONDS);
     }
     sheet_end_table(sheet);
 }

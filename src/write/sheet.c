@@ -291,7 +291,7 @@ void sheet_count_cell(Sheet *sheet, size_t count)
 
 void sheet_name_cell(Sheet *sheet, const char *name)
 {
-    if (sheet->format != SHEET_JSON && name)
+    if (sheet->format != SHEET_JSON)
         sheet_name(sheet, name);
     if (put_cell(sheet))
         json_put_string(sheet->out, name);

@@ -22,10 +22,19 @@ rows_are() { json_is "[tuple(row.values()) for row in d$1]" "$2"; }
 
 @test "links and symbols are listed, and records say the same as their directory" {
     explained "$stored"
-    rows_are '["links"]["links"]' "[(1, 16384, 3000, 'app', None, None)]"
+    rows_are '["links"]["links"]' "[(1, None, 16384, 3000, 'app')]"
     rows_are '["links"]["symbols"]' "[(1200, 3, 'Box<...>::get', 'app'), (900, 1, 'table', 'app'), (600, 2, 'Box<...>::put', 'app')]"
     rows_are '["links"]["scopes"]' "[(1800, 5, 'Box<...>', 'app'), (900, 1, 'table', 'app')]"
     stats-collect "$stored" | stats-explain --format json - | diff - <(echo "$output")
+}
+
+@test "a link's optimisation is its share of what the linker reported" {
+    cp -R "$stored" out
+    trace out/run-1/stats-jobs/4-0/link-trace.json "$(event LTO 10 1500000)" "$(event ExecuteLinker 0 2000000)"
+    sed -i s/generic/clang/ out/run-1/stats-jobs/4-0/stats-job.json
+    explained out
+    json_is 'd["links"]["links"][0]["lto"]' 0.75
+    printed '75% was link-time optimisation'
 }
 
 @test "of several runs, the one of median length is shown" {

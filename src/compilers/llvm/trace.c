@@ -307,6 +307,7 @@ const TraitRule trace_rules[] = {
     {.pass = "Run*Pass/*", .traits.flags = TRAIT_APPROXIMATE},
     {.pass = "Frontend", .traits.stage = STAGE_FRONT_END},
     {.pass = "Backend", .traits.stage = STAGE_BACK_END},
+    {.pass = "LTO", .traits.stage = STAGE_BACK_END},
     {.pass = "Source", .traits.subject = SUBJECT_HEADER},
     {.pass = "InstantiateClass", .traits.subject = SUBJECT_TEMPLATE},
     {.pass = "InstantiateFunction", .traits.subject = SUBJECT_TEMPLATE},
