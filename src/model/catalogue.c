@@ -126,7 +126,8 @@ Traits catalogue_traits(const char *producer, const char *pass, const char *metr
     for (size_t i = 0; i < producers.count; i++) {
         const Producer *each = producers.items[i];
         if (each == own || !*producer) {
-            apply_rules(&traits, each->shared_rules, pass, metric);
+            if (each->shared_rules)
+                apply_rules(&traits, *each->shared_rules, pass, metric);
             apply_rules(&traits, each->rules, pass, metric);
         }
     }

@@ -178,7 +178,8 @@ typedef struct {
     const char *work_of;
     /* These also apply where the producer is unknown, as in a summary. The first are for a family
      * of producers. */
-    TraitRules shared_rules, rules;
+    const TraitRules *shared_rules;
+    TraitRules rules;
     /* These would match other producers' names. They never apply to JOB_PASS. */
     TraitRules own_rules;
     const Phases *phases;

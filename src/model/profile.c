@@ -18,7 +18,7 @@
         name, PERF_STAT_PASS, .traits.flags = TRAIT_TIMER \
     }
 
-const TraitRule profile_rules[] = {
+static const TraitRule profile_table[] = {
     SAMPLES_OF("time"),
     SAMPLES_OF("self"),
     SAMPLES_OF("instructions"),
@@ -30,15 +30,16 @@ const TraitRule profile_rules[] = {
     EVENT("cache-misses"),
     EVENT("page-faults"),
 };
+const TraitRules profile_rules = TRAIT_RULES(profile_table);
 
 static const TraitRule sampled[] = {{.traits.flags = TRAIT_SAMPLED}};
 
 const Producer folded_producer = {.name = PRODUCER_FOLDED,
                                   .flags = OBSERVES_WORK,
-                                  .shared_rules = TRAIT_RULES(profile_rules),
+                                  .shared_rules = &profile_rules,
                                   .rules = TRAIT_RULES(sampled)};
 const Producer reference_producer = {
-    .name = PRODUCER_REFERENCE, .flags = OBSERVES_WORK, .shared_rules = TRAIT_RULES(profile_rules)};
+    .name = PRODUCER_REFERENCE, .flags = OBSERVES_WORK, .shared_rules = &profile_rules};
 
 bool producer_is_profiler(const char *producer)
 {

@@ -23,8 +23,7 @@
 extern const Producer folded_producer, reference_producer;
 
 /* What all profilers' metrics have in common. */
-enum { PROFILE_RULE_COUNT = 22 };
-extern const TraitRule profile_rules[PROFILE_RULE_COUNT];
+extern const TraitRules profile_rules;
 
 bool producer_is_profiler(const char *producer);
 bool job_is_reference(const Job *job);

@@ -262,7 +262,7 @@ void clang_add_module_caches(Compile *compile, Words *paths)
             VECTOR_PUSH(*paths, places[i]);
 }
 
-static const Producer producer = {.name = PRODUCER_CLANG, .shared_rules = TRAIT_RULES(trace_rules)};
+static const Producer producer = {.name = PRODUCER_CLANG, .shared_rules = &trace_rules};
 
 const Compiler clang_compiler = {
     .producers = LIST_OF(Producer, &producer),

@@ -31,6 +31,6 @@ static const TraitRule own_rules[] = {
 };
 
 const Producer gcc_producer = {.name = PRODUCER_GCC,
-                               .shared_rules = TRAIT_RULES(trace_rules),
+                               .shared_rules = &trace_rules,
                                .rules = TRAIT_RULES(rules),
                                .own_rules = TRAIT_RULES(own_rules)};

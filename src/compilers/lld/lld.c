@@ -155,7 +155,7 @@ static ReadResult read_file(Reader *reader)
 static const Format format = {
     .description = "lld's --time-trace", .state_size = 1, .identify = identify, .read = read_file};
 
-static const Producer producer = {.name = "lld", .shared_rules = TRAIT_RULES(trace_rules)};
+static const Producer producer = {.name = "lld", .shared_rules = &trace_rules};
 
 const Compiler lld_compiler = {
     .producers = LIST_OF(Producer, &producer),

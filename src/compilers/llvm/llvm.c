@@ -1,6 +1,6 @@
 #include "compilers/llvm/llvm.h"
 
-const TraitRule counter_rules[] = {
+static const TraitRule counter_table[] = {
     {"count", "*.*", .traits.flags = TRAIT_OMITS_ZERO},
     {"bytes", "*.*", .traits.flags = TRAIT_OMITS_ZERO},
     {"mem", .traits.flags = TRAIT_TIMER},
@@ -20,6 +20,7 @@ const TraitRule counter_rules[] = {
     {.pass = "Frontend.*", .traits.flags = TRAIT_NEEDS_CODE},
     {.pass = "IRModule.*", .traits.flags = TRAIT_NEEDS_CODE},
 };
+const TraitRules counter_rules = TRAIT_RULES(counter_table);
 
 static const TraitRule rules[] = {{.pass = "frontend.frontend", .traits.root_rank = 1}};
 static const TraitRule own_rules[] = {
@@ -33,7 +34,7 @@ static const TraitRule own_rules[] = {
 static const Producer producer = {
     .name = PRODUCER_LLVM,
     .work_of = "clang",
-    .shared_rules = TRAIT_RULES(counter_rules),
+    .shared_rules = &counter_rules,
     .rules = TRAIT_RULES(rules),
     .own_rules = TRAIT_RULES(own_rules),
 };

@@ -11,7 +11,6 @@ extern const Format llvm_stats_format;
 extern const LogFormat llvm_log;
 
 /* For counters that are named "group.Name". */
-enum { COUNTER_RULE_COUNT = 16 };
-extern const TraitRule counter_rules[COUNTER_RULE_COUNT];
+extern const TraitRules counter_rules;
 
 #endif

@@ -298,7 +298,7 @@ void trace_free(TraceState *state)
     free(state);
 }
 
-const TraitRule trace_rules[] = {
+static const TraitRule trace_table[] = {
     {"time", "ExecuteCompiler", .traits.root_rank = 1},
     {"time", "ExecuteLinker", .traits.root_rank = 1},
     {"calls", .traits.direction = DIRECTION_NEUTRAL},
@@ -313,3 +313,4 @@ const TraitRule trace_rules[] = {
     {.pass = "InstantiateFunction", .traits.subject = SUBJECT_TEMPLATE},
     {.pass = "OptFunction", .traits.subject = SUBJECT_FUNCTION},
 };
+const TraitRules trace_rules = TRAIT_RULES(trace_table);

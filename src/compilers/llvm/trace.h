@@ -12,7 +12,6 @@ ReadResult trace_read(TraceState *state, Reader *reader);
 void trace_free(TraceState *state);
 
 /* For every producer whose jobs can have a trace. */
-enum { TRACE_RULE_COUNT = 13 };
-extern const TraitRule trace_rules[TRACE_RULE_COUNT];
+extern const TraitRules trace_rules;
 
 #endif

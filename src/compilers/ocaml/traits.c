@@ -16,13 +16,13 @@ static const TraitRule oxcaml_rules[] = {{.traits.flags = TRAIT_BLANK_IS_ZERO}};
 const Producer ocaml_producer = {
     .name = PRODUCER_OCAML,
     .flags = NESTS_BY_PATH,
-    .shared_rules = TRAIT_RULES(rules),
+    .rules = TRAIT_RULES(rules),
     .own_rules = TRAIT_RULES(ocaml_rules),
 };
 
 const Producer oxcaml_producer = {
     .name = PRODUCER_OXCAML,
     .flags = NESTS_BY_PATH | WRITES_INTO_JOB,
-    .shared_rules = TRAIT_RULES(rules),
+    .rules = TRAIT_RULES(rules),
     .own_rules = TRAIT_RULES(oxcaml_rules),
 };

@@ -13,14 +13,14 @@ static const TraitRule stat_rules[] = {
 static const Producer script_producer = {
     .name = PRODUCER_PERF,
     .flags = OBSERVES_WORK,
-    .shared_rules = TRAIT_RULES(profile_rules),
+    .shared_rules = &profile_rules,
     .rules = TRAIT_RULES(script_rules),
 };
 
 static const Producer stat_producer = {
     .name = PRODUCER_PERF_STAT,
     .flags = OBSERVES_WORK | COUNTS_WORK,
-    .shared_rules = TRAIT_RULES(profile_rules),
+    .shared_rules = &profile_rules,
     .rules = TRAIT_RULES(stat_rules),
 };
 

@@ -52,7 +52,7 @@ static const TraitRule own_rules[] = {{.traits.flags = TRAIT_FLAT}};
 const Producer swift_producer = {
     .name = PRODUCER_SWIFT,
     .flags = MATCHES_BY_MODULE,
-    .shared_rules = TRAIT_RULES(counter_rules),
+    .shared_rules = &counter_rules,
     .rules = TRAIT_RULES(rules),
     .own_rules = TRAIT_RULES(own_rules),
     .phases = &swift_phases,
@@ -61,5 +61,5 @@ const Producer swift_producer = {
 const Producer swift_profile_producer = {
     .name = PRODUCER_SWIFT_PROFILE,
     .flags = OBSERVES_WORK | DESCRIBES_OTHER_JOB,
-    .shared_rules = TRAIT_RULES(profile_rules),
+    .shared_rules = &profile_rules,
 };
