@@ -33,7 +33,8 @@ typedef struct {
     "^ ()(" GCC_ROOT_PASS ") *:" SECONDS "(?:" SECONDS ")?(?:" SECONDS \
     ")?(?: +(\\d{1,12}) (k)B)? *$"
 /* What is left of a row that was cut, or that other output broke into. */
-#define ROW_FRAGMENT "\\d\\.\\d\\d \\( *\\d+%\\)|\\d[kM ] \\( *\\d+%\\)| TOTAL {20,}:"
+#define ROW_FRAGMENT \
+    "\\d\\.\\d\\d \\( *\\d+%\\)|\\d[kM ] \\( *\\d+%\\)| TOTAL {15,}:|%\\)\\W+(?:usr|wall|ggc)\\b"
 
 enum { ROW_MARK, ROW_NAME, ROW_USER, ROW_SYS, ROW_WALL, ROW_GGC, ROW_GGC_UNIT, ROW_GROUPS };
 /* gcc's have about 100 bytes. Other lines of a log can have millions. */

@@ -179,7 +179,7 @@ static void read_line(Stat *stat, Text line)
     } else if (is_json(line)) {
         read_json_line(stat, line);
     } else if (!pattern_capture(stat->patterns[IS_COUNTER], line, fields, FIELD_COUNT)) {
-        if (!stat->has_long_lines && stat->lines.has_ended &&
+        if (!stat->has_long_lines &&
             pattern_capture(stat->patterns[IS_SHORT], line, fields, FIELD_COUNT))
             add_counter(stat, fields, false, 0);
         else if (!is_like(stat, IS_DERIVED, line))
