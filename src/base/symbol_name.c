@@ -36,7 +36,7 @@ static size_t operator_length(const char *name, const char *at)
                                         "<<=", "<<", "<=",     "<",         ">>=",
                                         ">>",  ">=", ">",      "->*",       "->"};
     size_t length = strlen("operator");
-    if (!string_starts_with(at, "operator") || (at > name && is_word(at[-1])) ||
+    if (*at != 'o' || !string_starts_with(at, "operator") || (at > name && is_word(at[-1])) ||
         is_word(at[length]))
         return 0;
     for (size_t i = 0; i < COUNT_OF(signs); i++)
@@ -52,15 +52,17 @@ static const char *after_brackets(const char *name, const char *at)
     size_t angles = 0;
     size_t others = 0;
     do {
-        size_t length = operator_length(name, at);
-        if (length) {
-            at += length;
+        at += strcspn(at, "()[]{}<>");
+        const char *word = (size_t)(at - name) < strlen("operator") ? at : at - strlen("operator");
+        size_t length = operator_length(name, word);
+        if (length || !*at) {
+            at = length ? word + length : at;
             continue;
         }
-        if (strchr("([{", *at))
+        if (*at == '(' || *at == '[' || *at == '{')
             others++;
         else if (others)
-            others -= strchr(")]}", *at) != NULL;
+            others -= *at != '<' && *at != '>';
         else if (*at == '<' && (!angles || !strchr(")<", at[-1])))
             angles++;
         else if (*at == '>' && at[-1] != '-')
@@ -96,8 +98,8 @@ static const char *drop_parameters(Shortening *own, const char *at)
 static const char *shorten_next(Shortening *own, const char *at)
 {
     char before = (char)(at > own->name ? at[-1] : ' ');
-    size_t length =
-        string_starts_with(at, UNNAMED) ? strlen(UNNAMED) : operator_length(own->name, at);
+    size_t length = *at == '(' && string_starts_with(at, UNNAMED) ? strlen(UNNAMED)
+                                                                  : operator_length(own->name, at);
     if (length) {
         buffer_add(&own->out, (Text){at, length});
         /* As in "operator<< <int>". */
@@ -105,7 +107,7 @@ static const char *shorten_next(Shortening *own, const char *at)
         buffer_add_string(&own->out, *at == '<' ? ARGUMENTS : "");
         return *at == '<' ? after_brackets(own->name, at) : at;
     }
-    if (string_starts_with(at, "[abi:") ||
+    if ((*at == '[' && string_starts_with(at, "[abi:")) ||
         (*at == '(' && before == ' ' && !own->open && at > own->name))
         return after_brackets(own->name, at);
     if ((*at == '<' || *at == '[') && (is_word(before) || before == ']')) {

@@ -16,18 +16,26 @@ static void use(CostLedger *ledger, NamedCost *cost)
     cost->is_in_compile = true;
 }
 
-NamedCost *ledger_entry(CostLedger *ledger, const char *name, Arena *arena)
+static NamedCost *family_of(NamedCosts *costs, const char *name)
+{
+    Arena arena = {0};
+    Text text = text_of(symbol_family(&arena, name));
+    NamedCost *family = map_get(&costs->by_family, text, sizeof *family);
+    if (!family->name)
+        VECTOR_PUSH(costs->families, family);
+    family->name = map_key(family, text.length);
+    arena_release(&arena);
+    return family;
+}
+
+NamedCost *ledger_entry(CostLedger *ledger, const char *name)
 {
     NamedCosts *costs = ledger->costs;
     NamedCost *cost = map_get(&costs->by_name, MAP_KEY(name), sizeof *cost);
     if (!cost->name) {
-        const char *family = symbol_family(arena, name);
         cost->name = name;
-        cost->family = map_get(&costs->by_family, text_of(family), sizeof *cost->family);
+        cost->family = family_of(costs, name);
         VECTOR_PUSH(costs->instances, cost);
-        if (!cost->family->name)
-            VECTOR_PUSH(costs->families, cost->family);
-        cost->family->name = family;
     }
     use(ledger, cost);
     use(ledger, cost->family);
@@ -81,26 +89,10 @@ void ledger_end_compile(CostLedger *ledger, const char *file)
     }
 }
 
-static int instance_order(const void *left, const void *right)
-{
-    const NamedCost *a = *(NamedCost *const *)left;
-    const NamedCost *b = *(NamedCost *const *)right;
-    return a->time != b->time ? ORDER(b->time, a->time) : strcmp(a->name, b->name);
-}
-
-static int family_order(const void *left, const void *right)
-{
-    const NamedCost *a = *(NamedCost *const *)left;
-    const NamedCost *b = *(NamedCost *const *)right;
-    return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->name, b->name);
-}
-
 void ledger_close(CostLedger *ledger)
 {
     for (size_t i = 0; i < ledger->header_sites.count; i++)
         offer_site(ledger->header_sites.items[i]->family, ledger->header_sites.items[i]->site);
-    VECTOR_SORT(ledger->costs->instances, instance_order);
-    VECTOR_SORT(ledger->costs->families, family_order);
     free(ledger->used.items);
     free(ledger->header_sites.items);
     map_release(&ledger->by_header);

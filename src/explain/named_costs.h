@@ -15,13 +15,13 @@ typedef struct {
 } CostLedger;
 
 /* The entry of an interned name, which this compile is then known to use. */
-NamedCost *ledger_entry(CostLedger *ledger, const char *name, Arena *arena);
+NamedCost *ledger_entry(CostLedger *ledger, const char *name);
 /* The same, if this compile has used it already; otherwise NULL. */
 NamedCost *ledger_find_used(const CostLedger *ledger, const char *name);
 /* Adds self time to an entry and its family. `header` is the one being read, or NULL. */
 void ledger_add_self(CostLedger *ledger, NamedCost *cost, const IncludeFile *header, int64_t time);
 void ledger_end_compile(CostLedger *ledger, const char *file);
-/* Puts the costs in order, and releases the ledger. */
+/* Completes the costs, and releases the ledger. */
 void ledger_close(CostLedger *ledger);
 void named_costs_release(NamedCosts *costs);
 

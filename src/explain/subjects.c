@@ -167,7 +167,7 @@ static void add_template(Subjects *subjects, const Span *span)
     const struct OpenSpan *outer = template_at(subjects, span->start);
     const HeaderTime *header = header_at(subjects, span->start);
     struct OpenSpan opened = {.end = outer && outer->end < span->end ? outer->end : span->end,
-                              .cost = ledger_entry(ledger, span->name, &subjects->survey->arena),
+                              .cost = ledger_entry(ledger, span->name),
                               .site = header ? header->file : NULL};
     int64_t time = weighed(subjects, opened.end - span->start);
     if (outer)
@@ -186,7 +186,7 @@ static void add_template(Subjects *subjects, const Span *span)
 /* A function has a span in each of several passes, and counts once. */
 static void add_function(Subjects *subjects, const char *name, int64_t time)
 {
-    NamedCost *cost = ledger_entry(&subjects->functions, name, &subjects->survey->arena);
+    NamedCost *cost = ledger_entry(&subjects->functions, name);
     bool is_first = !cost->in_compile;
     ledger_add_self(&subjects->functions, cost, NULL, time);
     for (; cost; cost = cost->family) {
@@ -224,7 +224,7 @@ static void add_template_entity(Subjects *subjects, const Measurement *measureme
 {
     const Series *series = measurement->series;
     MetricKind kind = series->measure->traits.kind;
-    NamedCost *cost = ledger_entry(&subjects->templates, series->entity, &subjects->survey->arena);
+    NamedCost *cost = ledger_entry(&subjects->templates, series->entity);
     cost->family->time = NO_TIME;
     cost->time += kind == KIND_TIME ? time : 0;
     if (kind == KIND_SELF)

@@ -256,5 +256,4 @@ void survey_release(Survey *survey)
     free(survey->passes.items);
     named_costs_release(&survey->templates);
     named_costs_release(&survey->functions);
-    arena_release(&survey->arena);
 }

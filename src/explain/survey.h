@@ -63,9 +63,11 @@ typedef struct NamedCost {
     size_t first_header;
 } NamedCost;
 
-/* The costliest first: instances by time, and families by self time. */
+typedef VECTOR(const NamedCost *) NamedCostList;
+
 typedef struct {
-    VECTOR(NamedCost *) instances, families;
+    /* In no order. */
+    NamedCostList instances, families;
     int64_t total;
     Map by_name, by_family;
 } NamedCosts;
@@ -88,7 +90,6 @@ typedef struct {
     int64_t time, front_end, back_end;
     /* Some job's time is only what its compiler reported. */
     bool lacks_cpu_time;
-    Arena arena;
 } Survey;
 
 /* The build was loaded with its details; with spans too, it is quicker and says more. Its includes

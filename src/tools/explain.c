@@ -56,13 +56,13 @@ static bool explain(Invocation *invocation, const Repetitions *repetitions, unsi
         include_savings_find(&explanation.savings, &explanation.survey);
     ok = ok && waiting_find(&explanation.waiting, repetitions, &invocation->error) &&
          link_costs_find(&explanation.links, repetitions, &invocation->error) &&
-         symbols_list(repetitions, &explanation.sizes, &explanation.survey.arena,
-                      &invocation->error) &&
+         symbols_list(repetitions, &explanation.sizes, &explanation.arena, &invocation->error) &&
          write_explanation(invocation, &explanation, top);
     waiting_release(&explanation.waiting);
     free(explanation.links.links.items);
     include_savings_release(&explanation.savings);
     survey_release(&explanation.survey);
+    arena_release(&explanation.arena);
     return ok;
 }
 

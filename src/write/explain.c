@@ -14,7 +14,7 @@ static void put_facts(Sheet *sheet, const Explanation *explanation)
     const Survey *survey = &explanation->survey;
     int64_t in_headers = explanation->savings.total.time;
     sheet_fact(sheet, "jobs", (Amount)survey->compiles.count * AMOUNT_ONE);
-    sheet_fact(sheet, "repetitions", (Amount)repetitions_count(survey->repetitions) * AMOUNT_ONE);
+    sheet_fact(sheet, "runs", (Amount)repetitions_count(survey->repetitions) * AMOUNT_ONE);
     sheet_fact(sheet, "time", survey->time);
     sheet_fact(sheet, "front_end", known_time(survey->front_end));
     sheet_fact(sheet, "back_end", known_time(survey->back_end));
@@ -35,7 +35,7 @@ static void write_summary(Sheet *sheet, const Explanation *explanation)
     sheet_amount(sheet, survey->time, UNIT_SECONDS);
     sheet_words(sheet, "%s", survey->lacks_cpu_time ? "" : " of CPU time");
     if (repetitions > 1)
-        sheet_words(sheet, ", as the mean of %zu repetitions", repetitions);
+        sheet_words(sheet, ", as the mean of %zu runs", repetitions);
     if (survey->front_end != NO_TIME)
         add_part(sheet, ": the front end ", survey->front_end, survey->time);
     if (survey->front_end != NO_TIME && survey->back_end != NO_TIME)

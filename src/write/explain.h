@@ -14,6 +14,7 @@ typedef struct {
     Waiting waiting;
     LinkCosts links;
     SizeTables sizes;
+    Arena arena;
 } Explanation;
 
 void explain_write(Sheet *sheet, const Explanation *explanation);

@@ -8,6 +8,39 @@
 
 enum { BRIEF_ROWS = 3, BRIEF_ROWS_ALONE = 8 };
 
+static int time_order(const void *left, const void *right)
+{
+    const NamedCost *a = *(const NamedCost *const *)left;
+    const NamedCost *b = *(const NamedCost *const *)right;
+    return a->time != b->time ? ORDER(b->time, a->time) : strcmp(a->name, b->name);
+}
+
+static int self_order(const void *left, const void *right)
+{
+    const NamedCost *a = *(const NamedCost *const *)left;
+    const NamedCost *b = *(const NamedCost *const *)right;
+    return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->name, b->name);
+}
+
+/* The first `most` in some order, of those that have `mark` in their name. There can be millions,
+ * so only those that have a chance are sorted. */
+static NamedCostList pick(const NamedCostList *all, size_t most, const char *mark,
+                          int (*order)(const void *, const void *))
+{
+    NamedCostList best = {0};
+    const NamedCost *last = NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        if ((!last || order(&all->items[i], &last) < 0) && strstr(all->items[i]->name, mark))
+            VECTOR_PUSH(best, all->items[i]);
+        if (best.count < 2 * most && i + 1 < all->count)
+            continue;
+        VECTOR_SORT(best, order);
+        best.count = best.count < most ? best.count : most;
+        last = best.count ? best.items[best.count - 1] : NULL;
+    }
+    return best;
+}
+
 static void put_count(Sheet *sheet, const NamedCost *cost)
 {
     sheet_count_cell(sheet, (size_t)llround(cost->count));
@@ -33,8 +66,10 @@ static void put_template_families(Sheet *sheet, const NamedCosts *templates)
         {"family", .heading = "family"},
         {"sites", .heading = "instantiated most in"}};
     sheet_table(sheet, "families", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < sheet_rows(sheet, templates->families.count, BRIEF_ROWS); i++) {
-        const NamedCost *family = templates->families.items[i];
+    NamedCostList best =
+        pick(&templates->families, sheet_rows(sheet, SIZE_MAX, BRIEF_ROWS), "", self_order);
+    for (size_t i = 0; i < best.count; i++) {
+        const NamedCost *family = best.items[i];
         sheet_amount_cell(sheet, family->self, UNIT_SECONDS);
         sheet_amount_cell(sheet, known_time(family->time), UNIT_SECONDS);
         put_count(sheet, family);
@@ -43,42 +78,27 @@ static void put_template_families(Sheet *sheet, const NamedCosts *templates)
         put_sites(sheet, family);
     }
     sheet_end_table(sheet);
+    free(best.items);
 }
 
-static void put_costs(Sheet *sheet, const char *key, const char *heading, NamedCost *const *costs,
-                      size_t count)
+/* Only those of templates. A replay does not keep the whole time of a family. */
+static void put_by_time(Sheet *sheet, const char *key, const char *heading,
+                        const NamedCostList *costs)
 {
     const SheetColumn columns[] = {{"time", "time", .is_number = true},
                                    {"count", "times", .is_number = true},
                                    {"name", .heading = heading}};
-    sheet_table(sheet, key, columns, COUNT_OF(columns));
-    for (size_t i = 0; i < sheet_rows(sheet, count, 0); i++) {
-        sheet_amount_cell(sheet, costs[i]->time, UNIT_SECONDS);
-        put_count(sheet, costs[i]);
-        sheet_name_cell(sheet, costs[i]->name);
+    NamedCostList best = pick(costs, sheet->top, "<", time_order);
+    if (best.count && best.items[0]->time != NO_TIME) {
+        sheet_table(sheet, key, columns, COUNT_OF(columns));
+        for (size_t i = 0; i < best.count; i++) {
+            sheet_amount_cell(sheet, known_time(best.items[i]->time), UNIT_SECONDS);
+            put_count(sheet, best.items[i]);
+            sheet_name_cell(sheet, best.items[i]->name);
+        }
+        sheet_end_table(sheet);
     }
-    sheet_end_table(sheet);
-}
-
-static int time_order(const void *left, const void *right)
-{
-    const NamedCost *a = *(NamedCost *const *)left;
-    const NamedCost *b = *(NamedCost *const *)right;
-    return a->time != b->time ? ORDER(b->time, a->time) : strcmp(a->name, b->name);
-}
-
-/* Those of templates, by their whole time. */
-static void put_families_by_time(Sheet *sheet, const char *key, const char *heading,
-                                 const NamedCosts *costs)
-{
-    VECTOR(NamedCost *) families = {0};
-    for (size_t i = 0; i < costs->families.count; i++)
-        if (costs->families.items[i]->time > 0 && strchr(costs->families.items[i]->name, '<'))
-            VECTOR_PUSH(families, costs->families.items[i]);
-    VECTOR_SORT(families, time_order);
-    if (families.count)
-        put_costs(sheet, key, heading, families.items, families.count);
-    free(families.items);
+    free(best.items);
 }
 
 void explain_write_templates(Sheet *sheet, const Explanation *explanation)
@@ -97,9 +117,8 @@ void explain_write_templates(Sheet *sheet, const Explanation *explanation)
         return;
     sheet_words(sheet, "With all that they instantiate, these took longest. The rows overlap.");
     sheet_paragraph(sheet);
-    put_families_by_time(sheet, "families_by_time", "family", templates);
-    put_costs(sheet, "instances", "instance", templates->instances.items,
-              templates->instances.count);
+    put_by_time(sheet, "families_by_time", "family", &templates->families);
+    put_by_time(sheet, "instances", "instance", &templates->instances);
 }
 
 void explain_write_functions(Sheet *sheet, const Explanation *explanation)
@@ -116,8 +135,10 @@ void explain_write_functions(Sheet *sheet, const Explanation *explanation)
         return;
     sheet_section(sheet, "functions", "Functions that took longest to compile");
     sheet_table(sheet, "functions", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < sheet_rows(sheet, functions->instances.count, BRIEF_ROWS); i++) {
-        const NamedCost *function = functions->instances.items[i];
+    NamedCostList best =
+        pick(&functions->instances, sheet_rows(sheet, SIZE_MAX, BRIEF_ROWS), "", time_order);
+    for (size_t i = 0; i < best.count; i++) {
+        const NamedCost *function = best.items[i];
         sheet_amount_cell(sheet, function->time, UNIT_SECONDS);
         sheet_count_cell(sheet, function->compiles);
         sheet_name_cell(sheet, demangle(&sheet->arena, function->name));
@@ -125,8 +146,9 @@ void explain_write_functions(Sheet *sheet, const Explanation *explanation)
         sheet_amount_cell(sheet, function->sites[0].time, UNIT_SECONDS);
     }
     sheet_end_table(sheet);
+    free(best.items);
     if (!sheet->is_brief)
-        put_families_by_time(sheet, "families", "family", functions);
+        put_by_time(sheet, "families", "family", &functions->families);
 }
 
 typedef struct {

@@ -49,6 +49,13 @@ static void put_line(Sheet *sheet, const IncludeSaving *saving, bool has_times)
     sheet_count_cell(sheet, saving->uses.count);
 }
 
+/* As x.h in x.cc, which nobody would delete. */
+static bool is_of_own_header(const IncludeLine *line)
+{
+    const char *from = path_base_name(line->from->path);
+    return strncmp(from, path_base_name(line->to->path), strcspn(from, ".") + 1) == 0;
+}
+
 void explain_write_lines(Sheet *sheet, const Explanation *explanation)
 {
     const IncludeSavings *savings = &explanation->savings;
@@ -80,9 +87,14 @@ void explain_write_lines(Sheet *sheet, const Explanation *explanation)
     }
     IncludeTree tree = {0};
     sheet_table(sheet, "lines", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < sheet_rows(sheet, savings->lines.count, BRIEF_LINES); i++) {
-        put_line(sheet, &savings->lines.items[i], has_times);
-        put_chain(sheet, &explanation->survey, &savings->lines.items[i], &tree);
+    size_t room = sheet_rows(sheet, savings->lines.count, BRIEF_LINES);
+    for (size_t i = 0; room && i < savings->lines.count; i++) {
+        const IncludeSaving *saving = &savings->lines.items[i];
+        if (sheet->is_brief && is_of_own_header(saving->line) && savings->lines.count > BRIEF_LINES)
+            continue;
+        room--;
+        put_line(sheet, saving, has_times);
+        put_chain(sheet, &explanation->survey, saving, &tree);
     }
     sheet_end_table(sheet);
     include_tree_release(&tree);

@@ -160,6 +160,8 @@ END
     file_has ../stats/comment.md 'template instantiation'
     file_has ../stats/flame.html '<html'
     example docs/tutorial.md 'Include less'
+    example docs/tutorial.md 'stats-explain ../slow'
+    [[ $(grep -A2 '^What deleting' <<<"$output") =~ point.h:2\ +\<iostream\> ]]
 }
 
 @test "tutorial: a compiler" {

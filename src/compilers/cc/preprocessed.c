@@ -11,7 +11,7 @@
 /* A file that is being read. The compiler's own, such as <built-in>, count as the source. */
 typedef struct {
     size_t file;
-    /* As the markers spell it, and the number of the next line; 0 under another name. */
+    /* As the markers spell it, and the number of the next line; 0 if that is unknown. */
     const char *name;
     unsigned line;
     bool is_precompiled;
@@ -172,6 +172,8 @@ static void enter(Listener *listener, const char *name, bool is_system)
         if (!line.spelling)
             line = (Inclusion){.spelling =
                                    arena_format(&compile->arena, "\"%s\"", path_base_name(path))};
+        else if (!line.number)
+            line.number = top(listener)->line;
         line.to = entered.file;
         add_line(listener, line);
     }
@@ -288,7 +290,9 @@ static void take_line(Listener *listener, Text line)
         follow_raw_strings(&listener->raw_end, line.bytes);
         take_text(listener, text_trimmed(line));
     }
-    top(listener)->line += top(listener)->line > 0;
+    /* clang does not count the lines of a raw string, so only the next marker can be trusted. */
+    unsigned *number = &top(listener)->line;
+    *number = *number && !listener->raw_end.length ? *number + 1 : 0;
 }
 
 void cc_read_preprocessed(Compile *compile, Lines *messages, Lines *output, Inclusions *inclusions)
