@@ -111,6 +111,14 @@ Amount finding_delta(const Finding *finding)
            (values[OLD] == AMOUNT_ABSENT ? 0 : values[OLD]);
 }
 
+bool finding_is_total(const Finding *finding)
+{
+    const Measure *measure = finding->measure;
+    return finding->scope != SCOPE_PART && !finding->is_secondary &&
+           (measure->unit == UNIT_SECONDS ||
+            (measure->unit != UNIT_COUNT && string_is(measure->pass, JOB_PASS)));
+}
+
 bool finding_percent(const Finding *finding, long double *percent)
 {
     Amount old = finding->values[OLD];

@@ -177,6 +177,18 @@ static inline bool finding_has_moved(const Finding *finding)
     return finding_trend(finding) <= ROW_IMPROVED;
 }
 
+/* Whether it is the time, size or memory of a build. Where that may grow, other rows only explain.
+ */
+bool finding_is_total(const Finding *finding);
+
+/* Whether a row without the doubtful work stands in for the row with it. It does if it shows a rise
+ * that the row may hide, or confirms a change that is in doubt. A way is 1 for worse, -1 for
+ * better, and otherwise 0. */
+static inline bool sound_row_stands_in(int way, int sound_way, bool may_hide, bool is_in_doubt)
+{
+    return (may_hide && sound_way > 0 && way <= 0) || (is_in_doubt && sound_way == way);
+}
+
 /* New less old as a percentage of old's size. False where there is no such figure. */
 bool finding_percent(const Finding *finding, long double *percent);
 /* New less old, with an absent value as zero. */

@@ -11,12 +11,6 @@ static bool may_decide(const Finding *row, bool only_gated)
            (!only_gated || row->measure->gates);
 }
 
-static bool has_allowance(const Finding *row)
-{
-    return row->scope != SCOPE_PART && string_is(row->measure->pass, JOB_PASS) &&
-           !row->is_secondary && row->measure->unit != UNIT_COUNT;
-}
-
 /* Where the build may grow, its time, size and memory decide, unless the user chose none of them.
  */
 static bool only_totals_decide(const Comparison *comparison, bool only_gated)
@@ -25,7 +19,7 @@ static bool only_totals_decide(const Comparison *comparison, bool only_gated)
     for (size_t i = 0; comparison->allows_growth && i < rows->count; i++) {
         if (!finding_is_whole(&rows->items[i]))
             break;
-        if (has_allowance(&rows->items[i]) && may_decide(&rows->items[i], only_gated))
+        if (finding_is_total(&rows->items[i]) && may_decide(&rows->items[i], only_gated))
             return true;
     }
     return false;
@@ -34,7 +28,7 @@ static bool only_totals_decide(const Comparison *comparison, bool only_gated)
 bool outcome_heeds(const Comparison *comparison, const Finding *row, bool only_gated)
 {
     return may_decide(row, only_gated) &&
-           (has_allowance(row) || !only_totals_decide(comparison, only_gated));
+           (finding_is_total(row) || !only_totals_decide(comparison, only_gated));
 }
 
 /* The findings, and then the unedited files. NULL after the last. */

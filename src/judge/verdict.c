@@ -199,12 +199,13 @@ static double allowance_of(const Context *context, const Finding *row, double *l
         *least = fmax(*least, share_of_build(context, measure));
         return -INFINITY;
     }
-    bool is_job = row->scope != SCOPE_PART && string_is(measure->pass, JOB_PASS);
-    if (is_job && measure->traits.kind == KIND_CODE)
+    if (!finding_is_total(row))
+        return INFINITY;
+    if (measure->traits.kind == KIND_CODE)
         *least = LEAST_CODE;
-    else if (is_job && measure->traits.kind == KIND_RSS)
+    else if (measure->traits.kind == KIND_RSS)
         *least = LEAST_MEMORY;
-    else if (row->scope == SCOPE_PART || row->is_secondary || measure->unit != UNIT_SECONDS)
+    else if (measure->unit != UNIT_SECONDS)
         return INFINITY;
     return judging->allowance / 100 * finding_value(row, OLD);
 }

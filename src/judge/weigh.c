@@ -13,6 +13,13 @@ static FindingKey metric_key(const Measure *measure)
     return finding_key(&(Finding){.measure = measure}, measure->metric);
 }
 
+static void put_in_doubt(Judging *judging, JobSet jobs)
+{
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < judging->sides[side].build->jobs.count; i++)
+            judging->match.standing[side][i] |= jobs.has[side][i] ? WORK_DOUBTFUL : 0;
+}
+
 bool weigh_begin(Judging *judging, Error *error)
 {
     Findings totals = {0};
@@ -30,10 +37,8 @@ bool weigh_begin(Judging *judging, Error *error)
         is_lacked[total->values[OLD] == AMOUNT_ABSENT ? OLD : NEW] = true;
         map_get(&places, MAP_KEY(place), 1);
     }
-    JobSet doubtful = jobs_with(judging, WORK_MATCHED, 0, &places);
-    for (Side side = OLD; side < SIDE_COUNT; side++)
-        for (size_t i = 0; i < judging->sides[side].build->jobs.count; i++)
-            judging->match.standing[side][i] |= doubtful.has[side][i] ? WORK_DOUBTFUL : 0;
+    if (places.count)
+        put_in_doubt(judging, jobs_with(judging, WORK_MATCHED, 0, &places));
     map_release(&places);
     free(totals.items);
     return ok;
@@ -91,7 +96,9 @@ static bool find_evidence(const Judging *judging, const Keys *keys, unsigned non
                           const Map *places, Findings *rows, Resolution *resolution, Error *error)
 {
     JobSet all = jobs_with(judging, ALL_WORK, none, places);
-    JobSet parts = jobs_with(judging, weigh_parts_standing(judging, keys), none, places);
+    bool are_same =
+        !judging->match.has_one_sided || weigh_parts_standing(judging, keys) == ALL_WORK;
+    JobSet parts = are_same ? all : jobs_with(judging, WORK_MATCHED, none, places);
     bool is_by_pass = keys_are_pass(keys);
     bool ok = (judging->has_summary && keys_have(keys, KEY_PASS)) ||
               find_rows(judging, (Query){0}, all, rows, error);
@@ -140,20 +147,19 @@ static int way_of(const Finding *row)
     return row->evidence.is_rise == (direction == DIRECTION_LOWER) ? 1 : -1;
 }
 
-/* `sound` is the same row without the doubtful work, or NULL if that leaves nothing. It takes the
- * row's place if it confirms a change that is in doubt, or shows a rise that the row hides.
- * Work that is missing is in a total only to show that the build is worse even so. */
+/* `sound` is the same row without the doubtful work, or NULL if that leaves nothing. Work that is
+ * missing is in a total only to show that the build is worse even so. */
 static void choose_row(const Judging *judging, Finding *row, const Finding *sound)
 {
-    int sound_way = sound ? way_of(sound) : 0;
+    int way = way_of(row);
     row->evidence.may_lack_work =
-        way_of(row) && may_fall_short(judging, row->measure, row->evidence.is_rise ? OLD : NEW);
-    bool is_hidden =
-        sound_way > 0 && way_of(row) <= 0 &&
-        (may_fall_short(judging, row->measure, OLD) || may_fall_short(judging, row->measure, NEW));
-    bool has_gap = judging->match.has_missing_work && way_of(row) <= 0 && row->scope != SCOPE_PART;
-    if (sound &&
-        (is_hidden || has_gap || (row->evidence.may_lack_work && sound_way == way_of(row)))) {
+        way && may_fall_short(judging, row->measure, row->evidence.is_rise ? OLD : NEW);
+    if (!sound)
+        return;
+    bool may_hide =
+        may_fall_short(judging, row->measure, OLD) || may_fall_short(judging, row->measure, NEW);
+    bool has_gap = judging->match.has_missing_work && way <= 0 && row->scope != SCOPE_PART;
+    if (has_gap || sound_row_stands_in(way, way_of(sound), may_hide, row->evidence.may_lack_work)) {
         bool differs = memcmp(sound->values, row->values, sizeof row->values) != 0;
         *row = *sound;
         row->omits_doubtful = differs;

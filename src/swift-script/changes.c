@@ -50,6 +50,11 @@ static void omit(Changes *changes, const Stat *stat, const char *reason)
     VECTOR_PUSH(changes->omissions, (Omission){stat->name, reason});
 }
 
+static int way_of(const Change *change)
+{
+    return (change->verdict == ROW_REGRESSED) - (change->verdict == ROW_IMPROVED);
+}
+
 /* Missing work can pass for an improvement, and can hide a regression in another module. */
 static void add_doubtful(Changes *changes, Change change, const Request *request)
 {
@@ -57,9 +62,8 @@ static void add_doubtful(Changes *changes, Change change, const Request *request
     changes->has_doubtful_stat = true;
     const Stat *sound_new = stats_find(&changes->sound[NEW], name);
     Change sound = change_between(stats_find(&changes->sound[OLD], name), sound_new, request);
-    bool is_telling =
-        sound_new && (sound.verdict == ROW_REGRESSED || sound.verdict == change.verdict);
-    if (change.verdict != ROW_REGRESSED && is_telling && sound.verdict != ROW_UNCHANGED)
+    if (sound_new &&
+        sound_row_stands_in(way_of(&change), way_of(&sound), true, way_of(&change) < 0))
         VECTOR_PUSH(changes->rows, sound);
     else if (change.verdict == ROW_IMPROVED)
         omit(changes, change.stat, "it fell, but work may be missing on the new side");
