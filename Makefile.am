@@ -10,10 +10,10 @@ $(KNOWS_PREFIX): Makefile
 ## The tools
 
 bin_PROGRAMS = stats-collect stats-launch stats-merge stats-compare stats-replay stats-flame \
-	stats-explain stats-export stats-post stats-pr process-stats-dir
+	stats-explain stats-export stats-post stats-pr stats-history process-stats-dir
 dist_man_MANS = man/stats-collect.1 man/stats-launch.1 man/stats-merge.1 man/stats-compare.1 \
 	man/stats-replay.1 man/stats-flame.1 man/stats-explain.1 man/stats-export.1 man/process-stats-dir.1 \
-	man/stats-post.1 man/stats-pr.1 man/stats-annotate.1 man/profile-compiler-build.1 \
+	man/stats-post.1 man/stats-pr.1 man/stats-history.1 man/stats-annotate.1 man/profile-compiler-build.1 \
 	man/compiler-stats.5
 
 stats_collect_SOURCES = src/tools/collect.c
@@ -31,6 +31,11 @@ stats_flame_SOURCES = src/tools/flame.c
 nodist_stats_flame_SOURCES = flame_page.c
 flame_page.c: src/write/flame/page.html src/write/flame/page.css src/write/flame/page.js
 	$(EMBED_PAGE) $(top_srcdir)/src/write/flame $@
+
+stats_history_SOURCES = src/tools/history.c
+nodist_stats_history_SOURCES = history_page.c
+history_page.c: src/history/page/page.html src/history/page/page.css src/history/page/page.js
+	$(EMBED_PAGE) $(top_srcdir)/src/history/page $@
 
 # Only these two link libcurl, which is slow to load.
 HTTP = src/base/http.c src/base/http.h
@@ -129,6 +134,7 @@ include src/explain/sources.am
 include src/write/sources.am
 include src/cli/sources.am
 include src/pr/sources.am
+include src/history/sources.am
 include src/swift-script/sources.am
 
 ## The tests
@@ -137,7 +143,7 @@ if HAVE_CMOCKA
 check_PROGRAMS = tests/base/amount_test tests/base/text_test tests/base/scanner_test \
 	tests/base/scanner_portable_test tests/launch/launch_test tests/judge/statistics_test \
 	tests/base/csv_test tests/base/csv_portable_test tests/replay/replay_test \
-	tests/judge/estimate_test
+	tests/judge/estimate_test tests/history/search_test
 endif
 TEST_LDADD = libstats.a -lcmocka
 tests_base_amount_test_LDADD = $(TEST_LDADD)
@@ -147,6 +153,7 @@ tests_launch_launch_test_LDADD = $(TEST_LDADD)
 tests_judge_statistics_test_LDADD = $(TEST_LDADD)
 tests_replay_replay_test_LDADD = $(TEST_LDADD)
 tests_judge_estimate_test_LDADD = $(TEST_LDADD)
+tests_history_search_test_LDADD = $(TEST_LDADD)
 tests_base_csv_test_LDADD = $(TEST_LDADD)
 # The same tests again, on the code that a CPU without vector instructions gets.
 tests_base_scanner_portable_test_SOURCES = tests/base/scanner_test.c src/base/scanner.c

@@ -61,6 +61,14 @@ bool option_duration(const Given *given, Amount *seconds, Error *error)
            option_fail(given, "a time with its unit, such as 100ms or 1.5s", error);
 }
 
+bool option_percent(const Given *given, const char *expected, Amount *percent, Error *error)
+{
+    const char *text = option_text(given);
+    const char *rest = text ? amount_scan(text, AMOUNT_DECIMALS, percent) : "";
+    return (rest && (!*rest || string_is(rest, "%")) && *percent >= 0) ||
+           option_fail(given, expected, error);
+}
+
 static bool take(Given *given, const char *argument, Error *error)
 {
     VECTOR_PUSH(given->values, argument ? argument : "");

@@ -60,6 +60,7 @@ const void *option_choice(const Given *given);
 bool option_number(const Given *given, unsigned least, unsigned most, unsigned *value,
                    Error *error);
 bool option_duration(const Given *given, Amount *seconds, Error *error);
+bool option_percent(const Given *given, const char *expected, Amount *percent, Error *error);
 /* Words an error about the option's argument, and gives false. */
 bool option_fail(const Given *given, const char *expected, Error *error);
 

@@ -1,6 +1,5 @@
 #include "pr/checkout.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -15,16 +14,8 @@ static bool copy_tags(const char *source, const char *destination, Runner *runne
         return false;
     if (!list.captured.length)
         return true;
-    const char *path = arena_format(&runner->arena, "%s/.git/tags-to-copy", destination);
-    int orders = file_write(path, list.captured) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (orders < 0)
-        return false;
-    unlink(path);
     Command update = GIT_COMMAND(destination, "update-ref", "--stdin");
-    update.input = orders;
-    bool ok = command_run(&update, runner);
-    close(orders);
-    return ok;
+    return command_feed(&update, list.captured, runner);
 }
 
 static bool share_objects(const char *source, const char *destination, Runner *runner)

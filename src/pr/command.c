@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "base/files.h"
 #include "pr/keeper.h"
 #include "process/child.h"
 #include "process/signals.h"
@@ -42,6 +43,11 @@ int runner_release(Runner *runner)
     arena_release(&runner->arena);
     signals_restore();
     return signals_received();
+}
+
+bool runner_is_late(const Runner *runner)
+{
+    return runner->deadline && clock_now() > runner->deadline;
 }
 
 void command_add_words(Command *command, const Words *words)
@@ -89,12 +95,15 @@ static pid_t start(Command *command, Runner *runner, const int ends[2])
 }
 
 /* A server that the command leaves behind may keep the pipe open for ever. */
-static void follow(const Command *command, pid_t keeper, int output, Buffer *captured)
+static void follow(const Command *command, const Runner *runner, pid_t keeper, int output,
+                   Buffer *captured)
 {
     for (;;) {
         bool has_ended = child_has_ended(keeper);
         struct pollfd waiting = {.fd = output, .events = POLLIN};
         int ready = poll(&waiting, 1, has_ended ? 0 : WATCH_MILLISECONDS);
+        if (runner_is_late(runner))
+            kill(keeper, SIGTERM);
         if (command->watch)
             command->watch(command->context);
         if (ready > 0) {
@@ -129,7 +138,7 @@ bool command_run(Command *command, Runner *runner)
     if (has_pipe)
         close(ends[1]);
     if (keeper > 0)
-        follow(command, keeper, ends[0], &captured);
+        follow(command, runner, keeper, ends[0], &captured);
     if (has_pipe)
         close(ends[0]);
     command->status = keeper > 0 ? finish(keeper) : KEEPER_CANNOT_START;
@@ -139,6 +148,23 @@ bool command_run(Command *command, Runner *runner)
     free(command->words.items);
     command->words = (Words){0};
     return !command->status && !signals_received();
+}
+
+bool command_feed(Command *command, Text input, Runner *runner)
+{
+    FILE *file = tmpfile();
+    bool ok =
+        file && descriptor_write(fileno(file), input) && lseek(fileno(file), 0, SEEK_SET) == 0;
+    if (ok) {
+        command->input = fileno(file);
+        ok = command_run(command, runner);
+    } else {
+        message_print("cannot write a temporary file: %s", strerror(errno));
+        free(command->words.items);
+    }
+    if (file)
+        fclose(file);
+    return ok;
 }
 
 const char *command_last_line(const Command *command)

@@ -2,6 +2,7 @@
 #ifndef PR_COMMAND_H
 #define PR_COMMAND_H
 
+#include "base/amount.h"
 #include "base/error.h"
 #include "base/words.h"
 
@@ -11,6 +12,8 @@ typedef struct {
     /* A lock that must be free as soon as we are killed, or -1. Any other is held until the
      * command has ended too. */
     int own_lock;
+    /* A command that is running at this time of clock_now is ended. 0 for never. */
+    Amount deadline;
     /* For every string that the job makes. */
     Arena arena;
 } Runner;
@@ -40,6 +43,7 @@ typedef struct {
 void runner_init(Runner *runner);
 /* Gives the signal that asked us to stop, or 0. */
 int runner_release(Runner *runner);
+bool runner_is_late(const Runner *runner);
 
 /* Adds words to a command: COMMAND_ADD(&command, "-o", path). */
 #define COMMAND_ADD(command, ...) \
@@ -47,6 +51,8 @@ int runner_release(Runner *runner);
 void command_add_words(Command *command, const Words *words);
 /* Whether it ran and gave 0. Frees its words. */
 bool command_run(Command *command, Runner *runner);
+/* The same, with that text as its input. */
+bool command_feed(Command *command, Text input, Runner *runner);
 /* Where the last line of what was captured starts. */
 const char *command_last_line(const Command *command);
 /* The first line of a text. */

@@ -23,7 +23,7 @@ const char *config_prefix(const Config *config, Arena *arena)
     return *config->name ? arena_format(arena, "%s: ", config->name) : "";
 }
 
-static bool will_replay(const Bench *bench)
+bool measure_will_replay(const Bench *bench)
 {
     return bench->recipe->replays && bench->siblings.replay;
 }
@@ -39,12 +39,13 @@ static Command replay_command(const Bench *bench, const char *output,
 
 bool measure_check_options(const Bench *bench, const Config *config, Error *error)
 {
-    Attempt attempt = {
-        .collection = bench->data, .flags = config->flags, .is_jobs_only = will_replay(bench)};
+    Attempt attempt = {.collection = bench->data,
+                       .flags = config->flags,
+                       .is_jobs_only = measure_will_replay(bench)};
     Command command = attempt_collect_command(&attempt, bench);
     if (!sibling_check(&command, bench->runner, error))
         return false;
-    if (!will_replay(bench)) {
+    if (!measure_will_replay(bench)) {
         if (bench->recipe->replays)
             message_print(
                 "paired replay needs Linux and stats-replay; repeating the whole builds instead");
@@ -74,7 +75,7 @@ static Ending build_side(const Campaign *campaign, Side side, unsigned repetitio
 {
     const Bench *bench = campaign->bench;
     /* The replay gives the passes, so this build need not pay for them. */
-    bool is_for_replay = will_replay(bench) && repetition == 1;
+    bool is_for_replay = measure_will_replay(bench) && repetition == 1;
     Attempt attempt = {.side = side,
                        .last_step = STEP_BUILD,
                        .area = campaign->area,
@@ -105,7 +106,7 @@ static Ending build_both(const Campaign *campaign, unsigned repetition)
 }
 
 /* A precise figure for less than half of the jobs is worth less than a rough one for all. */
-static bool has_most_jobs(const char *run)
+static bool has_most_jobs(const char *run, Measured *measured)
 {
     Words places = {0};
     Arena arena = {0};
@@ -125,40 +126,48 @@ static bool has_most_jobs(const char *run)
     }
     free(places.items);
     arena_release(&arena);
+    measured->is_incomplete = left_out;
     return left_out <= timed;
 }
 
-static void name_sides(const Campaign *campaign, const char *directory)
+static void name_sides(Measured *measured, const char *directory, Arena *arena)
 {
     for (Side side = OLD; side < SIDE_COUNT; side++)
-        campaign->measured->sides[side] =
-            arena_format(campaign->arena, "%s/%s", directory, side_names[side]);
+        measured->sides[side] = arena_format(arena, "%s/%s", directory, side_names[side]);
 }
 
-/* ENDING_FAILED asks for whole builds instead. */
-static Ending replay_pairs(const Campaign *campaign)
+Ending measure_replay(const Bench *bench, const char *output, Measured *measured, Error *error)
 {
-    const Bench *bench = campaign->bench;
-    const char *output = arena_format(campaign->arena, "%s/%s/replay", bench->data, campaign->area);
-    Command command = replay_command(bench, output, campaign->measured->sides);
+    Arena *arena = &bench->runner->arena;
+    Command command = replay_command(bench, output, measured->sides);
     Health health;
     health_begin(&health, bench->workspace->path, bench->data);
     command.watch = health_sample;
     command.context = &health;
-    message_print("%sreplaying the compiles in pairs", campaign->prefix);
     bool has_replayed = command_run(&command, bench->runner);
-    if (signals_received() || health.shortage) {
-        error_format(campaign->error, "the replay was cut short: %s",
+    if (signals_received() || health.shortage || (!has_replayed && runner_is_late(bench->runner))) {
+        error_format(error, "the replay was cut short: %s",
                      health.shortage ? health.shortage : "interrupted");
         return ENDING_TROUBLE;
     }
-    if (!has_replayed || !has_most_jobs(arena_format(campaign->arena, "%s/%s/" RUN_PREFIX "1",
-                                                     output, side_names[OLD]))) {
-        message_print("too little could be replayed; repeating the whole builds instead");
+    if (!has_replayed ||
+        !has_most_jobs(arena_format(arena, "%s/%s/" RUN_PREFIX "1", output, side_names[OLD]),
+                       measured))
         return ENDING_FAILED;
-    }
-    name_sides(campaign, output);
+    measured->is_replayed = true;
+    name_sides(measured, output, arena);
     return ENDING_DONE;
+}
+
+static Ending replay_pairs(const Campaign *campaign)
+{
+    const Bench *bench = campaign->bench;
+    const char *output = arena_format(campaign->arena, "%s/%s/replay", bench->data, campaign->area);
+    message_print("%sreplaying the compiles in pairs", campaign->prefix);
+    Ending ending = measure_replay(bench, output, campaign->measured, campaign->error);
+    if (ending == ENDING_FAILED)
+        message_print(TOO_LITTLE_REPLAYED);
+    return ending;
 }
 
 static Ending run_campaign(const Campaign *campaign)
@@ -168,7 +177,7 @@ static Ending run_campaign(const Campaign *campaign)
         Ending ending = build_both(campaign, repetition);
         if (ending != ENDING_DONE || campaign->measured->head_failure)
             return ending;
-        if (repetition == 1 && will_replay(bench) &&
+        if (repetition == 1 && measure_will_replay(bench) &&
             (ending = replay_pairs(campaign)) != ENDING_FAILED)
             return ending;
     }
@@ -187,7 +196,7 @@ Ending measure_config(const Bench *bench, const Config *config, size_t number, M
                                .arena = arena,
                                .error = error};
     *measured = (Measured){0};
-    name_sides(&campaign, arena_format(arena, "%s/%s", bench->data, campaign.area));
+    name_sides(measured, arena_format(arena, "%s/%s", bench->data, campaign.area), arena);
     Ending ending = run_campaign(&campaign);
     if (!bench->workspace->is_kept)
         tree_remove_by_force(arena_format(arena, "%s/%s", bench->workspace->path, campaign.area));

@@ -26,6 +26,8 @@ enum {
     OPTION_COMPARE_OPTION,
     OPTION_COLLECT_OPTION,
     OPTION_REPLAY_OPTION,
+    OPTION_FETCH,
+    OPTION_PUSH,
     OPTION_COUNT
 };
 
@@ -82,6 +84,12 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_REPLAY_OPTION] = {.name = "replay-option",
                               .argument = "OPT",
                               .help = "one for stats-replay"},
+    [OPTION_FETCH] = {.name = "fetch",
+                      .argument = "REMOTE",
+                      .help = "first fetch the history from there"},
+    [OPTION_PUSH] = {.name = "push",
+                     .argument = "REMOTE",
+                     .help = "push the history there at the end"},
 };
 
 const OptionTable request_options = {options, OPTION_COUNT};
@@ -113,6 +121,8 @@ bool request_read(Request *request, CommandLine *line)
     const Given *given = line->shared;
     Recipe *recipe = &request->recipe;
     request->keeps = option_text(&given[OPTION_KEEP]);
+    request->fetch_remote = option_text(&given[OPTION_FETCH]);
+    request->push_remote = option_text(&given[OPTION_PUSH]);
     *recipe = (Recipe){.build = (const char *const *)line->command,
                        .prepare = option_text(&given[OPTION_PREPARE]),
                        .toolchain = option_text(&given[OPTION_TOOLCHAIN]),
@@ -131,4 +141,12 @@ bool request_read(Request *request, CommandLine *line)
     for (size_t i = 0; ok && i < given[OPTION_CONFIG].values.count; i++)
         ok = request_add_config(request, given[OPTION_CONFIG].values.items[i], &line->error);
     return ok;
+}
+
+const Given *request_option(const CommandLine *line, const char *name)
+{
+    const Given *given = line->shared;
+    while (!string_is(given->option->name, name))
+        given++;
+    return given;
 }

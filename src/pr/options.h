@@ -10,5 +10,7 @@ extern const OptionTable request_options;
 
 /* Fills what those options say of a zeroed request, and checks that no argument is empty. */
 bool request_read(Request *request, CommandLine *line);
+/* What was given for the one of that name. */
+const Given *request_option(const CommandLine *line, const char *name);
 
 #endif

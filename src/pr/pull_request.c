@@ -6,18 +6,21 @@
 
 #include "pr/directory.h"
 #include "pr/git.h"
-#include "pr/measure.h"
 #include "pr/trailers.h"
 #include "process/signals.h"
+#include "write/report.h"
 
 typedef struct {
     const Request *request;
+    const HistoryHooks *hooks;
     Runner runner;
     Directory directory;
     Workspace workspace;
     Bench bench;
     /* For stats-compare: each pair, with its label and link. */
     Words pairs;
+    /* One for each configuration so far. */
+    VECTOR(Measured) measured;
     const char *head_failure;
     /* What stats-compare wrote. Without it, the error is the comment. */
     const char *comment;
@@ -92,7 +95,7 @@ static bool set_up(Check *check)
         !(request->replaces || directory_check_unused(directory, error)) ||
         !repository_find(&bench->repository, runner, error) ||
         !revisions_resolve(&request->revisions, bench->commits, runner, error) ||
-        !add_trailers(check))
+        !(request->records || add_trailers(check)))
         return false;
     git_forget_repository(runner);
     return workspace_open(&check->workspace, directory_file(directory, WORKSPACE_RECORD),
@@ -141,6 +144,7 @@ static Ending measure_configs(Check *check)
         Ending ending = measure_config(&check->bench, config, i + 1, &measured, &check->error);
         if (ending != ENDING_DONE)
             return ending;
+        VECTOR_PUSH(check->measured, measured);
         add_pair(&check->pairs, config, measured.sides);
         if (measured.head_failure)
             check->head_failure = measured.head_failure;
@@ -150,8 +154,22 @@ static Ending measure_configs(Check *check)
     return ENDING_DONE;
 }
 
+/* Puts paragraphs after the heading and the block that follows it. */
+static const char *with_paragraphs(const char *comment, const char *paragraphs, Arena *arena)
+{
+    const char *end = strstr(comment, "\n\n");
+    end = end ? strstr(end + 1, "\n\n") : NULL;
+    int length = (int)(end ? (size_t)(end + 1 - comment) : strlen(comment));
+    return arena_format(arena, "%.*s%s%s%s", length, comment, *paragraphs ? "\n" : "", paragraphs,
+                        comment + length);
+}
+
 static int judge(Check *check)
 {
+    Arena *arena = &check->runner.arena;
+    const char *drift = check->hooks->describe(check->request, &check->bench);
+    VECTOR_PUSH(check->pairs,
+                arena_format(arena, "--max-bytes=%zu", COMMENT_BYTES - strlen(drift)));
     Command command = compare_command(check, &check->pairs);
     command_run(&command, &check->runner);
     bool has_verdict = command.status <= STATUS_REGRESSION && command.captured.length;
@@ -166,7 +184,7 @@ static int judge(Check *check)
                      check->request->directory);
         return STATUS_TROUBLE;
     }
-    check->comment = command.captured.bytes;
+    check->comment = with_paragraphs(command.captured.bytes, drift, arena);
     return command.status;
 }
 
@@ -205,15 +223,26 @@ static int report(Check *check, int status)
     return ok ? status : STATUS_TROUBLE;
 }
 
-int pull_request_check(const Request *request, int *interruption)
+static bool record(Check *check)
 {
-    Check check = {.request = request};
+    if (!check->request->records || !check->comment || check->head_failure ||
+        check->hooks->record(check->request, &check->bench, check->measured.items, &check->error))
+        return true;
+    message_print("%s", check->error.text);
+    return false;
+}
+
+int pull_request_check(const Request *request, const HistoryHooks *hooks, int *interruption)
+{
+    Check check = {.request = request, .hooks = hooks};
     runner_init(&check.runner);
     int status = compare_revisions(&check);
     /* First, because it may free the room that the comment needs. */
     workspace_close(&check.workspace);
     status = signals_received() ? STATUS_TROUBLE : report(&check, status);
+    status = signals_received() || !record(&check) ? STATUS_TROUBLE : status;
     directory_close(&check.directory);
+    free(check.measured.items);
     free(check.pairs.items);
     *interruption = runner_release(&check.runner);
     return status;

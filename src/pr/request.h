@@ -20,7 +20,9 @@ typedef struct {
 
 typedef struct {
     const char *directory, *artifact_url;
-    bool replaces, keeps;
+    /* For the history. */
+    const char *fetch_remote, *push_remote;
+    bool replaces, keeps, records;
     RevisionNames revisions;
     Recipe recipe;
     /* At least one, once the request is settled. */

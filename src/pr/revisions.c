@@ -11,7 +11,7 @@ bool repository_find(Repository *repository, Runner *runner, Error *error)
         return FAIL(error, "git is not on PATH");
     return ((repository->root = GIT(runner, NULL, "rev-parse", "--show-toplevel")) &&
             (repository->prefix = GIT(runner, NULL, "rev-parse", "--show-prefix"))) ||
-           FAIL(error, "run stats-pr in a git work tree");
+           FAIL(error, "run this in a git work tree");
 }
 
 static const char *commit_of(Runner *runner, const char *name)
@@ -20,8 +20,7 @@ static const char *commit_of(Runner *runner, const char *name)
                arena_format(&runner->arena, "%s^{commit}", name));
 }
 
-/* Adds to an error about something that history lacks. */
-static bool advise(Runner *runner, const char *advice, Error *error)
+bool revision_advise(Runner *runner, const char *advice, Error *error)
 {
     const char *is_shallow = GIT(runner, NULL, "rev-parse", "--is-shallow-repository");
     if (is_shallow && string_is(is_shallow, "true"))
@@ -32,13 +31,13 @@ static bool advise(Runner *runner, const char *advice, Error *error)
     return FAIL(error, "%s; %s", error->text, advice);
 }
 
-static bool resolve(Runner *runner, const char *name, const char *advice, const char **commit,
-                    Error *error)
+bool revision_resolve(Runner *runner, const char *name, const char *advice, const char **commit,
+                      Error *error)
 {
     if ((*commit = commit_of(runner, name)))
         return true;
     error_format(error, "there is no revision '%s'", name);
-    return advise(runner, advice, error);
+    return revision_advise(runner, advice, error);
 }
 
 static const char *default_target(Runner *runner)
@@ -71,13 +70,13 @@ static bool find_merge_base(const char *target, const char *head, const char *co
     const char *tip;
     if (!target && !(target = default_target(runner))) {
         error_format(error, "there is no main branch");
-        return advise(runner, "give --target or --base", error);
+        return revision_advise(runner, "give --target or --base", error);
     }
-    if (!resolve(runner, target, "fetch it, or give --base", &tip, error))
+    if (!revision_resolve(runner, target, "fetch it, or give --base", &tip, error))
         return false;
     if (!(commits[OLD] = GIT(runner, NULL, "merge-base", tip, commits[NEW]))) {
         error_format(error, "'%s' and '%s' have no merge base", target, head);
-        return advise(runner, "give --base", error);
+        return revision_advise(runner, "give --base", error);
     }
     return !string_is(commits[OLD], commits[NEW]) ||
            FAIL(error,
@@ -95,8 +94,8 @@ bool revisions_resolve(const RevisionNames *names, const char *commits[SIDE_COUN
                        Error *error)
 {
     const char *head = names->head ? names->head : "HEAD";
-    if (!resolve(runner, head, "see --head", &commits[NEW], error) ||
-        !(names->base ? resolve(runner, names->base, "see --base", &commits[OLD], error)
+    if (!revision_resolve(runner, head, "see --head", &commits[NEW], error) ||
+        !(names->base ? revision_resolve(runner, names->base, "see --base", &commits[OLD], error)
                       : find_merge_base(names->target, head, commits, runner, error)))
         return false;
     message_print("base %s, head %s", short_name(runner, commits[OLD]),

@@ -17,6 +17,12 @@ typedef struct {
 } RevisionNames;
 
 bool repository_find(Repository *repository, Runner *runner, Error *error);
+/* Adds to an error about something that history lacks, and gives false. In a shallow clone, the
+ * advice is to fetch. */
+bool revision_advise(Runner *runner, const char *advice, Error *error);
+/* Sets one commit's full name. */
+bool revision_resolve(Runner *runner, const char *name, const char *advice, const char **commit,
+                      Error *error);
 /* Sets the commits' full names, and says which they are. */
 bool revisions_resolve(const RevisionNames *names, const char *commits[SIDE_COUNT], Runner *runner,
                        Error *error);

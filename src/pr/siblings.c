@@ -19,7 +19,7 @@ static const char *find(const char *name, Arena *arena)
 static bool require(const char *name, const char **path, Arena *arena, Error *error)
 {
     return (*path = find(name, arena)) ||
-           FAIL(error, "%s is neither beside stats-pr nor on PATH", name);
+           FAIL(error, "%s is neither beside this program nor on PATH", name);
 }
 
 bool siblings_find(Siblings *siblings, Arena *arena, Error *error)

@@ -71,8 +71,8 @@ static bool lay_out_sources(Work *work)
     return checkout_make(repository->root, commit, destination, bench->recipe->wants_submodules,
                          bench->runner, work->error) &&
            (access(arena_format(work->arena, "%s/.", work->tree), F_OK) == 0 ||
-            FAIL(work->error, "%s has no directory %s; run stats-pr in one that both sides have",
-                 commit, repository->prefix));
+            FAIL(work->error, "%s has no directory %s; start in one that both sides have", commit,
+                 repository->prefix));
 }
 
 static bool run_step(Work *work, Step step, Command *command)

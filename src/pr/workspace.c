@@ -12,6 +12,7 @@
 #include "pr/keeper.h"
 
 #define NAME_PREFIX "stats-pr."
+#define UNRECORDED_PREFIX "stats-history."
 /* Only a directory that holds this file is ever deleted by a later run. */
 #define DISPOSABLE "stats-pr-may-delete-this"
 
@@ -74,6 +75,34 @@ static int open_directory(const char *path)
     return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
+/* The record may be a copy, or another machine's, so the directory must vouch for itself. */
+static void clear(const char *path, unsigned milliseconds)
+{
+    struct stat status;
+    int directory = open_directory(path);
+    if (directory < 0)
+        return;
+    if (fstat(directory, &status) == 0 && status.st_uid == geteuid() &&
+        lock_take(directory, milliseconds)) {
+        if (faccessat(directory, DISPOSABLE, F_OK, 0) != 0)
+            message_print("an earlier run was killed; %s is left in place", path);
+        else if (remove_workspace(path))
+            message_print("deleted the checkouts of an earlier run, which was killed");
+    }
+    close(directory);
+}
+
+/* A workspace is locked before it is marked, and until its commands have ended. */
+static void clear_unrecorded(const char *parent, Arena *arena)
+{
+    Words paths = {0};
+    directory_list(parent, UNRECORDED_PREFIX "??????", &paths, arena);
+    for (size_t i = 0; i < paths.count; i++)
+        if (file_is_regular(arena_format(arena, "%s/" DISPOSABLE, paths.items[i])))
+            clear(paths.items[i], 0);
+    free(paths.items);
+}
+
 bool workspace_open(Workspace *workspace, const char *record, bool is_kept, Arena *arena,
                     Error *error)
 {
@@ -81,9 +110,11 @@ bool workspace_open(Workspace *workspace, const char *record, bool is_kept, Aren
      */
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : "/tmp";
+    if (!record)
+        clear_unrecorded(parent, arena);
+    const char *name = record ? NAME_PREFIX "XXXXXX" : UNRECORDED_PREFIX "XXXXXX";
     char *resolved = realpath(parent, NULL);
-    const char *path =
-        resolved ? mkdtemp((char *)path_absolute(resolved, NAME_PREFIX "XXXXXX", arena)) : NULL;
+    const char *path = resolved ? mkdtemp((char *)path_absolute(resolved, name, arena)) : NULL;
     int failure = errno;
     free(resolved);
     if (!path)
@@ -92,7 +123,7 @@ bool workspace_open(Workspace *workspace, const char *record, bool is_kept, Aren
     *workspace = (Workspace){path, record, open_directory(path), is_kept};
     return (workspace->lock >= 0 && lock_take(workspace->lock, 0) &&
             (is_kept || file_write(arena_format(arena, "%s/" DISPOSABLE, path), text_of(""))) &&
-            file_write(record, text_of(path))) ||
+            (!record || file_write(record, text_of(path)))) ||
            FAIL(error, "cannot set up the temporary directory: %s", strerror(errno));
 }
 
@@ -102,27 +133,10 @@ void workspace_close(Workspace *workspace)
         return;
     if (workspace->is_kept)
         message_print("the checkouts are in %s", workspace->path);
-    if (workspace->is_kept || remove_workspace(workspace->path))
+    if ((workspace->is_kept || remove_workspace(workspace->path)) && workspace->record)
         unlink(workspace->record);
     if (workspace->lock >= 0)
         close(workspace->lock);
-}
-
-/* The record may be a copy, or another machine's, so the directory must vouch for itself. */
-static void clear(const char *path)
-{
-    struct stat status;
-    int directory = open_directory(path);
-    if (directory < 0)
-        return;
-    if (fstat(directory, &status) == 0 && status.st_uid == geteuid() &&
-        lock_take(directory, (KEEPER_GRACE_SECONDS + 1) * 1000)) {
-        if (faccessat(directory, DISPOSABLE, F_OK, 0) != 0)
-            message_print("an earlier run was killed; %s is left in place", path);
-        else if (remove_workspace(path))
-            message_print("deleted the checkouts of an earlier run, which was killed");
-    }
-    close(directory);
 }
 
 void workspace_clear_abandoned(const char *record)
@@ -130,7 +144,7 @@ void workspace_clear_abandoned(const char *record)
     Arena arena = {0};
     const char *path = file_read(record, &arena);
     if (path && *path == '/' && string_starts_with(path_base_name(path), NAME_PREFIX))
-        clear(path);
+        clear(path, (KEEPER_GRACE_SECONDS + 1) * 1000);
     unlink(record);
     arena_release(&arena);
 }

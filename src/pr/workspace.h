@@ -9,7 +9,8 @@
 typedef struct {
     /* Absolute, and without links. */
     const char *path;
-    /* The file that names it, for the run that follows a killed one. */
+    /* The file that names it, for the run that follows a killed one. NULL if that run is to look
+     * for it in TMPDIR. */
     const char *record;
     int lock;
     bool is_kept;

@@ -97,23 +97,15 @@ static const Option options[OPTION_COUNT] = {
                      .help = "put a link under the verdict"},
 };
 
-static bool read_percent(const Given *given, const char *expected, Amount *percent, Error *error)
-{
-    const char *text = option_text(given);
-    const char *rest = text ? amount_scan(text, AMOUNT_DECIMALS, percent) : "";
-    return (rest && (!*rest || string_is(rest, "%")) && *percent >= 0) ||
-           option_fail(given, expected, error);
-}
-
 static bool read_thresholds(const Given *own, Thresholds *thresholds, Error *error)
 {
     bool allows_growth = string_order(option_text(&own[OPTION_GROWTH]), "off") != 0;
     *thresholds =
         (Thresholds){AMOUNT_ONE, AMOUNT_ABSENT, allows_growth ? 5 * AMOUNT_ONE : AMOUNT_ABSENT};
-    return read_percent(&own[OPTION_THRESHOLD], "a percentage such as 1 or 0.5",
-                        &thresholds->percent, error) &&
-           (!allows_growth || read_percent(&own[OPTION_GROWTH], "a percentage such as 5, or off",
-                                           &thresholds->growth, error)) &&
+    return option_percent(&own[OPTION_THRESHOLD], "a percentage such as 1 or 0.5",
+                          &thresholds->percent, error) &&
+           (!allows_growth || option_percent(&own[OPTION_GROWTH], "a percentage such as 5, or off",
+                                             &thresholds->growth, error)) &&
            option_duration(&own[OPTION_MIN_TIME], &thresholds->min_time, error);
 }
 
@@ -344,7 +336,7 @@ static int run(Invocation *invocation)
 {
     Request request = {.invocation = invocation,
                        .options = {.divide_by = 1, .explain = explain_changes},
-                       .max_bytes = 65536};
+                       .max_bytes = COMMENT_BYTES};
     invocation->policy.defers_selection = true;
     bool ok = read_request(&request);
     invocation->load.refuses_run_directories = option_text(&invocation->own[OPTION_DIVIDE_BY]);

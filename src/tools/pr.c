@@ -1,6 +1,8 @@
 /* stats-pr: two revisions in, a pull request's comment out. */
 #include <signal.h>
 
+#include "history/drift.h"
+#include "history/record.h"
 #include "pr/directory.h"
 #include "pr/options.h"
 #include "pr/pull_request.h"
@@ -13,6 +15,7 @@ enum {
     OPTION_TARGET,
     OPTION_ARTIFACT_URL,
     OPTION_FAIL_ON,
+    OPTION_RECORD,
     OPTION_COUNT
 };
 
@@ -35,6 +38,7 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_FAIL_ON] = {.name = "fail-on",
                         .argument = "VERDICT",
                         .help = "exit with 1 from: regression, inconclusive or growth"},
+    [OPTION_RECORD] = {.name = "record", .help = "store this comparison in the history"},
 };
 
 static bool read_request(CommandLine *line, Request *request)
@@ -45,6 +49,7 @@ static bool read_request(CommandLine *line, Request *request)
         .directory = option_text(&given[OPTION_OUTPUT]),
         .artifact_url = option_text(&given[OPTION_ARTIFACT_URL]),
         .replaces = option_text(&given[OPTION_REPLACE]),
+        .records = option_text(&given[OPTION_RECORD]),
         .revisions = {.base = option_text(&given[OPTION_BASE]),
                       .head = option_text(&given[OPTION_HEAD]),
                       .target = option_text(&given[OPTION_TARGET])},
@@ -55,8 +60,13 @@ static bool read_request(CommandLine *line, Request *request)
     if (mildest)
         VECTOR_PUSH(request->compare_options,
                     arena_format(&request->arena, "--fail-on=%s", mildest));
+    RevisionNames *names = &request->revisions;
+    if (request->records && !names->base && !names->target)
+        names->base = arena_format(&request->arena, "%s^", names->head ? names->head : "HEAD");
     return request_read(request, line) &&
            (request->directory || FAIL(&line->error, "give -o DIR; see --help")) &&
+           (request->records || !request->push_remote ||
+            FAIL(&line->error, "--push needs --record")) &&
            request_settle(request, &line->error);
 }
 
@@ -74,11 +84,12 @@ static void refuse(const CommandLine *line)
 
 static int run(CommandLine *line)
 {
+    static const HistoryHooks hooks = {drift_describe, record_comparison};
     Request request;
     int status = STATUS_TROUBLE;
     int interruption = 0;
     if (read_request(line, &request))
-        status = pull_request_check(&request, &interruption);
+        status = pull_request_check(&request, &hooks, &interruption);
     else
         refuse(line);
     request_release(&request);

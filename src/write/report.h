@@ -4,6 +4,9 @@
 
 #include "judge/comparison.h"
 
+/* What GitHub takes. */
+enum { COMMENT_BYTES = 65536 };
+
 /* For people: these choose what to show. They write nothing, and fail, if not even the verdict fits
  * in the report's `max_bytes`. */
 bool report_write_markdown(FILE *out, const Report *report);

@@ -220,7 +220,7 @@ END
     refuses "stats-compare could not compare" once --gate absent -- sh build
     heading_has 'The comparison failed'
     cd "$TMPDIR"
-    GIT_CEILING_DIRECTORIES=$HOME refuses "run stats-pr in a git work tree" once -- true
+    GIT_CEILING_DIRECTORIES=$HOME refuses "run this in a git work tree" once -- true
 }
 
 @test "only a directory of ours is replaced, and only when asked" {
@@ -456,11 +456,6 @@ has_ended() {
     built 100 150 100 150
     [ "$(ls "$out/data")" = 1 ]
     left_nothing
-}
-
-# on_small_disk MOUNT-OPTIONS COMMAND...: with a file system of its own at ~/small.
-on_small_disk() {
-    unshare -rm sh -c 'mount -t tmpfs -o "$0" tmpfs "$HOME/small" && "$@"' "$@"
 }
 
 @test "a full disk is trouble, and a broken head on a small one is still a regression" {

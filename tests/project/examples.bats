@@ -162,6 +162,10 @@ END
     example docs/tutorial.md 'Include less'
     example docs/tutorial.md 'stats-explain ../slow'
     [[ $(grep -A2 '^What deleting' <<<"$output") =~ point.h:2\ +\<iostream\> ]]
+    example docs/tutorial.md 'git merge -q print' 1
+    printed '2 steps'
+    printed 'Print points'
+    file_has ../history.html 'Print points'
 }
 
 @test "tutorial: a compiler" {

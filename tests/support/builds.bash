@@ -57,3 +57,8 @@ wait_for() {
 on_terminal() {
     TERM=xterm python3 "$top/tests/support/terminal.py" "$@"
 }
+
+# on_small_disk MOUNT-OPTIONS COMMAND...: with a file system of its own at ~/small.
+on_small_disk() {
+    unshare -rm sh -c 'mount -t tmpfs -o "$0" tmpfs "$HOME/small" && "$@"' "$@"
+}
