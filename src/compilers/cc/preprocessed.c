@@ -152,7 +152,7 @@ static bool is_precompiled(Listener *listener, const char *path)
     Compile *compile = listener->compile;
     if (top(listener)->is_precompiled || top(listener)->file)
         return top(listener)->is_precompiled;
-    bool is_ready = !top(listener)->line && cc_find(compile, "-include-pch");
+    bool is_ready = !*top(listener)->name && cc_find(compile, "-include-pch");
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         const char *made = arena_format(&compile->arena, "%s%s", path, endings[i]);
         is_ready |= access(made, F_OK) == 0 && !words_have(&compile->outputs, made);
