@@ -106,7 +106,7 @@ static bool add_job(Surveyor *surveyor, const Job *job, double report_weight)
     if (times.whole)
         add_time(&subjects->compile->time, times.whole->value,
                  1 / (double)repetitions_count(survey->repetitions));
-    survey->lacks_cpu_time |= !times.whole || times.whole == times.reported;
+    survey->lacks_cpu_time |= !times.whole || times.whole->series->measure->traits.kind != KIND_CPU;
     subjects->count_weight = report_weight;
     subjects->time_weight = report_weight * working_share(facts, &times);
     for (size_t i = 0; i < facts->all.count; i++) {

@@ -88,7 +88,7 @@ typedef struct {
     VECTOR(PassCost) passes;
     /* Of all the compiles. The stages are of those that reported them. */
     int64_t time, front_end, back_end;
-    /* Some job's time is only what its compiler reported. */
+    /* Some job's time is by another clock. */
     bool lacks_cpu_time;
 } Survey;
 

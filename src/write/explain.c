@@ -88,10 +88,9 @@ static void write_notes(Sheet *sheet, const Explanation *explanation)
 void explain_write(Sheet *sheet, const Explanation *explanation)
 {
     static void (*const sections[])(Sheet *, const Explanation *) = {
-        write_summary,          explain_write_lines, explain_write_templates,
-        explain_write_rebuilds, explain_write_waits, explain_write_links,
-        explain_write_headers,  explain_write_jobs,  explain_write_functions,
-        explain_write_passes,   explain_write_tree,  write_notes,
+        write_summary,          explain_write_lines,   explain_write_tree,  explain_write_templates,
+        explain_write_rebuilds, explain_write_headers, explain_write_jobs,  explain_write_functions,
+        explain_write_passes,   explain_write_waits,   explain_write_links, write_notes,
     };
     sheet_begin(sheet, "Why this build is slow");
     for (size_t i = 0; i < COUNT_OF(sections); i++)

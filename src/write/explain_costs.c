@@ -163,6 +163,14 @@ static int job_order(const void *left, const void *right)
     return a->time != b->time ? ORDER(b->time, a->time) : ORDER(a->compile, b->compile);
 }
 
+/* A job that covers several files is named after only one, which may not be the slow one. */
+static const char *job_name(Sheet *sheet, const Job *job)
+{
+    if (*job->file && producer_has(job->producer, MATCHES_BY_MODULE))
+        return arena_format(&sheet->arena, "%s (job %s)", job->module, job->file);
+    return *job->file ? job->file : job->module;
+}
+
 static void put_jobs(Sheet *sheet, const Survey *survey, const char *key, Stage stage, size_t brief)
 {
     bool has_stages = survey->front_end != NO_TIME;
@@ -188,7 +196,7 @@ static void put_jobs(Sheet *sheet, const Survey *survey, const char *key, Stage 
         sheet_amount_cell(sheet, compile->time, UNIT_SECONDS);
         sheet_amount_cell(sheet, known_time(compile->front_end), UNIT_SECONDS);
         sheet_amount_cell(sheet, known_time(compile->back_end), UNIT_SECONDS);
-        sheet_name_cell(sheet, *compile->job->file ? compile->job->file : compile->job->module);
+        sheet_name_cell(sheet, job_name(sheet, compile->job));
         sheet_name_cell(sheet, compile->job->variant);
     }
     sheet_end_table(sheet);

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "write/explain.h"
 
-enum { BRIEF_LINES = 6, BRIEF_HEADERS = 3, MOST_CHAINS = 5 };
+enum { BRIEF_LINES = 6, BRIEF_HEADERS = 3, MOST_CHAINS = 5, LONGEST_BRIEF_SPELLING = 24 };
 
 /* "FILE:LINE", or the file alone where the line is unknown. */
 static const char *place_of(Sheet *sheet, const IncludeLine *line)
@@ -22,8 +22,9 @@ static void put_chain(Sheet *sheet, const Survey *survey, const IncludeSaving *s
     include_tree_build(tree, survey, saving->best.compile);
     include_chain_of(&chain, tree, include_tree_find(tree, saving->line->from));
     for (size_t i = 0; i < chain.count; i++) {
-        const char *place = place_of(sheet, chain.items[i]);
-        VECTOR_PUSH(places, sheet->is_brief ? path_base_name(place) : place);
+        const IncludeLine *line = chain.items[i];
+        VECTOR_PUSH(places,
+                    sheet->is_brief ? path_base_name(line->from->path) : place_of(sheet, line));
     }
     if (sheet->is_brief && places.count > 2) {
         words_remove(&places, 1, places.count - 2);
@@ -32,6 +33,15 @@ static void put_chain(Sheet *sheet, const Survey *survey, const IncludeSaving *s
     sheet_names_cell(sheet, &places, " → ");
     free(places.items);
     free(chain.items);
+}
+
+/* The brief screen has no room for a long one's directories. */
+static const char *spelling_of(Sheet *sheet, const IncludeLine *line)
+{
+    const char *slash = strrchr(line->spelling, '/');
+    return sheet->is_brief && slash && strlen(line->spelling) > LONGEST_BRIEF_SPELLING
+               ? arena_format(&sheet->arena, "%c…%s", *line->spelling, slash)
+               : line->spelling;
 }
 
 static void put_line(Sheet *sheet, const IncludeSaving *saving, bool has_times)
@@ -43,7 +53,7 @@ static void put_line(Sheet *sheet, const IncludeSaving *saving, bool has_times)
     sheet_name_cell(sheet, place_of(sheet, line));
     sheet_name_cell(sheet, line->from->path);
     sheet_count_cell(sheet, line->number);
-    sheet_name_cell(sheet, line->spelling);
+    sheet_name_cell(sheet, spelling_of(sheet, line));
     sheet_name_cell(sheet, line->to->path);
     sheet_count_cell(sheet, saving->savers);
     sheet_count_cell(sheet, saving->uses.count);
@@ -71,8 +81,8 @@ void explain_write_lines(Sheet *sheet, const Explanation *explanation)
         {.key = "line"},
         {"include", .heading = "includes"},
         {.key = "header"},
-        {"compiles", "in files", .is_number = true},
-        {"compiles_reached", "of", .is_number = true, .is_detail = true},
+        {"compiles", "files", .is_number = true},
+        {"compiles_reached", "read by", .is_number = true, .is_detail = true},
         {"chain", .heading = "reached through"},
     };
     sheet_section(sheet, "lines",
@@ -80,9 +90,9 @@ void explain_write_lines(Sheet *sheet, const Explanation *explanation)
                       ? "What deleting an #include line would save, as estimated from bytes"
                       : "What deleting an #include line would save");
     if (!sheet->is_brief) {
-        sheet_words(sheet,
-                    "A line costs the headers that are reached only through it. The code may "
-                    "still need them. Deleting one line changes what the others cost.");
+        sheet_words(sheet, "A line costs the headers that are reached only through it, so it may "
+                           "save time in fewer files than it is read by. The code may still need "
+                           "those headers, and deleting one line changes what the others cost.");
         sheet_paragraph(sheet);
     }
     IncludeTree tree = {0};

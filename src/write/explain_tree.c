@@ -9,17 +9,20 @@
 /* A branch is drawn if it has this part of its tree, and starts open if it has the second. */
 enum { SMALLEST_DRAWN = 500, SMALLEST_OPEN = 12, DEEPEST = 200 };
 
-#define STYLE                                                                                     \
-    "<style>\n"                                                                                   \
-    ".tree .row { display: flex; gap: .6rem; align-items: baseline; padding: 1px 0; }\n"          \
-    ".tree summary { cursor: pointer; }\n.tree .row:hover { background: var(--faint); }\n"        \
-    ".tree .head { font-size: 13px; font-weight: bold; border-bottom: 1px solid var(--rule); }\n" \
-    ".tree .number { flex: 0 0 4.6rem; }\n"                                                       \
-    ".tree .bar { flex: 0 0 7rem; }\n"                                                            \
-    ".tree .bar i { display: block; height: .7em; background: #e8833a; }\n"                       \
-    ".tree .name::before { content: ''; display: inline-block; width: 1.1em; }\n"                 \
-    ".tree summary .name::before { content: '▸'; }\n"                                             \
-    ".tree [open] > summary .name::before { content: '▾'; }\n"                                    \
+#define STYLE                                                                                      \
+    "<style>\n"                                                                                    \
+    ".tree { max-height: 34rem; overflow: auto; border: 1px solid var(--rule); padding: 0 .5rem; " \
+    "}\n"                                                                                          \
+    ".tree .row { display: flex; gap: .6rem; align-items: baseline; padding: 1px 0; }\n"           \
+    ".tree summary { cursor: pointer; }\n.tree .row:hover { background: var(--faint); }\n"         \
+    ".tree .row.head { position: sticky; top: 0; background: Canvas; }\n"                          \
+    ".tree .head { font-size: 13px; font-weight: bold; border-bottom: 1px solid var(--rule); }\n"  \
+    ".tree .number { flex: 0 0 4.6rem; }\n"                                                        \
+    ".tree .bar { flex: 0 0 7rem; }\n"                                                             \
+    ".tree .bar i { display: block; height: .7em; background: #e8833a; }\n"                        \
+    ".tree .name::before { content: ''; display: inline-block; width: 1.1em; }\n"                  \
+    ".tree summary .name::before { content: '▸'; }\n"                                              \
+    ".tree [open] > summary .name::before { content: '▾'; }\n"                                     \
     ".tree small { opacity: .65; }\n</style>\n"
 
 typedef struct Branch {
@@ -78,11 +81,11 @@ static void put_time(FILE *out, int64_t time)
     buffer_release(&text);
 }
 
-static void put_row(FILE *out, const Branch *branch, const char *name, int64_t whole, int depth)
+static void put_row(FILE *out, const Branch *branch, const char *name, int64_t widest, int depth)
 {
     const IncludeLine *line = branch->line;
     fprintf(out, "<span class=\"bar\"><i style=\"width:%.1f%%\"></i></span>",
-            100 * (double)branch->total / (double)whole);
+            line ? 100 * (double)branch->total / (double)widest : 0);
     put_time(out, branch->total);
     put_time(out, branch->saved);
     fprintf(out,
@@ -110,7 +113,8 @@ static int branch_order(const void *left, const void *right)
 typedef struct {
     FILE *out;
     const char *name;
-    int64_t whole;
+    /* The time of the root, and of its largest branch. */
+    int64_t whole, widest;
     bool starts_open;
 } Drawing;
 
@@ -127,7 +131,7 @@ static void draw(const Drawing *drawing, const Branch *branch, int depth)
         fprintf(out, "<details%s><summary class=\"row\">", is_open ? " open" : "");
     else
         fputs("<div class=\"row\">", out);
-    put_row(out, branch, drawing->name, drawing->whole, depth);
+    put_row(out, branch, drawing->name, drawing->widest, depth);
     fputs(children.count ? "</summary>\n" : "</div>\n", out);
     for (size_t i = 0; i < children.count; i++)
         draw(drawing, children.items[i], depth + 1);
@@ -141,8 +145,11 @@ static void draw_compiles(FILE *out, const Survey *survey, const SurveyedCompile
     Overlay overlay = {0};
     for (size_t i = 0; i < count; i++)
         lay_over(&overlay, survey, compiles[i]);
+    int64_t widest = 0;
+    for (const Branch *child = overlay.root.child; child; child = child->sibling)
+        widest = child->total > widest ? child->total : widest;
     if (overlay.root.total)
-        draw(&(Drawing){out, name ? name : "all compiles", overlay.root.total, !name},
+        draw(&(Drawing){out, name ? name : "all compiles", overlay.root.total, widest, !name},
              &overlay.root, 0);
     map_release(&overlay.branches);
     include_tree_release(&overlay.tree);
@@ -170,9 +177,11 @@ void explain_write_tree(Sheet *sheet, const Explanation *explanation)
     sheet_section(sheet, "tree",
                   explanation->savings.is_estimate ? "The include tree, as estimated from bytes"
                                                    : "The include tree");
-    sheet_words(sheet, "Each header lies below the file that first included it. Deleting its line "
-                       "saves less than its time where other lines lead to the same headers. The "
-                       "slowest compiles follow the tree of them all.");
+    sheet_words(
+        sheet,
+        "Each header lies below the file that first included it. Deleting its line saves less than "
+        "its time if other lines lead to the same headers, and more if it leaves templates to be "
+        "instantiated later. Below the tree of all compiles are those of the slowest.");
     sheet_paragraph(sheet);
     fputs(STYLE "<div class=\"tree\"><div class=\"row head\"><span class=\"bar\"></span>"
                 "<span class=\"number\">time</span><span class=\"number\">saves</span>"

@@ -148,7 +148,14 @@ void sheet_name(Sheet *sheet, const char *name)
     Page plain = {.longest_name = sheet->page.longest_name};
     page_add_name(&plain, name);
     buffer_add_string(&sheet->page.text, "<code>");
-    add_plain(sheet, buffer_string(&plain.text));
+    /* A path is best broken after a slash. */
+    for (const char *at = buffer_string(&plain.text); *at;) {
+        size_t length = strcspn(at, "/");
+        length += at[length] == '/';
+        add_plain(sheet, arena_copy(&plain.arena, at, length));
+        at += length;
+        buffer_add_string(&sheet->page.text, *at ? "<wbr>" : "");
+    }
     buffer_add_string(&sheet->page.text, "</code>");
     page_release(&plain);
 }

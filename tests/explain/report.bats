@@ -89,6 +89,13 @@ rows_are() { json_is "[tuple(r[c] for c in '$3'.split()) for r in d['$1']['$2']]
     rows_are passes passes 'pass time' "[('parse', 4), ('emit', 3)]"
 }
 
+@test "a .ninja_log's times are not called CPU time" {
+    printf '# ninja log v5\n0\t3000\t1\ta.o\t1\n0\t4000\t1\tb.o\t2\n' >.ninja_log
+    expect 0 stats-explain .ninja_log
+    has_line '2 jobs took 7.00 s.'
+    printed 'Wrapping the build'
+}
+
 @test "--root renames the headers with the sources" {
     expect 0 stats-explain --format json --root /p/lib "$stored"
     json_is '[(r["file"], r["time"]) for r in d["lines"]["lines"]][:2]' "[('a.h', 0.56), ('../a.cc', 0.36)]"
@@ -98,7 +105,7 @@ rows_are() { json_is "[tuple(r[c] for c in '$3'.split()) for r in d['$1']['$2']]
     cp -R "$stored" d
     sed -i 's/<regex>/<script>alert(1)<\/script>|`@x\x1b[31m/' d/run-1/stats-includes.txt
     expect 0 stats-explain --format html d
-    printed '&#60;script&#62;alert(1)&#60;/script&#62;'
+    printed '&#60;script&#62;alert(1)&#60;'
     lacks '<script'
     printed 'class="tree"'
     expect 0 stats-explain --format markdown d
