@@ -21,15 +21,16 @@ static Functions functions_of(const Entities *entities)
     Functions functions = {0};
     for (size_t i = 0; i < entities->count; i++) {
         const Entity *entity = &entities->items[i];
-        unsigned traits = entity->series->measure->traits.flags;
+        const Traits *traits = &entity->series->measure->traits;
+        bool is_size = traits->kind != KIND_COUNTER;
         if (!i || entity->series->entity != entity[-1].series->entity)
-            VECTOR_PUSH(functions.list, (Function){.name = entity->series->entity,
-                                                   .is_of_library = traits & TRAIT_LIBRARY});
+            VECTOR_PUSH(functions.list,
+                        (Function){.name = entity->series->entity,
+                                   .is_of_library = traits->subject == SUBJECT_LIBRARY_COPIES});
         Function *function = &functions.list.items[functions.list.count - 1];
         for (Side side = OLD; side < SIDE_COUNT; side++)
-            *(traits & TRAIT_INSTANCES ? &function->copies[side] : &functions.sizes[side]) +=
-                entity->values[side];
-        if (traits & TRAIT_INSTANCES_SIZE)
+            (is_size ? functions.sizes : function->copies)[side] += entity->values[side];
+        if (is_size)
             function->growth += entity->values[NEW] - entity->values[OLD];
     }
     return functions;
@@ -86,7 +87,7 @@ void claim_copies(const Claimant *claimant)
             .rise = price * function->growth,
             .is_estimate = true};
         if (function->growth != 0)
-            ledger_charge(claimant->ledger, function->name, &claim, claimant->twins);
+            charges_add(claimant->charges, function->name, &claim, claimant->twins);
     }
     free(functions.list.items);
 }

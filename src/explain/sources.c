@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "explain/claims.h"
+#include "explain/edits.h"
 #include "explain/flags.h"
 #include "explain/size_causes.h"
 
@@ -42,7 +42,7 @@ bool sources_want_details(const Comparison *comparison)
 }
 
 typedef struct {
-    unsigned traits;
+    unsigned subjects;
     void (*claim)(const Claimant *claimant);
 } Claims;
 
@@ -50,7 +50,7 @@ static bool gather(const Claims *claims, const TwinsList *list, Claimant claiman
 {
     EntityReader reader;
     Entities entities = {0};
-    entity_reader_init(&reader, claimant.judging, claims->traits);
+    entity_reader_init(&reader, claimant.judging, claims->subjects);
     claimant.entities = &entities;
     bool ok = true;
     for (size_t i = 0; ok && i < list->count; i++) {
@@ -63,22 +63,40 @@ static bool gather(const Claims *claims, const TwinsList *list, Claimant claiman
     return ok;
 }
 
+static int cause_order(const void *left, const void *right)
+{
+    const SourceCause *a = left;
+    const SourceCause *b = right;
+    int order = ORDER(cause_is_edit(b->kind), cause_is_edit(a->kind));
+    order = order ? order : ORDER(b->rise, a->rise);
+    order = order ? order : ORDER(a->kind, b->kind);
+    order = order ? order : string_order(a->name, b->name);
+    return order ? order : string_order(a->path, b->path);
+}
+
 static bool explain_time(const Judging *judging, const TwinsList *list, const Finding *time,
                          Comparison *comparison, Error *error)
 {
     static const Claims work[] = {
-        {TRAIT_TYPE_CHECK, claim_type_checks},
-        {TRAIT_INSTANCES | TRAIT_INSTANCES_SIZE, claim_copies},
+        {1U << SUBJECT_TYPE_CHECK, claim_type_checks},
+        {1U << SUBJECT_COPIES | 1U << SUBJECT_LIBRARY_COPIES, claim_copies},
+        {1U << SUBJECT_TEMPLATE, claim_templates},
+        {1U << SUBJECT_FUNCTION, claim_functions},
     };
     Arena arena = {0};
-    Ledger ledger = {0};
-    Claimant claimant = {
-        .judging = judging, .is_shown = finding_is_shown(time), .ledger = &ledger, .arena = &arena};
+    Charges charges = {0};
+    Claimant claimant = {.judging = judging,
+                         .is_shown = finding_is_shown(time),
+                         .charges = &charges,
+                         .arena = &arena};
     double rise = finding_increase(time, 0);
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(work); i++)
+    bool ok = claim_edits(claimant, list, error);
+    charges_settle(&charges, rise, &comparison->source_causes, &comparison->arena);
+    for (size_t i = 0; ok && i < COUNT_OF(work); i++) {
         ok = gather(&work[i], list, claimant, error);
-    ledger_close(&ledger, rise, &comparison->source_causes, &comparison->arena);
+        charges_settle(&charges, rise, &comparison->source_causes, &comparison->arena);
+    }
+    VECTOR_SORT(comparison->source_causes, cause_order);
     arena_release(&arena);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "explain/twins.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "judge/pieces.h"
@@ -74,14 +75,22 @@ void twins_list_release(TwinsList *list)
     free(list->items);
 }
 
-void entity_reader_init(EntityReader *reader, const Judging *judging, unsigned traits)
+/* Of the whole job, by the clock that its entities have. */
+static bool is_reported_time(const Series *series)
+{
+    const Traits *traits = &series->measure->traits;
+    return !*series->entity && traits->root_rank && traits->kind == KIND_TIME;
+}
+
+void entity_reader_init(EntityReader *reader, const Judging *judging, unsigned subjects)
 {
     const Registry *registry = judging->sides->build->registry;
     reader_begin(reader, judging);
     for (size_t id = 0; id < registry_series_count(registry); id++) {
         const Series *series = registry_all_series(registry)[id];
-        reader->is_wanted[id] = *series->entity && series->measure->traits.flags & traits;
-        reader->wants_any |= reader->is_wanted[id];
+        bool is_wanted = *series->entity && 1U << series->measure->traits.subject & subjects;
+        reader->is_wanted[id] = is_wanted || is_reported_time(series);
+        reader->wants_any |= is_wanted;
     }
 }
 
@@ -112,14 +121,18 @@ typedef struct {
     VECTOR(Tally *) list;
     /* For each side, a set of the repetitions that have any. */
     Map samples[SIDE_COUNT];
+    Amount reported[SIDE_COUNT];
 } Tallies;
 
 static void add_up(Tallies *tallies, Side side, const Job *job, const Measurements *measurements)
 {
-    if (measurements->count)
-        map_get(&tallies->samples[side], MAP_KEY(job->sample), 1);
     for (size_t i = 0; i < measurements->count; i++) {
         const Series *series = measurements->items[i].series;
+        if (is_reported_time(series)) {
+            tallies->reported[side] += measurements->items[i].value;
+            continue;
+        }
+        map_get(&tallies->samples[side], MAP_KEY(job->sample), 1);
         const void *key[] = {series->measure, series->entity};
         Tally *tally = map_get(&tallies->by_entity, MAP_KEY(key), sizeof *tally);
         if (!tally->series)
@@ -130,29 +143,38 @@ static void add_up(Tallies *tallies, Side side, const Job *job, const Measuremen
     }
 }
 
+static Entity mean_of(const Tally *tally, const Tallies *tallies, const Twins *twins,
+                      const Repetitions sides[SIDE_COUNT])
+{
+    Entity entity = {tally->series, {0}};
+    for (Side side = OLD; side < SIDE_COUNT; side++) {
+        double runs = fmax(1, (double)tallies->samples[side].count) * sides[side].divisor;
+        double reported = (double)amount_to_real(tallies->reported[side]) / runs;
+        entity.values[side] = (double)amount_to_real(tally->sums[side]) / runs;
+        if (tally->series->measure->unit == UNIT_SECONDS && reported > twins->time[side])
+            entity.values[side] *= twins->time[side] / reported;
+    }
+    return entity;
+}
+
 bool twins_read_entities(EntityReader *reader, const Twins *twins, Entities *entities, Error *error)
 {
     Tallies tallies = {0};
-    double runs[SIDE_COUNT];
     bool ok = true;
     bool is_known = true;
     for (Side side = OLD; side < SIDE_COUNT; side++) {
         for (size_t i = 0; ok && reader->wants_any && i < twins->jobs[side].count; i++)
             if ((ok = fetch(reader, side, twins->jobs[side].items[i], error)))
                 add_up(&tallies, side, twins->jobs[side].items[i], &reader->measurements);
-        size_t count = tallies.samples[side].count;
-        is_known &= count || !twins->jobs[side].count;
-        runs[side] = count ? (double)count * reader->judging->sides[side].divisor : 1;
-        map_release(&tallies.samples[side]);
+        is_known &= tallies.samples[side].count || !twins->jobs[side].count;
     }
     entities->count = 0;
-    for (size_t i = 0; is_known && i < tallies.list.count; i++) {
-        const Tally *tally = tallies.list.items[i];
-        VECTOR_PUSH(*entities, (Entity){tally->series,
-                                        {(double)amount_to_real(tally->sums[OLD]) / runs[OLD],
-                                         (double)amount_to_real(tally->sums[NEW]) / runs[NEW]}});
-    }
+    for (size_t i = 0; is_known && i < tallies.list.count; i++)
+        VECTOR_PUSH(*entities,
+                    mean_of(tallies.list.items[i], &tallies, twins, reader->judging->sides));
     VECTOR_SORT(*entities, entity_order);
+    map_release(&tallies.samples[OLD]);
+    map_release(&tallies.samples[NEW]);
     map_release(&tallies.by_entity);
     free(tallies.list.items);
     return ok;

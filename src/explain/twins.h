@@ -30,7 +30,7 @@ static inline double twins_rise(const Twins *twins)
     return twins->time[NEW] - twins->time[OLD];
 }
 
-/* Reads the entities whose measures have some traits. */
+/* Reads the entities of some subjects. */
 typedef struct {
     const Judging *judging;
     bool *is_wanted;
@@ -39,7 +39,8 @@ typedef struct {
     Buffer scratch;
 } EntityReader;
 
-/* An entity's value in the mean repetition that has such entities; 0 where a side lacks it. */
+/* An entity's value in the mean repetition that has such entities; 0 where a side lacks it. A time
+ * leaves out its share of what the report and waits for a core added to the job. */
 typedef struct {
     const Series *series;
     double values[SIDE_COUNT];
@@ -47,7 +48,8 @@ typedef struct {
 
 typedef VECTOR(Entity) Entities;
 
-void entity_reader_init(EntityReader *reader, const Judging *judging, unsigned traits);
+/* `subjects` has the bit of each. */
+void entity_reader_init(EntityReader *reader, const Judging *judging, unsigned subjects);
 void entity_reader_release(EntityReader *reader);
 /* Sets `entities`, by name. There are none if a side did the work and reported none, for then
  * nothing is known of it. */

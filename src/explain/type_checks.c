@@ -59,9 +59,9 @@ static void claim_namesakes(const Claimant *claimant, const Site *first, const S
         rise += site->times[NEW] - site->times[OLD];
     }
     claim.rise = rise;
-    ledger_charge(claimant->ledger,
-                  arena_format(claimant->arena, "%s %s", claimant->twins->module, first->key),
-                  &claim, claimant->twins);
+    charges_add(claimant->charges,
+                arena_format(claimant->arena, "%s %s", claimant->twins->module, first->key), &claim,
+                claimant->twins);
 }
 
 void claim_type_checks(const Claimant *claimant)

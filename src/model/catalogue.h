@@ -96,15 +96,6 @@ enum {
     TRAIT_OUTPUT = 1 << 14,
     /* The most that the job had allocated at once. */
     TRAIT_PEAK_HEAP = 1 << 15,
-    /* Only entities have it, and each is a place in the source: "FILE:LINE FUNCTION", or
-     * "FILE:LINE" outside any function. It is the time that checking its types took. */
-    TRAIT_TYPE_CHECK = 1 << 20,
-    /* Only entities have it, and each is a function. It counts the function's instances, or is the
-     * compiler's own measure of their size together. */
-    TRAIT_INSTANCES = 1 << 21,
-    TRAIT_INSTANCES_SIZE = 1 << 22,
-    /* Its entities are the standard library's, which are there only for the project's own. */
-    TRAIT_LIBRARY = 1 << 23,
 };
 
 #define SAMPLES_SUFFIX "-samples"
@@ -114,7 +105,19 @@ enum {
 /* The part of a compile that a pass is. Parsing is a part of the front end. */
 typedef enum { STAGE_NONE, STAGE_PARSING, STAGE_FRONT_END, STAGE_BACK_END } Stage;
 /* What a pass's entities are. */
-typedef enum { SUBJECT_NONE, SUBJECT_HEADER, SUBJECT_TEMPLATE, SUBJECT_FUNCTION } Subject;
+typedef enum {
+    SUBJECT_NONE,
+    SUBJECT_HEADER,
+    SUBJECT_TEMPLATE,
+    SUBJECT_FUNCTION,
+    /* The passes of the rest have nothing but their entities. This is "FILE:LINE FUNCTION", or
+     * "FILE:LINE" outside any function, with the time that checking its types took. */
+    SUBJECT_TYPE_CHECK,
+    /* A function of the project's or of the standard library's. KIND_COUNTER counts its copies, and
+     * its other metric is their size together, by the compiler's own measure. */
+    SUBJECT_COPIES,
+    SUBJECT_LIBRARY_COPIES,
+} Subject;
 
 typedef struct {
     MergeRule merge;

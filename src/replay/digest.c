@@ -34,8 +34,7 @@ static bool is_kept(const Job *job, const Measurement *measurement, const Map *l
         (is_paired && !reads_cpu(job) && series->measure->traits.kind == KIND_WALL))
         return false;
     return !*series->entity || map_find(long_entities, MAP_KEY(entity)) ||
-           series->measure->traits.flags &
-               (TRAIT_TYPE_CHECK | TRAIT_INSTANCES | TRAIT_INSTANCES_SIZE);
+           series->measure->traits.subject >= SUBJECT_TYPE_CHECK;
 }
 
 static void thin_out(const Job *job, Measurements *measurements, bool is_paired)

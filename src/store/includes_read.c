@@ -13,6 +13,7 @@
 typedef struct {
     Reader *reader;
     Includes *includes;
+    const char *root;
     Lines lines;
     /* What is left of the row; NULL after its last field. */
     const char *rest;
@@ -103,7 +104,7 @@ static void read_text(Parser *parser)
 
 static void read_compile(Parser *parser)
 {
-    IncludeGraph graph = {.root = parser->reader->root, .run = parser->reader->file->run->number};
+    IncludeGraph graph = {.root = parser->root, .run = parser->reader->file->run->number};
     VECTOR(const IncludeText *) texts = {0};
     graph.file = take_path(parser);
     graph.variant = take_path(parser);
@@ -130,6 +131,9 @@ static void read_row(Parser *parser, Text kind)
     } else if (text_is(kind, "own") || text_is(kind, "other")) {
         const char *path = take_path(parser);
         VECTOR_PUSH(parser->files, includes_add_file(parser->includes, path, text_is(kind, "own")));
+    } else if (text_is(kind, "root")) {
+        const char *root = take_string(parser);
+        parser->root = *root ? root : NULL;
     } else if (text_is(kind, "include")) {
         read_include(parser);
     } else if (text_is(kind, "text")) {
@@ -155,13 +159,11 @@ static bool read_rows(Parser *parser)
     return lines_finish(&parser->lines);
 }
 
-static ReadResult read_file(Reader *reader)
+bool includes_read(Reader *reader, Source *source)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    if (!reader->wants_details)
-        return READ_DONE;
-    Parser parser = {.reader = reader, .includes = &reader->build->includes};
-    lines_init(&parser.lines, &reader->source, &reader->error);
+    Parser parser = {.reader = reader, .includes = &reader->build->includes, .root = reader->root};
+    lines_init(&parser.lines, source, &reader->error);
     pthread_mutex_lock(&lock);
     bool ok = read_rows(&parser);
     pthread_mutex_unlock(&lock);
@@ -169,7 +171,13 @@ static ReadResult read_file(Reader *reader)
     free(parser.texts.items);
     free(parser.waiting.items);
     arena_release(&parser.arena);
-    return ok ? READ_DONE : READ_DAMAGED;
+    return ok;
+}
+
+static ReadResult read_file(Reader *reader)
+{
+    return !reader->wants_details || includes_read(reader, &reader->source) ? READ_DONE
+                                                                            : READ_DAMAGED;
 }
 
 const Format includes_format = {

@@ -66,23 +66,39 @@ static int graph_order(const void *left, const void *right)
     return order ? order : strcmp(a->variant, b->variant);
 }
 
-bool includes_write(Includes *includes, const char *directory, Error *error)
+void includes_put(FILE *out, const Includes *includes, bool has_roots)
+{
+    Writer writer = {.out = out,
+                     .file_numbers = memory_zeroed(includes->files.count, sizeof(size_t)),
+                     .text_numbers = memory_zeroed(includes->texts.count, sizeof(size_t))};
+    VECTOR(const IncludeGraph *) graphs = {0};
+    for (size_t i = 0; i < includes->graphs.count; i++)
+        VECTOR_PUSH(graphs, includes->graphs.items[i]);
+    VECTOR_SORT(graphs, graph_order);
+    fprintf(out, INCLUDES_OPENING "\t%d\n", INCLUDES_VERSION);
+    for (size_t i = 0; i < graphs.count; i++) {
+        const char *root = graphs.items[i]->root;
+        if (has_roots && string_order(root, i ? graphs.items[i - 1]->root : NULL) != 0) {
+            fputs("root", out);
+            put_name(out, root ? root : "");
+            fputc('\n', out);
+        }
+        put_graph(&writer, graphs.items[i]);
+    }
+    fputs("end\n", out);
+    free(graphs.items);
+    free(writer.file_numbers);
+    free(writer.text_numbers);
+}
+
+bool includes_write(const Includes *includes, const char *directory, Error *error)
 {
     Buffer path = {0};
     Output output;
     buffer_format(&path, "%s/" INCLUDES_FILE, directory);
     bool ok = output_open(&output, path.bytes, error);
     if (ok) {
-        Writer writer = {.out = output.stream,
-                         .file_numbers = memory_zeroed(includes->files.count, sizeof(size_t)),
-                         .text_numbers = memory_zeroed(includes->texts.count, sizeof(size_t))};
-        VECTOR_SORT(includes->graphs, graph_order);
-        fprintf(writer.out, INCLUDES_OPENING "\t%d\n", INCLUDES_VERSION);
-        for (size_t i = 0; i < includes->graphs.count; i++)
-            put_graph(&writer, includes->graphs.items[i]);
-        fputs("end\n", writer.out);
-        free(writer.file_numbers);
-        free(writer.text_numbers);
+        includes_put(output.stream, includes, false);
         ok = output_commit(&output, error);
     }
     buffer_release(&path);

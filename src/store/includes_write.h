@@ -5,7 +5,9 @@
 #include "base/error.h"
 #include "model/includes.h"
 
-/* Writes INCLUDES_FILE into a run's directory, and puts the graphs in order. */
-bool includes_write(Includes *includes, const char *directory, Error *error);
+/* Writes INCLUDES_FILE into a run's directory. */
+bool includes_write(const Includes *includes, const char *directory, Error *error);
+/* Writes the rows of that file. Records have no marker, so there the rows give the roots too. */
+void includes_put(FILE *out, const Includes *includes, bool has_roots);
 
 #endif

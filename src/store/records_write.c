@@ -5,6 +5,7 @@
 #include "base/csv_writer.h"
 #include "base/output.h"
 #include "model/stored.h"
+#include "store/includes_write.h"
 
 enum { BATCH_SIZE = 256 << 10 };
 
@@ -133,6 +134,24 @@ static void put_closing_row(CsvWriter *csv, const Build *build)
     buffer_release(&selection);
 }
 
+static void put_includes(CsvWriter *csv, const Includes *includes)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = memory_check(open_memstream(&text, &size));
+    includes_put(out, includes, true);
+    memory_check(fclose(out) == 0 ? text : NULL);
+    const char *texts[(size_t)COLUMN_COUNT + SETTING_COUNT] = {
+        [COLUMN_RUN] = "1",
+        [COLUMN_STATUS] = job_status_names[JOB_RUN_COMMAND],
+        [COLUMN_VARIANT] = INCLUDES_VARIANT};
+    for (char *rest = text; *(texts[COLUMN_NOTE] = strsep(&rest, "\n"));) {
+        csv_put_texts(csv, texts, COUNT_OF(texts));
+        csv_end_row(csv);
+    }
+    free(text);
+}
+
 bool records_write(FILE *out, const Build *build, Error *error)
 {
     static const char *const blanks[COLUMN_COUNT];
@@ -156,6 +175,8 @@ bool records_write(FILE *out, const Build *build, Error *error)
     }
     if (!ferror(out))
         write_batch(&writer);
+    if (ok && !ferror(out) && build->includes.graphs.count)
+        put_includes(csv, &build->includes);
     if (ok && !ferror(out))
         put_closing_row(csv, build);
     free(measurements.items);

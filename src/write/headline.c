@@ -99,6 +99,11 @@ static bool is_of_flags(const Comparison *comparison)
     return comparison_names_flags(comparison) && !comparison->difference.is_of_sources;
 }
 
+bool headline_names_source(const Comparison *comparison)
+{
+    return comparison->allows_growth && leading_source_cause(comparison, headline_row(comparison));
+}
+
 static bool has_bare_figure(const Comparison *comparison)
 {
     return comparison->gated_verdict == VERDICT_REGRESSION && !comparison->is_accepted &&

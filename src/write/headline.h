@@ -7,6 +7,8 @@
 
 /* The row whose change it tells of, or NULL. */
 const Finding *headline_row(const Comparison *comparison);
+/* Whether it names a cause in sources that were allowed to grow. */
+bool headline_names_source(const Comparison *comparison);
 /* Its words for the cause of that change, as plain text; or NULL. */
 const char *headline_cause(const Comparison *comparison, Arena *arena);
 

@@ -233,16 +233,11 @@ static bool is_minor(const Comparison *comparison, const Finding *row)
            comparison->causes.count && row->measure->unit == UNIT_SECONDS;
 }
 
-/* Then passes that only explain have nothing to add. */
-static bool is_told_by_sources(const Comparison *comparison)
-{
-    return comparison->allows_growth && leading_source_cause(comparison, headline_row(comparison));
-}
-
 static Rows rows_of(const Comparison *comparison, Section section)
 {
     Rows rows = {0};
-    bool is_needless = section != SECTION_REGRESSED && is_told_by_sources(comparison);
+    /* Beside a line or a function, passes that only explain have nothing to add. */
+    bool is_needless = section != SECTION_REGRESSED && headline_names_source(comparison);
     for (int minor = 0; !is_needless && minor < 2; minor++) {
         for (size_t i = 0; i < comparison->findings.count; i++) {
             const Finding *row = &comparison->findings.items[i];
@@ -316,9 +311,7 @@ static void put_folded_rows(Layout *layout, const Comparison *comparison, Sectio
 
 static void put_blame(Layout *layout, const Comparison *comparison)
 {
-    size_t count = causes_have_blame(comparison) && !is_told_by_sources(comparison)
-                       ? comparison->causes.count
-                       : 0;
+    size_t count = causes_have_blame(comparison) ? comparison->causes.count : 0;
     count = layout_take(layout, TIER_BLAME, count);
     if (!count)
         return;

@@ -76,11 +76,9 @@ static void add_edit(Page *page, const SourceCause *cause, bool is_brief)
                           text_plural(cause->other_lines));
         say(page, cause->other_lines ? " now include " : " now includes ");
         page_add_name(page, cause->name);
-    } else if (cause->counts[NEW] > cause->counts[OLD]) {
+    } else {
         say(page, " grew by ");
         add_amount(page, (double)(cause->counts[NEW] - cause->counts[OLD]), UNIT_BYTES);
-    } else {
-        say(page, " was edited");
     }
 }
 

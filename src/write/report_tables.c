@@ -4,6 +4,7 @@
 
 #include "base/demangle.h"
 #include "model/human.h"
+#include "write/headline.h"
 #include "write/row_words.h"
 
 /* A pull request is 820 pixels wide, and a browser breaks no word. Beside the figures that leaves
@@ -176,7 +177,8 @@ static size_t longest_word(const char *name, size_t known)
 
 static bool has_brief_blame(const Comparison *comparison, const Finding *row)
 {
-    return places_of(comparison, row) || entities_of(row) || (row->blame && row->blame->through);
+    return row->blame && (places_of(comparison, row) || entities_of(row) || row->blame->through) &&
+           !headline_names_source(comparison);
 }
 
 static void note_extras(Extras *extras, const Comparison *comparison, const Finding *row)
@@ -392,7 +394,7 @@ bool causes_have_blame(const Comparison *comparison)
     for (size_t i = 0; i < comparison->causes.count; i++)
         for (BlameKind kind = 0; kind < BLAME_COUNT; kind++)
             if (is_telling(&comparison->causes.items[i].row, kind))
-                return true;
+                return !headline_names_source(comparison);
     return false;
 }
 

@@ -111,3 +111,18 @@ compared() {
     expect 1 stats-compare old new
     has_line '### Regression: `part.rs` fails to compile'
 }
+
+@test "C++: the #include line that was added is named, whatever the paths in its assertions" {
+    needs g++
+    mkdir one
+    printf '%s\n' '#include <cassert>' 'inline void check(int n) { assert(n); }' >one/common.h
+    echo '#include <common.h>' >one/a.cc
+    for compiler in g++ clang++-19; do
+        command -v $compiler >/dev/null || continue
+        rm -rf two old new
+        changed 'sed -i "1a #include <regex>" common.h' sh -c "$compiler -I\$PWD -c a.cc"
+        compared old new
+        json_is 'd["comparisons"][0]["cause"], d["source_causes"][0]["estimate"]' \
+            "('common.h:2 now includes <regex>, in a.cc', False)"
+    done
+}

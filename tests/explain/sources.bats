@@ -20,7 +20,7 @@ job() {
 checked() { echo "type-check,time,s,$1,$2"; }
 
 # instances own|std COPIES STATEMENTS NAME: two rows.
-instances() { echo "$1-instances,copies,count,$2,$4" "$1-instances,statements,count,$3,$4"; }
+instances() { echo "$1-instances,count,count,$2,$4" "$1-instances,statements,count,$3,$4"; }
 
 # causes_are EXPRESSION EXPECTED: the Python expression, for each cause `c`.
 causes_are() {
@@ -111,4 +111,96 @@ causes_are() {
     [[ ${lines[0]} == *'mostly in the pass `a/b`' ]]
     printed '| `c` | peak memory |'
     run -1 grep -E 'ggc|rss|\\' <<<"$output"
+}
+
+# graphs SIDE 'TEXT...'...: the include graphs of compiles, as records carry them. A text is
+# PATH:BYTES[:LINE=PATH]..., with the source first. Absolute paths are the system's.
+graphs() {
+    python3 - "$@" >>"$1.csv" <<'END'
+import sys, zlib
+rows, files, count = ["stats-includes\t1"], {}, 0
+for graph in sys.argv[2:]:
+    texts = [text.split(":") for text in graph.split()]
+    for path in (text[0] for text in texts if text[0] not in files):
+        files[path] = len(files) + 1
+        rows.append(f"{'other' if path[0] == '/' else 'own'}\t{path}")
+    for path, size, *lines in texts:
+        for number, to in (line.split("=") for line in lines):
+            rows.append(f"include\t{number}\t{files[to]}\t<{to.lstrip('/')}>")
+        rows.append(f"text\t{files[path]}\t{size}\t{zlib.crc32(size.encode()):x}")
+    numbers = [str(count := count + 1) for _ in texts]
+    rows.append("\t".join(["compile", texts[0][0], "", ".", *numbers]))
+print("run,module,file,pass,metric,unit,value,status,variant,note\n,,,,begin,,1,,,")
+print(*(f"1,,,,,,,run-command,includes,{row}" for row in [*rows, "end"]), ",,,,end,,1,,,", sep="\n")
+END
+}
+
+two_files() {
+    for file in a.cc b.cc; do
+        job old gcc . $file "$1"
+        job new gcc . $file "$2"
+    done
+}
+
+@test "an #include line that is the only edit is charged the rise of the files that read it" {
+    two_files 1 2
+    job old gcc . c.cc 1
+    job new gcc . c.cc 1
+    graphs old {a,b}'.cc:100:1=x.h x.h:500:4=/string /string:400000' c.cc:100
+    graphs new {a,b}'.cc:100:1=x.h x.h:500:3=/regex:5=/string /regex:300000:1=/string:2=/map /string:400000 /map:100000' c.cc:100
+    expect 1 stats-compare old.csv new.csv
+    [ "${lines[0]}" = '### Compile time +66.7% (2.00 s): `x.h:3` now includes `<regex>`, in 2 files' ]
+    has_line $'| `x.h:3` now includes `<regex>` | 2.00\302\240s | 100% | `a.cc`, `b.cc` |'
+    diff <(echo "$output") <(stats-compare <(stats-collect old.csv) <(stats-collect new.csv))
+}
+
+@test "a line that only brings a header forward is not charged for what that header added" {
+    two_files 1 2
+    graphs old {a,b}'.cc:100:2=x.h x.h:500:1=y.h y.h:400000'
+    graphs new {a,b}'.cc:100:1=y.h:2=x.h y.h:400000:7=/regex /regex:400000 x.h:500:1=y.h'
+    causes_are '(c["file"], c["line"], c["name"])' "[('y.h', 7, '<regex>')]"
+}
+
+@test "the same header, included in several files, is one cause" {
+    two_files 1 2
+    graphs old {a,b}.cc:400000
+    graphs new {a,b}'.cc:400000:1=/regex /regex:400000'
+    causes_are 'c["share_pct"]' '[100]'
+    json_is 'd["comparisons"][0]["cause"]' 'a.cc:1 and 1 other line now include <regex>, in 2 files'
+}
+
+@test "a small header is not charged for the code that came with it, nor a new name for an old one" {
+    two_files 0.02 2
+    graphs old {a,b}.cc:100
+    graphs new {a,b}'.cc:300:1=/cstdio /cstdio:20000'
+    causes_are c '[]'
+    rm old.csv new.csv
+    two_files 1 2
+    graphs old {a,b}'.cc:100:1=x.h x.h:900000'
+    graphs new {a,b}'.cc:100:1=y.h y.h:900000'
+    causes_are c '[]'
+}
+
+@test "beside other edits, a line is charged only its estimate" {
+    two_files 1 3
+    graphs old {a,b}.cc:1000000
+    graphs new {a,b}'.cc:1200000:1=/regex /regex:600000'
+    # A third of the bytes, and so of three seconds.
+    causes_are '(c["cost"], c["estimate"])' '[(2, True)]'
+}
+
+@test "a header that grew is charged the rise only where nothing else changed" {
+    two_files 1 2
+    graphs old {a,b}'.cc:100:1=x.h:2=/vector x.h:500 /vector:900000'
+    graphs new 'a.cc:100:1=x.h:2=/vector x.h:1524 /vector:900000' 'b.cc:101:1=x.h:2=/vector x.h:1524 /vector:900000'
+    causes_are '(c["file"], c["old"], c["new"], round(c["cost"], 2))' "[('x.h', 500, 1524, 1.0)]"
+    json_is 'd["comparisons"][0]["cause"]' 'x.h grew by 1.00 KiB, in 2 files (50% of the rise)'
+}
+
+@test "a template is named by the outermost family, and a function by its own" {
+    job old clang . a.cc 1 'InstantiateFunction,time,s,0.1,keep<int>' 'OptFunction,time,s,0.1,_Z4stepi'
+    job new clang . a.cc 2 'InstantiateFunction,time,s,0.1,keep<int>' 'OptFunction,time,s,0.4,_Z4stepi' \
+        'InstantiateFunction,'{'time,s,0.3','self,s,0.01'}',sort<'{int,long}'>' \
+        'InstantiateFunction,'{time,self}',s,0.2'',swap<'{int,long}'>'
+    causes_are '(c["kind"], c["name"], c["cost"])' "[('template', 'sort<...>', 0.6), ('function', 'step', 0.3)]"
 }

@@ -263,14 +263,28 @@ static void follow_raw_strings(Buffer *raw_end, const char *line)
     }
 }
 
+/* __FILE__ would make a text differ between checkouts, so absolute paths in quotes are left out. */
+static void take_own_text(IncludedFile *file, Text text)
+{
+    const char *end = text.bytes + text.length;
+    for (const char *from = text.bytes; from && from < end;) {
+        const char *path = memmem(from, (size_t)(end - from), "\"/", 2);
+        Text kept = {from, (size_t)((path ? path + 1 : end) - from)};
+        file->bytes += kept.length;
+        file->digest = digest_add_text(file->digest, kept);
+        from = path ? memchr(path + 1, '"', (size_t)(end - path - 1)) : NULL;
+    }
+}
+
 static void take_text(Listener *listener, Text text)
 {
     IncludedFile *file = current_file(listener);
     if (!text.length || top(listener)->is_precompiled)
         return;
-    file->bytes += text.length;
-    if (!file->is_system)
-        file->digest = digest_add_text(file->digest, text);
+    if (file->is_system)
+        file->bytes += text.length;
+    else
+        take_own_text(file, text);
 }
 
 static void take_line(Listener *listener, Text line)

@@ -53,7 +53,7 @@ static void add_function(Reader *reader, Function *function)
                        .entity = function->name.bytes,
                        .unit = UNIT_COUNT};
     reader_add(reader, reader_series(reader, &name), function->statements);
-    name.metric = "copies";
+    name.metric = metric_name(KIND_COUNTER);
     reader_add(reader, reader_series(reader, &name), closure ? 0 : function->copies);
 }
 

@@ -19,7 +19,7 @@ static const TraitRule rules[] = {
     {"count", "*.NumProcessFailures", .traits.direction = DIRECTION_NEUTRAL},
     {"count", "Driver.NumDriverJobsSkipped", .traits.direction = DIRECTION_HIGHER},
     {"count", "Driver.NumDriverPipe*", .traits.direction = DIRECTION_NEUTRAL},
-    {"time", "type-check", .traits.flags = TRAIT_TYPE_CHECK},
+    {"time", "type-check", .traits.subject = SUBJECT_TYPE_CHECK},
 
     /* A job that fills the module cache or indexes a system module loads all its declarations. */
     {.pass = "Sema.Num*Deserialized", .traits.flags = TRAIT_RACED},

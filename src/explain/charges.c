@@ -1,4 +1,4 @@
-#include "explain/ledger.h"
+#include "explain/charges.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,15 +26,15 @@ static void add_payer(Entry *entry, const char *name, double rise)
     entry->payers.items[*number - 1].rise += rise;
 }
 
-void ledger_charge(Ledger *ledger, const char *key, const SourceCause *claim, const Twins *payer)
+void charges_add(Charges *charges, const char *key, const SourceCause *claim, const Twins *payer)
 {
     /* Instances belong to a whole crate, and not to the file that it starts from. */
     bool is_module = !payer->file || claim->kind == CAUSE_COPIES;
     Buffer name = {0};
     buffer_format(&name, "%d %s", claim->kind, key);
-    Entry *entry = map_get(&ledger->by_cause, buffer_text(&name), sizeof *entry);
+    Entry *entry = map_get(&charges->by_cause, buffer_text(&name), sizeof *entry);
     if (!entry->key)
-        VECTOR_PUSH(ledger->entries, entry);
+        VECTOR_PUSH(charges->entries, entry);
     entry->key = map_key(entry, name.length);
     SourceCause sum = entry->cause;
     if (claim->rise > entry->largest_claim) {
@@ -93,30 +93,30 @@ static SourceCause settle(Entry *entry, double scale, double whole, Arena *arena
 }
 
 /* What fell is set against what rose, so that a new name for old work is no cause. */
-static double scale_of(const Ledger *ledger, double rise)
+static double scale_of(const Charges *charges, double rise)
 {
     double gross = 0;
     double net = 0;
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        gross += fmax(0, ledger->entries.items[i]->cause.rise);
-        net += ledger->entries.items[i]->cause.rise;
+    for (size_t i = 0; i < charges->entries.count; i++) {
+        gross += fmax(0, charges->entries.items[i]->cause.rise);
+        net += charges->entries.items[i]->cause.rise;
     }
     return net > 0 ? fmin(net, rise) / gross : 0;
 }
 
-void ledger_close(Ledger *ledger, double rise, SourceCauses *causes, Arena *arena)
+void charges_settle(Charges *charges, double rise, SourceCauses *causes, Arena *arena)
 {
-    VECTOR_SORT(ledger->entries, entry_order);
-    double scale = scale_of(ledger, rise);
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        Entry *entry = ledger->entries.items[i];
+    VECTOR_SORT(charges->entries, entry_order);
+    double scale = scale_of(charges, rise);
+    for (size_t i = 0; i < charges->entries.count; i++) {
+        Entry *entry = charges->entries.items[i];
         if (i < MOST_LISTED && 100 * scale * entry->cause.rise >= SMALLEST_PART * rise)
             VECTOR_PUSH(*causes, settle(entry, scale, rise, arena));
         free(entry->payers.items);
         map_release(&entry->numbers);
         map_release(&entry->lines);
     }
-    free(ledger->entries.items);
-    map_release(&ledger->by_cause);
-    *ledger = (Ledger){0};
+    free(charges->entries.items);
+    map_release(&charges->by_cause);
+    *charges = (Charges){0};
 }
