@@ -29,7 +29,8 @@ enum { REQUIRED_COLUMN_COUNT = COLUMN_JOB, RECORDS_VERSION = 1 };
 
 extern const char *const record_column_names[COLUMN_COUNT];
 
-/* The variant of the rows that each have a row of INCLUDES_FILE as their note. They are no job. */
+/* The variant of the rows that each have a row of INCLUDES_FILE as their note, and its number as
+ * their job. */
 #define INCLUDES_VARIANT "includes"
 
 /* The metrics of the first and last row. */

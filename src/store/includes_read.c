@@ -132,8 +132,7 @@ static void read_row(Parser *parser, Text kind)
         const char *path = take_path(parser);
         VECTOR_PUSH(parser->files, includes_add_file(parser->includes, path, text_is(kind, "own")));
     } else if (text_is(kind, "root")) {
-        const char *root = take_string(parser);
-        parser->root = *root ? root : NULL;
+        parser->root = take_string(parser);
     } else if (text_is(kind, "include")) {
         read_include(parser);
     } else if (text_is(kind, "text")) {

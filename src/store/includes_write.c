@@ -78,9 +78,9 @@ void includes_put(FILE *out, const Includes *includes, bool has_roots)
     fprintf(out, INCLUDES_OPENING "\t%d\n", INCLUDES_VERSION);
     for (size_t i = 0; i < graphs.count; i++) {
         const char *root = graphs.items[i]->root;
-        if (has_roots && string_order(root, i ? graphs.items[i - 1]->root : NULL) != 0) {
+        if (has_roots && root && string_order(root, i ? graphs.items[i - 1]->root : NULL) != 0) {
             fputs("root", out);
-            put_name(out, root ? root : "");
+            put_name(out, root);
             fputc('\n', out);
         }
         put_graph(&writer, graphs.items[i]);

@@ -6,6 +6,7 @@
 #include "base/csv_similar.h"
 #include "model/stored.h"
 #include "store/formats.h"
+#include "store/include_rows.h"
 #include "store/stored_rows.h"
 
 /* What the fields that name a measurement come to. */
@@ -34,8 +35,8 @@ typedef struct {
     /* Where a header has no row under it yet, and where a stream began that has not ended. */
     size_t bare_header_line, open_stream_line;
     size_t last_line;
-    /* The rows of include graphs since the last closing row. */
-    Buffer includes;
+    /* Since the last closing row. */
+    IncludeRows includes;
 } Records;
 
 /* Such a run shows that a row is not a header. */
@@ -119,25 +120,9 @@ static bool take_include_row(Records *records, const CsvRow *row)
         !string_is(text(records, row, COLUMN_STATUS), job_status_names[JOB_RUN_COMMAND]))
         return false;
     if (records->reader->wants_details)
-        buffer_format(&records->includes, "%s\n", text(records, row, COLUMN_NOTE));
+        include_rows_add(&records->includes, text(records, row, COLUMN_JOB),
+                         text(records, row, COLUMN_NOTE));
     return true;
-}
-
-static bool read_includes(Records *records)
-{
-    Reader *reader = records->reader;
-    Source source = {0};
-    Buffer name = {0};
-    buffer_format(&name, "%s: its rows with the variant " INCLUDES_VARIANT, reader->source.name);
-    bool ok =
-        !records->includes.length ||
-        (source_open_stream(&source, name.bytes, stream_of_bytes(buffer_text(&records->includes)),
-                            1, &reader->error) &&
-         includes_read(reader, &source));
-    source_release(&source);
-    buffer_release(&name);
-    buffer_release(&records->includes);
-    return ok;
 }
 
 static bool read_frame_row(Records *records, const CsvRow *row)
@@ -150,7 +135,7 @@ static bool read_frame_row(Records *records, const CsvRow *row)
         records->open_stream_line = 0;
         reader->selection = selections_merged(
             reader->selection, reader_name(reader, text_of(text(records, row, COLUMN_NOTE))));
-        return has_begun ? read_includes(records)
+        return has_begun ? include_rows_read(&records->includes, reader)
                          : csv_fail(row, "these records have a closing row and no opening one, so "
                                          "their beginning is lost");
     }
@@ -325,7 +310,7 @@ static ReadResult read_file(Reader *reader)
     bool ok = csv_read(&reader->source, reader->state, read_row, &records, &reader->error);
     finish_jobs(&records);
     buffer_release(&records.key);
-    buffer_release(&records.includes);
+    include_rows_release(&records.includes);
     buffer_release(&records.job_key);
     map_release(&records.meanings);
     arena_release(&records.spellings);

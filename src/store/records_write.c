@@ -145,7 +145,10 @@ static void put_includes(CsvWriter *csv, const Includes *includes)
         [COLUMN_RUN] = "1",
         [COLUMN_STATUS] = job_status_names[JOB_RUN_COMMAND],
         [COLUMN_VARIANT] = INCLUDES_VARIANT};
+    Amount count = 0;
     for (char *rest = text; *(texts[COLUMN_NOTE] = strsep(&rest, "\n"));) {
+        AmountText number = amount_format(++count * AMOUNT_ONE);
+        texts[COLUMN_JOB] = number.text;
         csv_put_texts(csv, texts, COUNT_OF(texts));
         csv_end_row(csv);
     }

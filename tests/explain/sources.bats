@@ -130,8 +130,10 @@ for graph in sys.argv[2:]:
         rows.append(f"text\t{files[path]}\t{size}\t{zlib.crc32(size.encode()):x}")
     numbers = [str(count := count + 1) for _ in texts]
     rows.append("\t".join(["compile", texts[0][0], "", ".", *numbers]))
-print("run,module,file,pass,metric,unit,value,status,variant,note\n,,,,begin,,1,,,")
-print(*(f"1,,,,,,,run-command,includes,{row}" for row in [*rows, "end"]), ",,,,end,,1,,,", sep="\n")
+print("run,module,file,pass,metric,unit,value,job,status,variant,note\n,,,,begin,,1,,,,")
+# In any order, as the rows of records may be.
+print(*sorted(f"1,,,,,,,{n},run-command,includes,{row}" for n, row in enumerate([*rows, "end"], 1)), sep="\n")
+print(",,,,end,,1,,,,")
 END
 }
 
@@ -152,6 +154,8 @@ two_files() {
     [ "${lines[0]}" = '### Compile time +66.7% (2.00 s): `x.h:3` now includes `<regex>`, in 2 files' ]
     has_line $'| `x.h:3` now includes `<regex>` | 2.00\302\240s | 100% | `a.cc`, `b.cc` |'
     diff <(echo "$output") <(stats-compare <(stats-collect old.csv) <(stats-collect new.csv))
+    sed -i '/other.\/map/d' new.csv
+    causes_are c '[]'
 }
 
 @test "a line that only brings a header forward is not charged for what that header added" {

@@ -157,7 +157,7 @@ END
     cd shapes
     example docs/tutorial.md 'Print points' 1
     grep -q 'not edited.*:no_entry:' ../stats/comment.md
-    file_has ../stats/comment.md 'template instantiation'
+    contains "$(head -n 1 ../stats/comment.md)" '`point.h:2` now includes `<iostream>`, in 3 files'
     file_has ../stats/flame.html '<html'
     example docs/tutorial.md 'Include less'
     example docs/tutorial.md 'stats-explain ../slow'

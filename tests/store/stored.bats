@@ -34,6 +34,20 @@ reads_as_clean() {
         "('improvement', -25, -50)"
 }
 
+# The getter is not charged the 40 ms of the initial value in B.swift, and a closure is no copy.
+@test "the times of type-checking and the copies of functions in format 1 still open" {
+    expect 0 stats-merge --by pass,entity "$data/stored/1/sources"
+    output_is pass,entity,time,count,statements ,,s,count,count \
+        'own-instances,<Point as std::clone::Clone>::clone,,1,4' own-instances,parse,,3,36 \
+        'std-instances,<T as std::convert::Into<U>>::into,,2,2' 'type-check,A.swift:20 sum(_:),0.04125,,' \
+        'type-check,A.swift:7 S.total,0.31,,' type-check,B.swift:2,0.04,,
+}
+
+@test "records in format 1 still show which line was added" {
+    expect 1 stats-compare --format json "$data"/stored/1/included/{old,new}.csv
+    json_is 'd["comparisons"][0]["cause"]' 'a.cc:3 now includes <regex>'
+}
+
 @test "a newer format is refused, not misread" {
     sed '2s/begin,,1/begin,,2/' "$data/stored/1/records.csv" >records.csv
     refuses "records.csv:2: these records are in format '2'" stats-merge records.csv
