@@ -30,7 +30,8 @@ rows_are() { json_is "[tuple(row.values()) for row in d$1]" "$2"; }
 
 @test "a link's optimisation is its share of what the linker reported" {
     cp -R "$stored" out
-    trace out/run-1/stats-jobs/4-0/link-trace.json "$(event LTO 10 1500000)" "$(event ExecuteLinker 0 2000000)"
+    trace out/run-1/stats-jobs/4-0/link-trace.json "$(event LTO 10 1500000)" "$(event ExecuteLinker 0 2000000)" \
+        "$(total LTO 1500000 1)"
     sed -i s/generic/clang/ out/run-1/stats-jobs/4-0/stats-job.json
     explained out
     json_is 'd["links"]["links"][0]["lto"]' 0.75
