@@ -65,7 +65,7 @@ rows_are() { json_is "[tuple(r[c] for c in '$3'.split()) for r in d['$1']['$2']]
 @test "the default is one screen, and leads with the line to change" {
     expect 0 stats-explain "$stored"
     has_line '2 jobs took 1.50 s of CPU time: the front end 900 ms (60%) and the back end 450 ms (30%).'
-    [[ ${lines[4]} =~ ^560\ ms\ +lib/a.h:7\ +\<regex\>\ +2\ +a.cc:1$ ]]
+    [[ ${lines[4]} =~ ^560\ ms\ +lib/a.h:7\ +\<regex\>\ +2\ +a.cc$ ]]
     [ "$(wc -l <<<"$output")" -le 50 ]
 }
 
