@@ -85,7 +85,7 @@ typedef struct {
 static const char *drop_parameters(Shortening *own, const char *at)
 {
     Buffer *out = &own->out;
-    if (!own->has_parameters && string_ends_with(buffer_string(out), ARGUMENTS)) {
+    if (!own->has_parameters && out->bytes && string_ends_with(buffer_string(out), ARGUMENTS)) {
         memmove(out->bytes, out->bytes + own->word, out->length - own->word);
         buffer_truncate(out, out->length - own->word);
     }

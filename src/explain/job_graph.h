@@ -6,6 +6,9 @@
 #include "model/build.h"
 #include "model/needs.h"
 
+/* Longer times, which only a made-up file has, could not be added up. */
+#define LONGEST_JOB (AMOUNT_ONE * 3600 * 24 * 7)
+
 typedef struct GraphNode {
     /* NULL for a command that is no job, or an archive, which `about` then describes. */
     const Job *job;

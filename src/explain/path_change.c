@@ -49,7 +49,8 @@ static bool measure_run(Paths *paths, const Build *build, unsigned run, Side sid
         GraphNode *node = job_graph_add(&graph, job);
         ok = !node || job_fetch_some(job, build->spool, build->registry, paths->is_cpu,
                                      &paths->measurements, &paths->scratch, error);
-        if (!node || !paths->measurements.count) {
+        if (!node || !paths->measurements.count ||
+            amount_magnitude(paths->measurements.items->value) >= LONGEST_JOB) {
             paths->untimed[side]++;
             continue;
         }

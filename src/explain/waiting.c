@@ -6,8 +6,6 @@
 #include "model/account.h"
 #include "process/machine.h"
 
-/* Larger figures, which only a made-up file has, could not be added up. */
-#define LONGEST_JOB (AMOUNT_ONE * 3600 * 24 * 30)
 #define LATEST_START (INT64_MAX / 2000)
 
 /* What one repetition's jobs say, before it is chosen. */

@@ -273,10 +273,11 @@ add_c_project() {
     [ "$(cd "$out/data/2" && echo {.,replay}/new/run-*)" = './new/run-1 replay/new/run-1 replay/new/run-2' ]
     comment_has 'https://ci.example/files/flame-1.html'
     comment_has 'https://ci.example/files/flame-2.html'
-    grep -q Frontend "$out/flame-2.html"
+    grep -q '"a.c"' "$out/flame-2.html"
+    run -1 grep -F -e "$TMPDIR" -e "$out" "$out/flame-2.html"
     expect 0 stats-pr "$@" --artifact-url 'https://ci.example/run?id=1' -- clang -c a.c
     comment_has 'https://ci.example/run?id=1'
-    [ "$(cd "$out" && echo *)" = 'comment.md data flame.html stats-pr.txt' ]
+    [ "$(cd "$out" && echo *)" = 'comment.md commits.txt data flame.html stats-pr.txt' ]
     refuses '--budget takes a time' stats-pr "$@" --budget soon -- true
     refuses '--only: ' stats-pr "$@" --replay-option='--only=(' -- true
 }
