@@ -16,13 +16,33 @@ static void use(CostLedger *ledger, NamedCost *cost)
     cost->is_in_compile = true;
 }
 
-static NamedCost *family_of(NamedCosts *costs, const char *name)
+/* A name without what lies in its angle brackets, or all of it if those do not pair off. */
+static Text outline(Buffer *out, const char *name)
 {
+    size_t depth = 0;
+    buffer_truncate(out, 0);
+    for (const char *at = name; *at; at += *at != '\0') {
+        size_t length = strcspn(at, "<>");
+        if (!depth)
+            buffer_add(out, (Text){at, length + (at[length] != '\0')});
+        at += length;
+        depth = *at == '<' ? depth + 1 : depth - (*at && depth);
+    }
+    return depth ? text_of(name) : buffer_text(out);
+}
+
+/* Names with one outline have one family, which takes much longer to find. */
+static NamedCost *family_of(CostLedger *ledger, const char *name)
+{
+    NamedCost **known =
+        map_get(&ledger->by_outline, outline(&ledger->scratch, name), sizeof *known);
+    if (*known)
+        return *known;
     Arena arena = {0};
     Text text = text_of(symbol_family(&arena, name));
-    NamedCost *family = map_get(&costs->by_family, text, sizeof *family);
+    NamedCost *family = *known = map_get(&ledger->costs->by_family, text, sizeof *family);
     if (!family->name)
-        VECTOR_PUSH(costs->families, family);
+        VECTOR_PUSH(ledger->costs->families, family);
     family->name = map_key(family, text.length);
     arena_release(&arena);
     return family;
@@ -34,7 +54,7 @@ NamedCost *ledger_entry(CostLedger *ledger, const char *name)
     NamedCost *cost = map_get(&costs->by_name, MAP_KEY(name), sizeof *cost);
     if (!cost->name) {
         cost->name = name;
-        cost->family = family_of(costs, name);
+        cost->family = family_of(ledger, name);
         VECTOR_PUSH(costs->instances, cost);
     }
     use(ledger, cost);
@@ -96,6 +116,8 @@ void ledger_close(CostLedger *ledger)
     free(ledger->used.items);
     free(ledger->header_sites.items);
     map_release(&ledger->by_header);
+    map_release(&ledger->by_outline);
+    buffer_release(&ledger->scratch);
 }
 
 void named_costs_release(NamedCosts *costs)

@@ -12,6 +12,8 @@ typedef struct {
     /* A family's self time while one header was being read, over all compiles. */
     Map by_header;
     VECTOR(struct HeaderSite *) header_sites;
+    Map by_outline;
+    Buffer scratch;
 } CostLedger;
 
 /* The entry of an interned name, which this compile is then known to use. */

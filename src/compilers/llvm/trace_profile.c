@@ -148,19 +148,29 @@ static void record(Recorder *recorder, const TraceName *name, const TraceEvent *
                  recorder_selects(recorder, span.name, metrics[METRIC_TIME].name, UNIT_SECONDS));
 }
 
+/* Most traces name the same headers. */
+static const char *header_name(TraceProfile *profile, Reader *reader, Text detail)
+{
+    struct {
+        const char *root, *name;
+    } *known = map_get(&profile->headers, detail, sizeof *known);
+    if (!known->name || known->root != reader->root) {
+        path_relative(&profile->text, detail, reader->root);
+        known->root = reader->root;
+        known->name = reader_name(reader, buffer_text(&profile->text));
+    }
+    return known->name;
+}
+
 static void add_span(TraceProfile *profile, Reader *reader, const TraceEvent *event)
 {
     Subject subject = event->name->subject;
-    Text name = event->detail;
-    if (!subject || !name.length)
+    if (!subject || !event->detail.length)
         return;
-    if (subject == SUBJECT_HEADER) {
-        path_relative(&profile->text, name, reader->root);
-        name = buffer_text(&profile->text);
-    }
+    const char *name = subject == SUBJECT_HEADER ? header_name(profile, reader, event->detail)
+                                                 : reader_name(reader, event->detail);
     int64_t start = profile->span_offset + event->start;
-    VECTOR_PUSH(reader->spans,
-                (Span){start, start + event->duration, reader_name(reader, name), subject});
+    VECTOR_PUSH(reader->spans, (Span){start, start + event->duration, name, subject});
 }
 
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event)
@@ -299,6 +309,7 @@ void trace_profile_release(TraceProfile *profile)
 {
     trace_entities_release(&profile->entities);
     map_release(&profile->names);
+    map_release(&profile->headers);
     for (size_t i = 0; i < TRACE_FAMILY_COUNT; i++)
         map_release(&profile->members[i]);
     free(profile->used.items);

@@ -14,7 +14,7 @@ enum { TRACE_FAMILY_COUNT = 2 };
  * cleared. */
 typedef struct {
     const char *producer;
-    Map names;
+    Map names, headers;
     Map members[TRACE_FAMILY_COUNT];
     VECTOR(TraceName *) used;
     TraceEntities entities;
