@@ -1,6 +1,7 @@
 #include "base/words.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 
 #define WHITE_SPACE " \t\r\n"
 
@@ -38,6 +39,16 @@ char *const *words_terminated(Words *words)
     VECTOR_PUSH(*words, NULL);
     words->count--;
     return (char *const *)words->items;
+}
+
+static int word_order(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void words_sort(Words *words)
+{
+    VECTOR_SORT(*words, word_order);
 }
 
 bool words_have(const Words *words, const char *word)

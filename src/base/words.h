@@ -15,6 +15,8 @@ void words_remove(Words *words, size_t position, size_t count);
 /* The words as exec takes them, valid until they next change. */
 char *const *words_terminated(Words *words);
 bool words_have(const Words *words, const char *word);
+/* By their bytes. */
+void words_sort(Words *words);
 
 /* Splits text at white space, which quotes and backslashes protect, as in a response file. False
  * if a quote is left open. */

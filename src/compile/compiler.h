@@ -137,6 +137,8 @@ struct Compiler {
     void (*add_writable)(Compile *compile, Words *paths);
     /* Its passes' clock can be made to read CPU time, since it has no timed waits to upset. */
     bool takes_cpu_clock;
+    /* For trying changes to its headers: see compile/trial.h. */
+    const struct CompilerTrial *trial;
 };
 
 static inline const char *compiler_name(const Compiler *compiler)

@@ -2,15 +2,10 @@
 
 #include <stdlib.h>
 
-typedef VECTOR(const char *) Names;
-
-static int name_order(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
+#include "base/words.h"
 
 /* The names are interned. */
-static void add_name(Names *names, Map *seen, const char *name)
+static void add_name(Words *names, Map *seen, const char *name)
 {
     size_t known = seen->count;
     map_get(seen, MAP_KEY(name), 1);
@@ -22,14 +17,14 @@ static void add_name(Names *names, Map *seen, const char *name)
 static const char *list_values(const Repetitions *side, Setting setting, const char *producer,
                                Arena *arena)
 {
-    Names values = {0};
+    Words values = {0};
     Map seen = {0};
     for (const Job *job = NULL; (job = next_job(side, job));) {
         if ((!producer || job->producer == producer) &&
             string_order(job->settings[setting], NO_REPORT) != 0)
             add_name(&values, &seen, job->settings[setting]);
     }
-    VECTOR_SORT(values, name_order);
+    words_sort(&values);
     Buffer list = {0};
     buffer_add_list(&list, values.items, values.count);
     const char *text = list.length ? arena_copy(arena, list.bytes, list.length) : NULL;
@@ -117,7 +112,7 @@ void settings_compare(const Repetitions sides[SIDE_COUNT], Comparison *compariso
     warn_if_different(sides, SETTING_MACHINE, NULL, comparison);
 
     /* Each compiler has its own clock and flags, and one side may not know those of some. */
-    Names producers = {0};
+    Words producers = {0};
     Map seen = {0};
     for (const Job *job = NULL; (job = next_job(&sides[NEW], job));) {
         add_name(&producers, &seen, job->producer);

@@ -1,11 +1,15 @@
-/* Sending a file that the compiler insists on writing beside its output somewhere else. */
+/* Giving the compiler another file than the one that it opens, to write or to read. */
 /* This would make one function of the two below. */
 #undef _FILE_OFFSET_BITS
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "preload/guest.h"
 
@@ -27,6 +31,34 @@ static const char *destination_of(const char *path, char diverted[PATH_MAX])
     return path;
 }
 
+static void note_read(const struct stat *status)
+{
+    const char *path = getenv(GUEST_READS);
+    int list = path ? openat(AT_FDCWD, path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : -1;
+    if (list < 0)
+        return;
+    dprintf(list, OVERLAY_NAME " %jd\n", (intmax_t)status->st_dev, (intmax_t)status->st_ino,
+            (intmax_t)status->st_size);
+    close(list);
+}
+
+/* A file has many paths and one inode. */
+static int overlaid(int descriptor, int flags)
+{
+    const char *overlay = getenv(GUEST_OVERLAY);
+    struct stat status;
+    char path[PATH_MAX];
+    if (!overlay || descriptor < 0 || fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        return descriptor;
+    note_read(&status);
+    snprintf(path, sizeof path, "%s/" OVERLAY_NAME, overlay, (intmax_t)status.st_dev,
+             (intmax_t)status.st_ino);
+    if (access(path, F_OK) != 0)
+        return descriptor;
+    close(descriptor);
+    return openat(AT_FDCWD, path, flags);
+}
+
 static int open_file(const char *path, int flags, ...)
 {
     char diverted[PATH_MAX];
@@ -34,7 +66,9 @@ static int open_file(const char *path, int flags, ...)
     va_start(rest, flags);
     mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
     va_end(rest);
-    return openat(AT_FDCWD, flags & O_CREAT ? destination_of(path, diverted) : path, flags, mode);
+    int descriptor =
+        openat(AT_FDCWD, flags & O_CREAT ? destination_of(path, diverted) : path, flags, mode);
+    return (flags & O_ACCMODE) == O_RDONLY ? overlaid(descriptor, flags) : descriptor;
 }
 
 __typeof__(open) open __attribute__((alias("open_file")));   /* NOLINT */

@@ -20,6 +20,14 @@ enum { FINE_CLOCK_SCALE = 1000 };
 #define GUEST_DIVERT "STATS_GUEST_DIVERT"
 #define DIVERT_SEPARATOR '\037'
 
+/* A directory of files that are read in place of others. Each is named by the device and inode of
+ * the one that it stands for. */
+#define GUEST_OVERLAY "STATS_GUEST_OVERLAY"
+#define OVERLAY_NAME "%jd-%jd"
+/* With an overlay: a file that gets a line for each file that is read, with its OVERLAY_NAME, a
+ * space and its size. */
+#define GUEST_READS "STATS_GUEST_READS"
+
 /* The name of a variable that reads as 1 the first time, and as it really is from then on. */
 #define GUEST_SET_ONCE "STATS_GUEST_SET_ONCE"
 

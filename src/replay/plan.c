@@ -162,8 +162,8 @@ static const char *describe_change(Compile *compile, const char *path, const cha
     return reason;
 }
 
-static const char *find_obstacle(const Recorded *recorded, Compile *compile, const char *root,
-                                 Fingerprints *fingerprints)
+const char *plan_find_obstacle(const Recorded *recorded, Compile *compile, const char *root,
+                               Fingerprints *fingerprints)
 {
     if (!recorded->manifest.has_ended)
         return "it never ended when it was collected";
@@ -191,9 +191,9 @@ void plan_check(Plan *plan)
                 Compile compile;
                 recorded_compile(&pair->twins[side].first[i], &compile);
                 const char *obstacle =
-                    find_obstacle(&pair->twins[side].first[i], &compile,
-                                  secrets_unmask(compile.secrets, plan->recordings[side].root),
-                                  &plan->fingerprints);
+                    plan_find_obstacle(&pair->twins[side].first[i], &compile,
+                                       secrets_unmask(compile.secrets, plan->recordings[side].root),
+                                       &plan->fingerprints);
                 if (obstacle)
                     plan_leave_out(plan, pair, side, obstacle);
                 compile_release(&compile);

@@ -40,7 +40,7 @@ typedef struct {
 enum { DEFAULT_ROUNDS = 3 };
 
 typedef struct {
-    Recording recordings[SIDE_COUNT];
+    RecordedBuild recordings[SIDE_COUNT];
     VECTOR(Pair) pairs; /* the longest first */
     /* These are not run. Their time counts as unseen. */
     VECTOR(Pair) temporary;
@@ -55,6 +55,9 @@ bool plan_make(Plan *plan, const char *const directories[SIDE_COUNT], const Patt
 void plan_release(Plan *plan);
 /* Leaves out the pairs that cannot now be run as they were collected. */
 void plan_check(Plan *plan);
+/* Why one compile cannot, or NULL. The compile has been begun, and is not fit to run afterwards. */
+const char *plan_find_obstacle(const Recorded *recorded, Compile *compile, const char *root,
+                               Fingerprints *fingerprints);
 /* It differs between plans that have other compiles, or have them on other sides. */
 uint64_t plan_signature(const Plan *plan);
 

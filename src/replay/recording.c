@@ -8,7 +8,7 @@
 #include "wrap/census.h"
 
 /* `last` stays NULL if no repetition is complete. */
-static bool find_last_run(Recording *recording, const char *directory, const char **last,
+static bool find_last_run(RecordedBuild *recording, const char *directory, const char **last,
                           Error *error)
 {
     Arena *arena = &recording->arena;
@@ -40,7 +40,7 @@ static bool find_last_run(Recording *recording, const char *directory, const cha
     return ok;
 }
 
-static const char *relative(Recording *recording, const char *path)
+static const char *relative(RecordedBuild *recording, const char *path)
 {
     Buffer name = {0};
     manifest_relative(&name, path, recording->root);
@@ -49,7 +49,7 @@ static const char *relative(Recording *recording, const char *path)
     return copy;
 }
 
-static void name_compile(Recording *recording, Recorded *recorded)
+static void name_compile(RecordedBuild *recording, Recorded *recorded)
 {
     const Manifest *manifest = &recorded->manifest;
     Secrets *secrets = recorded->secrets;
@@ -88,7 +88,7 @@ static void narrow_to_source(Manifest *manifest, Compile *compile, size_t index,
 
 /* A command that writes an object for each of several sources can be told where only one at a
  * time. So it becomes a compile for each. */
-static bool add_each_source(Recording *recording, const Recorded *whole)
+static bool add_each_source(RecordedBuild *recording, const Recorded *whole)
 {
     const Manifest *manifest = &whole->manifest;
     Compile compile;
@@ -108,7 +108,7 @@ static bool add_each_source(Recording *recording, const Recorded *whole)
     return is_split;
 }
 
-static bool add_compile(Recording *recording, const char *place, Error *error)
+static bool add_compile(RecordedBuild *recording, const char *place, Error *error)
 {
     Recorded recorded = {.place = place,
                          .secrets = arena_alloc(&recording->arena, sizeof(Secrets))};
@@ -126,9 +126,9 @@ static bool add_compile(Recording *recording, const char *place, Error *error)
     return ok;
 }
 
-bool recording_read(Recording *recording, const char *directory, Error *error)
+bool recording_read(RecordedBuild *recording, const char *directory, Error *error)
 {
-    *recording = (Recording){0};
+    *recording = (RecordedBuild){0};
     const char *run = NULL;
     if (file_is_regular(directory))
         return FAIL(error, "%s: a replay needs the directory itself; unpack an archive first",
@@ -153,7 +153,7 @@ bool recording_read(Recording *recording, const char *directory, Error *error)
     return ok;
 }
 
-void recording_release(Recording *recording)
+void recording_release(RecordedBuild *recording)
 {
     for (size_t i = 0; i < recording->compiles.count; i++) {
         manifest_release(&recording->compiles.items[i].manifest);

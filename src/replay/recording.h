@@ -25,11 +25,11 @@ typedef struct {
     /* Of all its complete repetitions. */
     VECTOR(Account) accounts;
     Arena arena;
-} Recording;
+} RecordedBuild;
 
 /* Release it whether or not this fails. */
-bool recording_read(Recording *recording, const char *directory, Error *error);
-void recording_release(Recording *recording);
+bool recording_read(RecordedBuild *recording, const char *directory, Error *error);
+void recording_release(RecordedBuild *recording);
 
 /* Its manifest as a round has it: without the command, which would be most of its bytes, or a
  * report. It borrows all that it has. */

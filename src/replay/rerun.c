@@ -76,9 +76,9 @@ static bool explain_failure(Compile *compile, int status, const char *log, Error
                 (int)(length < 200 ? length : 200), line);
 }
 
-static bool run(Compile *compile, const Rerun *how, Manifest *manifest, Error *error)
+bool rerun_compile(Compile *compile, const Rerun *how, Manifest *manifest, Error *error)
 {
-    const char *log = arena_format(&compile->arena, "%s/stats-replay.log", how->scratch);
+    const char *log = arena_format(&compile->arena, "%s/" RERUN_LOG, how->scratch);
     int said = mkdir(how->scratch, 0777) == 0 && mkdir(how->place, 0777) == 0
                    ? open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0666)
                    : -1;
@@ -141,7 +141,7 @@ bool rerun(const Recorded *recorded, const Rerun *how, Amount *cpu, Error *error
     Compile compile;
     Manifest manifest = recorded_for_round(recorded);
     recorded_compile(recorded, &compile);
-    bool ok = run(&compile, how, &manifest, error) &&
+    bool ok = rerun_compile(&compile, how, &manifest, error) &&
               check_same_headers(recorded, &compile, error) &&
               ((how->kind == RERUN_REPORT && compile.instrumentation) ||
                check_same_code(&recorded->manifest, &compile, error));

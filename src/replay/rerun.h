@@ -4,6 +4,9 @@
 
 #include "replay/recording.h"
 
+/* What the compiler printed, in the scratch directory. */
+#define RERUN_LOG "stats-replay.log"
+
 typedef enum {
     /* With no report, as the build has it. */
     RERUN_PLAIN,
@@ -30,5 +33,7 @@ bool rerun_has_report(const Recorded *recorded);
 /* Leaves a manifest in the place, and gives the CPU time. On failure the error says why, in the
  * compiler's words if it has any. */
 bool rerun(const Recorded *recorded, const Rerun *how, Amount *cpu, Error *error);
+/* Only the run itself, for a compile that the caller has altered. */
+bool rerun_compile(Compile *compile, const Rerun *how, Manifest *manifest, Error *error);
 
 #endif

@@ -83,7 +83,7 @@ static const char *last_run(const Results *results, Side side)
 /* Each of the collected builds' accounts goes with one round. */
 static Account account_of(const Results *results, const Plan *plan, Side side)
 {
-    const Recording *recording = &plan->recordings[side];
+    const RecordedBuild *recording = &plan->recordings[side];
     size_t round = results->sides[side].next_run - 2;
     if (round >= recording->accounts.count)
         return (Account){0};

@@ -67,11 +67,15 @@ static void run_twin(const Round *round, Lane *lane, Side side)
     Arena arena = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < twin.count; i++) {
-        Rerun how = rerun_of(round, lane, side, i, &arena);
         Amount cpu = 0;
-        tree_remove(how.scratch);
-        tree_remove(how.place);
-        ok = rerun(&twin.first[i], &how, &cpu, &lane->errors[side]);
+        if (round->run) {
+            ok = round->run(&twin.first[i], &cpu, &lane->errors[side]);
+        } else {
+            Rerun how = rerun_of(round, lane, side, i, &arena);
+            tree_remove(how.scratch);
+            tree_remove(how.place);
+            ok = rerun(&twin.first[i], &how, &cpu, &lane->errors[side]);
+        }
         lane->cpu[side] += ok ? cpu : 0;
     }
     lane->succeeded[side] = ok;
@@ -116,7 +120,7 @@ static void work(const Round *round, Lane *lane)
             system_reap(-1);
     }
     system_reap(-1);
-    if (!lane->is_control && lane->succeeded[OLD] && lane->succeeded[NEW])
+    if (!round->run && !lane->is_control && lane->succeeded[OLD] && lane->succeeded[NEW])
         digest_twins(round, lane);
 }
 

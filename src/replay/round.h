@@ -18,6 +18,8 @@ typedef struct {
     RerunKind kind;
     const char *granularity;
     bool is_jobs_only, has_control;
+    /* If set, this runs each compile in place of rerun, and sees to what that leaves. */
+    bool (*run)(const Recorded *recorded, Amount *cpu, Error *error);
     /* For all the compiles that run at one time, in bytes. */
     Amount memory;
     /* On the clock of clock_now; 0 for none. */

@@ -6,6 +6,8 @@
 
 #include "base/output.h"
 #include "cli/tool.h"
+#include "process/signals.h"
+#include "write/patch.h"
 
 enum { DEFAULT_TOP = 20 };
 
@@ -17,7 +19,7 @@ typedef struct {
 static const NamedFormat formats[] = {
     {"text", SHEET_TEXT}, {"markdown", SHEET_MARKDOWN}, {"json", SHEET_JSON}, {"html", SHEET_HTML}};
 
-enum { OPTION_FORMAT, OPTION_FULL, OPTION_TOP, OPTION_COUNT };
+enum { OPTION_FORMAT, OPTION_FULL, OPTION_TOP, OPTION_TRY, OPTION_PATCH, OPTION_COUNT };
 
 static const Option options[OPTION_COUNT] = {
     [OPTION_FORMAT] = {.name = "format",
@@ -28,6 +30,12 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_TOP] = {.name = "top",
                     .argument = "N",
                     .help = "N rows in each table (default 20); implies --full"},
+    [OPTION_TRY] = {.name = "try",
+                    .argument = "N",
+                    .help = "run the compiles again to measure the N best suggestions"},
+    [OPTION_PATCH] = {.name = "patch",
+                      .argument = "FILE",
+                      .help = "with --try, write the deletions that passed as a patch"},
 };
 
 static bool write_explanation(Invocation *invocation, const Explanation *explanation, unsigned top)
@@ -46,8 +54,46 @@ static bool write_explanation(Invocation *invocation, const Explanation *explana
     return output_commit(&output, &invocation->error);
 }
 
-static bool explain(Invocation *invocation, const Repetitions *repetitions, unsigned top)
+static bool read_trial_options(Invocation *invocation, unsigned *tries)
 {
+    Error *error = &invocation->error;
+    const char *patch = option_text(&invocation->own[OPTION_PATCH]);
+    if (!option_number(&invocation->own[OPTION_TRY], 1, INT_MAX, tries, error))
+        return false;
+    if (patch && !*tries)
+        return FAIL(error, "--patch needs --try, since only what has been checked goes into it");
+    const char *output = option_text(&invocation->common[COMMON_OUTPUT]);
+    if (patch && string_is(patch, output ? output : "-"))
+        return FAIL(error, "the patch and the report need a file each; name another with -o");
+    return !*tries || (invocation->operand_count == 1 && !invocation->root) ||
+           FAIL(error, "--try takes one collected directory, and no --root");
+}
+
+/* The patch is opened first, so that no compile is run for one that cannot be written. */
+static bool try(Invocation *invocation, Explanation *explanation, Trial *trial, unsigned tries)
+{
+    Error *error = &invocation->error;
+    const char *patch = option_text(&invocation->own[OPTION_PATCH]);
+    Output output;
+    if (patch && !output_open(&output, patch, error))
+        return false;
+    bool ok = trial_run(trial, invocation->operands[0], &explanation->survey, &explanation->savings,
+                        tries, error);
+    if (patch && ok)
+        patch_write(output.stream, trial);
+    else if (patch)
+        output_discard(&output);
+    if (signals_received())
+        raise(signals_received());
+    explanation->trial = trial;
+    explanation->patch = patch;
+    return ok && (!patch || output_commit(&output, error));
+}
+
+static bool explain(Invocation *invocation, const Repetitions *repetitions, unsigned top,
+                    unsigned tries)
+{
+    Trial trial = {0};
     Explanation explanation = {0};
     bool ok = survey_make(&explanation.survey, repetitions, &invocation->error) &&
               (explanation.survey.time ||
@@ -57,9 +103,11 @@ static bool explain(Invocation *invocation, const Repetitions *repetitions, unsi
     ok = ok && waiting_find(&explanation.waiting, repetitions, &invocation->error) &&
          link_costs_find(&explanation.links, repetitions, &invocation->error) &&
          symbols_list(repetitions, &explanation.sizes, &explanation.arena, &invocation->error) &&
+         (!tries || try(invocation, &explanation, &trial, tries)) &&
          write_explanation(invocation, &explanation, top);
     waiting_release(&explanation.waiting);
     free(explanation.links.links.items);
+    trial_release(&trial);
     include_savings_release(&explanation.savings);
     survey_release(&explanation.survey);
     arena_release(&explanation.arena);
@@ -70,17 +118,19 @@ static int run(Invocation *invocation)
 {
     Error *error = &invocation->error;
     unsigned top = DEFAULT_TOP;
+    unsigned tries = 0;
     Build build;
     Repetitions repetitions = {0};
     build_init(&build, invocation->registry);
     invocation->load.wants_details = invocation->load.wants_spans = true;
     bool ok = (invocation->operand_count || FAIL(error, "name a build's directory; see --help")) &&
               option_number(&invocation->own[OPTION_TOP], 1, INT_MAX, &top, error) &&
+              read_trial_options(invocation, &tries) &&
               invocation_load(invocation, &build, invocation->operands, invocation->operand_count,
                               false) &&
               builds_check_selection(&build, 1, error) &&
               invocation_settle(invocation, &repetitions, &build, 1) &&
-              explain(invocation, &repetitions, top);
+              explain(invocation, &repetitions, top, tries);
     repetitions_release(&repetitions);
     build_release(&build);
     return ok ? STATUS_OK : STATUS_TROUBLE;

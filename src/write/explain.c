@@ -91,6 +91,7 @@ void explain_write(Sheet *sheet, const Explanation *explanation)
         write_summary,          explain_write_lines,   explain_write_tree,  explain_write_templates,
         explain_write_rebuilds, explain_write_headers, explain_write_jobs,  explain_write_functions,
         explain_write_passes,   explain_write_waits,   explain_write_links, write_notes,
+        explain_write_trial,
     };
     sheet_begin(sheet, "Why this build is slow");
     for (size_t i = 0; i < COUNT_OF(sections); i++)

@@ -5,6 +5,7 @@
 #include "explain/include_savings.h"
 #include "explain/links.h"
 #include "explain/symbols.h"
+#include "explain/trial.h"
 #include "explain/waiting.h"
 #include "write/sheet.h"
 
@@ -15,6 +16,9 @@ typedef struct {
     LinkCosts links;
     SizeTables sizes;
     Arena arena;
+    /* What was tried, and the name of the file that has its patch. Either may be NULL. */
+    const Trial *trial;
+    const char *patch;
 } Explanation;
 
 void explain_write(Sheet *sheet, const Explanation *explanation);
@@ -30,6 +34,7 @@ void explain_write_jobs(Sheet *sheet, const Explanation *explanation);
 void explain_write_waits(Sheet *sheet, const Explanation *explanation);
 void explain_write_links(Sheet *sheet, const Explanation *explanation);
 void explain_write_passes(Sheet *sheet, const Explanation *explanation);
+void explain_write_trial(Sheet *sheet, const Explanation *explanation);
 
 /* A time of a survey's, which may be NO_TIME. */
 static inline Amount known_time(int64_t time)

@@ -200,6 +200,32 @@ void sheet_paragraph(Sheet *sheet)
     end_block(sheet);
 }
 
+/* Markdown takes indented lines as code, whatever they hold. */
+void sheet_code(Sheet *sheet, const char *lines)
+{
+    Words each = {0};
+    Buffer block = {0};
+    words_split_at(&each, lines, '\n', &sheet->arena);
+    for (size_t i = 0; i < each.count; i++) {
+        buffer_format(&block, "%s%s", i ? "\n" : "", is_page(sheet) ? "    " : "");
+        buffer_add_visible(&block, each.items[i]);
+    }
+    if (sheet->format != SHEET_JSON)
+        add_plain(sheet, buffer_string(&block));
+    if (is_page(sheet))
+        page_paragraph(&sheet->page);
+    else if (sheet->format == SHEET_HTML)
+        fprintf(sheet->out, "<pre style=\"white-space: pre-wrap\">%s</pre>\n", use_text(sheet));
+    end_block(sheet);
+    buffer_release(&block);
+    free(each.items);
+}
+
+void sheet_gap(Sheet *sheet)
+{
+    sheet->page.has_blocks = true;
+}
+
 void sheet_fact(Sheet *sheet, const char *key, Amount amount)
 {
     if (sheet->format != SHEET_JSON)

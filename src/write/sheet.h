@@ -53,6 +53,10 @@ void sheet_amount(Sheet *sheet, Amount amount, Unit unit);
 /* "12%" */
 void sheet_share(Sheet *sheet, Amount part, Amount whole);
 void sheet_paragraph(Sheet *sheet);
+/* Lines to be copied as they are. JSON leaves them out. */
+void sheet_code(Sheet *sheet, const char *lines);
+/* Puts an empty line before the next paragraph or table, on the brief screen too. */
+void sheet_gap(Sheet *sheet);
 /* A member of the section that only JSON has. An absent amount is null. */
 void sheet_fact(Sheet *sheet, const char *key, Amount amount);
 /* Where to write a picture's markup; NULL unless it is HTML. */

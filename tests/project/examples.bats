@@ -162,6 +162,9 @@ END
     example docs/tutorial.md 'Include less'
     example docs/tutorial.md 'stats-explain ../slow'
     [[ $(grep -A2 '^What deleting' <<<"$output") =~ point.h:2\ +\<iostream\> ]]
+    example docs/tutorial.md 'less.patch'
+    printed 'Deleting this line saves'
+    git diff --quiet
     example docs/tutorial.md 'git merge -q print' 1
     printed '2 steps'
     printed 'Print points'

@@ -285,5 +285,6 @@ const Compiler clang_compiler = {
     .find_inputs = cc_find_inputs,
     .redirect = cc_redirect,
     .list_inclusions = cc_list_inclusions,
+    .trial = &clang_trial,
     .add_writable = clang_add_module_caches,
 };

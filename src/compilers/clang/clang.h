@@ -7,6 +7,7 @@
 #define PRODUCER_CLANG "clang"
 
 extern const Compiler clang_compiler;
+extern const struct CompilerTrial clang_trial;
 extern const Format clang_trace_format;
 
 /* A compiler locks and touches the imported modules in its cache, which stays valid. */

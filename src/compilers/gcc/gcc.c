@@ -133,5 +133,6 @@ const Compiler gcc_compiler = {
     .gather = gather,
     .find_inputs = cc_find_inputs,
     .redirect = cc_redirect,
+    .trial = &gcc_trial,
     .list_inclusions = cc_list_inclusions,
 };

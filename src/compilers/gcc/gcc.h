@@ -11,6 +11,7 @@
 #define GCC_DETAILS_PASS "details"
 
 extern const Compiler gcc_compiler;
+extern const struct CompilerTrial gcc_trial;
 extern const Producer gcc_producer;
 extern const Format gcc_statistics_format, gcc_sarif_format;
 extern const LogFormat gcc_log;

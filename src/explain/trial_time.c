@@ -1,0 +1,142 @@
+/* Each round times a few of the compiles, picked in proportion to their weights, and so gives an
+ * estimate of its own. The spread of those holds both the machine's noise and the luck of the pick.
+ */
+#include "explain/trial_time.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "judge/statistics.h"
+
+enum { ROUNDS = 4, PICKS = 3 };
+/* Twins that do the same work can differ by nearly this share, however often they are run. */
+#define SMALLEST_SAVING 0.005
+
+/* What a pair of attempts stands for. */
+typedef struct {
+    size_t round;
+    /* So many times its own saving. 0 for making the precompiled header. */
+    double factor;
+} Pick;
+
+typedef struct {
+    VECTOR(Pick) picks;
+    VECTOR(Attempt) attempts;
+    Alteration sides[SIDE_COUNT];
+} Sample;
+
+static void add_pair(Sample *sample, const BenchSubject *subject, Pick pick)
+{
+    Attempt *last =
+        sample->picks.count ? &sample->attempts.items[sample->attempts.count - 1] : NULL;
+    Pick *previous = last ? &sample->picks.items[sample->picks.count - 1] : NULL;
+    if (last && last->subject == subject && previous->round == pick.round && pick.factor) {
+        previous->factor += pick.factor;
+        return;
+    }
+    VECTOR_PUSH(sample->picks, pick);
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        VECTOR_PUSH(sample->attempts,
+                    (Attempt){.subject = subject, .alteration = sample->sides[side]});
+    sample->attempts.items[sample->attempts.count - 1].alteration.makes_header = !pick.factor;
+}
+
+/* A systematic sample. The rounds start at even steps, so that together they are one too. */
+static void pick_round(Sample *sample, const Stakes *stakes, size_t round)
+{
+    double step = 0;
+    for (size_t i = 0; i < stakes->count; i++)
+        step += stakes->items[i].weight / PICKS;
+    double next = step * ((double)round + 0.5) / ROUNDS;
+    for (const Stake *stake = stakes->items; stake < stakes->items + stakes->count; stake++) {
+        if (stakes->count <= PICKS) {
+            add_pair(sample, stake->subject, (Pick){round, 1});
+            continue;
+        }
+        while (next < stake->weight) {
+            add_pair(sample, stake->subject, (Pick){round, step / stake->weight});
+            next += step;
+        }
+        next -= stake->weight;
+    }
+}
+
+static size_t count_timed(const Sample *sample)
+{
+    Map subjects = {0};
+    for (size_t i = 0; i < sample->picks.count; i++)
+        if (sample->picks.items[i].factor)
+            map_get(&subjects, MAP_KEY(sample->attempts.items[2 * i].subject), 1);
+    size_t count = subjects.count;
+    map_release(&subjects);
+    return count;
+}
+
+/* A pair's ratio is exact where its seconds are not, so those are the collected build's. */
+static void sum_up(const Sample *sample, Saving *saving)
+{
+    double totals[ROUNDS] = {0};
+    double cost = 0;
+    for (size_t i = 0; i < sample->picks.count; i++) {
+        const Pick *pick = &sample->picks.items[i];
+        const Attempt *pair = &sample->attempts.items[2 * i];
+        double before = (double)subject_cpu(pair->subject);
+        double after = before * (double)pair[NEW].cpu / (double)(pair[OLD].cpu + 1);
+        totals[pick->round] += pick->factor ? pick->factor * (before - after) : -after;
+        cost += pick->factor ? 0 : after / ROUNDS;
+    }
+    Moments moments = {0};
+    for (size_t round = 0; round < ROUNDS; round++)
+        moments_add(&moments, totals[round]);
+    Contrast contrast = contrast_pairs(&moments);
+    saving->time = (Amount)contrast.change;
+    saving->margin = (Amount)(student_critical(TAIL, contrast.spread.degrees_of_freedom) *
+                              sqrt(contrast.spread.value * contrast.weight));
+    saving->cost = (Amount)cost;
+    saving->timed = count_timed(sample);
+}
+
+static Flaw find_failure(const Sample *sample)
+{
+    for (size_t i = 0; i < sample->attempts.count; i++) {
+        const Attempt *attempt = &sample->attempts.items[i];
+        if (attempt->failure)
+            return (Flaw){FLAW_FAILS, attempt->subject->recorded->file,
+                          diagnostic_message(attempt->failure)};
+    }
+    return (Flaw){0};
+}
+
+static int stake_order(const void *left, const void *right)
+{
+    const Stake *a = left;
+    const Stake *b = right;
+    return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->subject, b->subject);
+}
+
+bool saving_measure(Bench *bench, Stakes *stakes, const Variant *before, const Variant *after,
+                    Saving *saving, Flaw *flaw, Error *error)
+{
+    Sample sample = {.sides = {{.overlay = before->overlay},
+                               {.overlay = after->overlay, .header = after->header}}};
+    *saving = (Saving){.compiles = stakes->count};
+    for (size_t i = 0; i < stakes->count; i++)
+        saving->compile_time += subject_cpu(stakes->items[i].subject);
+    VECTOR_SORT(*stakes, stake_order);
+    for (size_t round = 0; stakes->count && round < ROUNDS; round++) {
+        pick_round(&sample, stakes, round);
+        if (after->header)
+            add_pair(&sample, sample.attempts.items[sample.attempts.count - 1].subject,
+                     (Pick){round, 0});
+    }
+    bool ok = bench_run(bench, sample.attempts.items, sample.attempts.count, true, error);
+    *flaw = find_failure(&sample);
+    if (ok && !flaw->kind)
+        sum_up(&sample, saving);
+    if (!flaw->kind && (saving->time <= saving->margin ||
+                        (double)saving->time < SMALLEST_SAVING * (double)saving->compile_time))
+        flaw->kind = FLAW_NO_SAVING;
+    free(sample.picks.items);
+    free(sample.attempts.items);
+    return ok;
+}
