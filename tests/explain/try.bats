@@ -82,7 +82,9 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
     cp a.c b.c
     program othercc 'echo object >b.o'
     for other in 'gcc -c shared.h -o other.gch' './othercc -c b.c -o b.o'; do
-        stats-collect -o ../stats --replace --measure ./othercc -- sh -c "gcc -c a.c && $other"
+        measured=()
+        [[ $other == gcc* ]] || measured=(--measure gcc --measure ./othercc)
+        stats-collect -o ../stats --replace "${measured[@]}" -- sh -c "gcc -c a.c && $other"
         tries 2
         json_is '[l["reason"] for l in d["tried"]["declined"] if l["file"] == "shared.h"]' "['unchecked']"
     done
