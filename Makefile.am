@@ -173,7 +173,7 @@ CLEANFILES = tests.tap *_page.c $(nodist_bin_SCRIPTS) completion.bash _compiler_
 
 ## The tarball
 
-EXTRA_DIST = LICENSE NEWS README.md docs scripts src testdata tests
+EXTRA_DIST = LICENSE NEWS README.md action.yml docs scripts src templates testdata tests
 # Whole folders are taken, with whatever a build or a test has left in them.
 dist-hook:
 	chmod -R u+w "$(distdir)"

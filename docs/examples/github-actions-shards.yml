@@ -1,5 +1,8 @@
 # A build that is split over several machines, with one comment for the whole.
 # Copy to .github/workflows/compile-time.yml, and edit the lines marked EDIT.
+#
+# Version 4 of the artifact actions fails on Enterprise Server. There, use version 3 of both, give
+# both `name: records`, and take out `pattern` and `merge-multiple`.
 name: Compile time
 
 on: pull_request
@@ -9,12 +12,6 @@ permissions: {}
 concurrency:
   group: compile-time-${{ github.event.pull_request.number }}
   cancel-in-progress: true
-
-env:
-  # EDIT: a placeholder. Name the GitHub repository that holds your copy of compiler-stats.
-  STATS_REPOSITORY: OWNER/compiler-stats
-  # EDIT: a commit there. Its code gets a token that may write, so do not follow a branch.
-  STATS_REF: COMMIT
 
 jobs:
   # Each machine builds both sides of its part, so machines need not be alike.
@@ -36,17 +33,7 @@ jobs:
           fetch-depth: 0
           submodules: recursive
           persist-credentials: false
-      - uses: actions/checkout@v4
-        with:
-          repository: ${{ env.STATS_REPOSITORY }}
-          ref: ${{ env.STATS_REF }}
-          path: compiler-stats
-          persist-credentials: false
-      - name: Build compiler-stats
-        run: |
-          compiler-stats/scripts/install-packages build
-          compiler-stats/scripts/build
-          echo "$PWD/compiler-stats/build" >>"$GITHUB_PATH"
+      - uses: OWNER/compiler-stats@COMMIT # EDIT: your copy of compiler-stats, and a commit there.
       - name: Measure this part
         # EDIT: the build command. A regression is judged later, on the whole.
         run: |
@@ -57,6 +44,7 @@ jobs:
           stats-collect $results/old -o "records/old-$SHARD.csv"
           stats-collect $results/new -o "records/new-$SHARD.csv"
           gzip records/*.csv
+          cp stats/commits.txt "records/commits-$SHARD.txt"
       - uses: actions/upload-artifact@v4
         with:
           name: records-${{ matrix.shard }}
@@ -71,18 +59,8 @@ jobs:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
-        with:
-          repository: ${{ env.STATS_REPOSITORY }}
-          ref: ${{ env.STATS_REF }}
-          path: compiler-stats
-          persist-credentials: false
-      - name: Build compiler-stats
-        run: |
-          compiler-stats/scripts/install-packages build
-          compiler-stats/scripts/build
-          echo "$PWD/compiler-stats/build" >>"$GITHUB_PATH"
-          echo '### Compile time: not measured; see the log of this run' >comment.md
+      - uses: OWNER/compiler-stats@COMMIT # EDIT: your copy of compiler-stats, and a commit there.
+      - run: echo '### Compile time was not measured; see the log of this run' >comment.md
       # Records cannot show that a shard is missing from both sides, so all must have succeeded.
       - if: needs.measure.result == 'success'
         uses: actions/download-artifact@v4
@@ -96,7 +74,7 @@ jobs:
         run: |
           cat records/old-*.csv.gz >old.csv.gz
           cat records/new-*.csv.gz >new.csv.gz
-          stats-compare old.csv.gz new.csv.gz -o comment.md
+          cat records/commits-*.txt | stats-compare --accept-from - old.csv.gz new.csv.gz -o comment.md
       - if: ${{ !cancelled() }}
         run: stats-post comment.md
         env:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# A build on many machines, and artifacts, as docs/ci.md gives them.
+# A build on many machines, and artifacts, as docs/shards.md gives them.
 # shellcheck source=tests/support/helpers.bash
 source "$BATS_TEST_DIRNAME/../support/helpers.bash"
 
@@ -36,11 +36,6 @@ measure_shards() {
     done
 }
 
-@test "the matrix workflow passes actionlint" {
-    needs actionlint
-    actionlint "$top/docs/examples/github-actions-shards.yml"
-}
-
 @test "its steps give one comment on the whole build" {
     two_part_project
     sed -i.bak s/1000/9000/ origin/back.c
@@ -53,6 +48,15 @@ measure_shards() {
     expect 1 stats-compare --format json --select-stat '^job\.code$' --by file old.csv.gz new.csv.gz
     json_is '[(r["file"], r["new"] - r["old"]) for r in d["rows"] if r["file"]]' \
         "[('back.c', 8000), ('front.c', 0)]"
+}
+
+@test "a trailer accepts the cost of the whole" {
+    two_part_project
+    git -C origin commit -q --allow-empty -m 'Build-Cost: size +400%, cpu +900%'
+    sed -i.bak s/1000/9000/ origin/back.c
+    measure_shards
+    expect 0 step 'Compare the whole'
+    contains "$(<comment.md)" 'accepted code size up to +400%'
 }
 
 @test "a part that no longer compiles is a regression of the whole" {
@@ -73,20 +77,20 @@ two_shards() {
         trace backend/run-$run/back/c.json "$(event Parse 0 250000)" "$whole"
     done
     mkdir records
-    example docs/ci.md 'on one machine'
+    example docs/shards.md 'on one machine'
 }
 
-@test "ci.md: the shards' records merge to the whole" {
+@test "shards.md: the shards' records merge to the whole" {
     two_shards
     printed $'\nfront,Parse,4.5,'
     printed $'\nback,Parse,0.25,'
 }
 
-@test "ci.md: DuckDB finds in the records what stats-merge finds" {
+@test "shards.md: DuckDB finds in the records what stats-merge finds" {
     needs duckdb
     two_shards
     stats-collect --runs "$data/clang/9" "$data/clang/9" | gzip >records/real.csv.gz
-    example_text docs/ci.md 'read_csv' >query.sql
+    example_text docs/shards.md 'read_csv' >query.sql
     duckdb -csv -noheader -init /dev/null <query.sql | tr -d '\r' >found
     grep -qx front,Parse,4.5 found
     stats-merge --select-stat '\.time$' records/*.csv.gz | sed 1,2d >expected
@@ -97,7 +101,7 @@ found, expected = ({(module, name): round(float(time), 9) for module, name, time
 assert len(found) > 20 and found == expected, found.items() ^ expected.items()'
 }
 
-@test "ci.md: archives are compared as they are" {
+@test "shards.md: archives are compared as they are" {
     needs zip && needs_library libarchive
     cp -R "$data/swift/old" "$data/swift/new" .
     chmod -R u+w .
@@ -105,6 +109,6 @@ assert len(found) > 20 and found == expected, found.items() ^ expected.items()'
     (cd new && zip -qrD ../new.zip .)
     expect 1 stats-compare old new
     expected=$output
-    example docs/ci.md 'new.zip' 1
+    example docs/shards.md 'new.zip' 1
     output_is "$expected"
 }

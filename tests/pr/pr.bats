@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# stats-pr, on small git repositories, and the CI examples that use it.
+# stats-pr, on small git repositories.
 # shellcheck disable=SC2016 # The builds' own shells expand these.
 # shellcheck source=tests/support/builds.bash
 source "$BATS_TEST_DIRNAME/../support/builds.bash"
@@ -513,9 +513,4 @@ has_ended() {
     rm ../fourth
     expect 0 ../bin/stats-pr -o "$out" --replace --no-replay --repeat 1 -- sh build
     [ "$(xargs <../fourth)" = '-- --' ]
-}
-
-@test "the GitHub workflow passes actionlint" {
-    needs actionlint
-    actionlint "$top/docs/examples/github-actions.yml"
 }

@@ -7,8 +7,6 @@
 # shellcheck source=tests/support/servers.bash
 source "$BATS_TEST_DIRNAME/../support/servers.bash"
 
-# cannot run: docs/examples/github-actions.yml 'jobs:' because it needs GitHub; pr.bats lints it
-# cannot run: docs/examples/gitlab-ci.yml 'compile-time-comment:' because it needs GitLab
 # cannot run: docs/benchmark.md 'shuf old.folded' because it makes a benchmark's 150 MB of input
 
 examples() { python3 -S "$top/tests/support/examples.py" "$@"; }
@@ -159,6 +157,8 @@ END
     grep -q 'not edited.*:no_entry:' ../stats/comment.md
     contains "$(head -n 1 ../stats/comment.md)" '`point.h:2` now includes `<iostream>`, in 3 files'
     file_has ../stats/flame.html '<html'
+    example docs/tutorial.md 'Accept the cost'
+    file_has ../accepted/comment.md 'accepted CPU time up to'
     example docs/tutorial.md 'Include less'
     example docs/tutorial.md 'stats-explain ../slow'
     [[ $(grep -A2 '^What deleting' <<<"$output") =~ point.h:2\ +\<iostream\> ]]
