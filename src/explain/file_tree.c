@@ -79,8 +79,7 @@ static void add_compile(Grower *grower, const Survey *survey, const SurveyedComp
                         : 1;
     int64_t headers = compile->graph ? add_headers(grower, survey, compile, file) : 0;
     if (front_end > headers)
-        split_off(grower, file, compile->graph ? "(rest of front end)" : "(front end)",
-                  front_end - headers);
+        split_off(grower, file, "(rest of front end)", front_end - headers);
     if (back_end)
         split_off(grower, file, "(back end)", back_end);
 }

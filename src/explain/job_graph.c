@@ -63,8 +63,8 @@ static void settle_from(const JobGraph *graph, GraphNode *root)
             stack.count--;
             continue;
         }
-        GraphNode *needed =
-            map_find(&graph->by_id, MAP_KEY(node->about.needs.items[node->needs_visited++].id));
+        const Need *need = &node->about.needs.items[node->needs_visited++];
+        GraphNode *needed = map_find(&graph->by_id, MAP_KEY(need->id));
         if (needed && !needed->is_entered) {
             needed->is_entered = true;
             VECTOR_PUSH(stack, needed);

@@ -11,6 +11,8 @@
  * cent, with this p-value. */
 #define LEAST_PERCENT 5.0
 #define P_VALUE 0.01
+/* More than a machine's pace is likely to change by. */
+#define BEYOND_DRIFT_PERCENT 25.0
 
 typedef struct {
     /* By series: whether it is the CPU time of a whole job. */
@@ -19,8 +21,8 @@ typedef struct {
     Buffer scratch;
     /* By run, as in judge/estimate.h: the path's length, and its share of all jobs' time. */
     VECTOR(double) lengths, shares;
-    /* Jobs with no time, in all runs of each side. */
-    size_t untimed[SIDE_COUNT];
+    /* Some job has no time or no needs, and might be the one that matters. */
+    bool is_incomplete;
     Arena *arena;
 } Paths;
 
@@ -51,7 +53,7 @@ static bool measure_run(Paths *paths, const Build *build, unsigned run, Side sid
                                      &paths->measurements, &paths->scratch, error);
         if (!node || !paths->measurements.count ||
             amount_magnitude(paths->measurements.items->value) >= LONGEST_JOB) {
-            paths->untimed[side]++;
+            paths->is_incomplete = true;
             continue;
         }
         node->time += (int64_t)paths->measurements.items->value;
@@ -79,7 +81,7 @@ static bool has_risen(const double *readings, Runs runs, double least_percent)
 }
 
 /* Builds that did not run in pairs may differ by the machine's pace alone, which lengthens every
- * job alike. So unless the whole build is slower too, the path must have outgrown the rest. */
+ * job alike. So the path must have outgrown the rest, unless its rise is large. */
 static bool is_longer(const Paths *paths, const Judging *judging, const Comparison *comparison)
 {
     const Design *design = &judging->design;
@@ -88,13 +90,11 @@ static bool is_longer(const Paths *paths, const Judging *judging, const Comparis
     double least = fmax(fmax(LEAST_PERCENT, design->least_percent),
                         (double)amount_to_real(judging->thresholds->percent));
     const Amount *lengths = comparison->path.lengths;
-    bool is_slower =
-        comparison->verdict == VERDICT_REGRESSION || comparison->verdict == VERDICT_GROWTH;
     return runs.old_count > 1 && new_count > 1 &&
-           paths->untimed[OLD] / runs.old_count <= paths->untimed[NEW] / new_count &&
            lengths[NEW] - lengths[OLD] >= thresholds_min_time(judging->thresholds) &&
            has_risen(paths->lengths.items, runs, least) &&
-           (runs.are_paired || is_slower || has_risen(paths->shares.items, runs, least));
+           (runs.are_paired || has_risen(paths->lengths.items, runs, BEYOND_DRIFT_PERCENT) ||
+            has_risen(paths->shares.items, runs, least));
 }
 
 static bool *mark_cpu_series(const Registry *registry)
@@ -134,7 +134,10 @@ bool path_change_find(const Judging *judging, Comparison *comparison, Error *err
         }
         change->lengths[side] = amount_divide(sum, (Amount)sides[side].runs.count);
     }
-    change->is_longer = ok && is_longer(&paths, judging, comparison);
+    if (paths.is_incomplete)
+        *change = (PathChange){0};
+    else
+        change->is_longer = ok && is_longer(&paths, judging, comparison);
     free(paths.is_cpu);
     free(paths.measurements.items);
     free(paths.lengths.items);

@@ -110,14 +110,17 @@ static SizeRows changed_rows(Sums *sums, Arena *arena)
     return (SizeRows){rows, count};
 }
 
-static bool make_tables(const Repetitions *old, const Repetitions *new, SizeTables *tables,
-                        Arena *arena, Error *error)
+/* The last is the new side. */
+static bool make_tables(const Repetitions *sides, size_t count, SizeTables *tables, Arena *arena,
+                        Error *error)
 {
-    *tables = (SizeTables){.is_known = (!old || run_with_sizes(old)) && run_with_sizes(new)};
+    const Repetitions *new = &sides[count - 1];
+    *tables = (SizeTables){.is_known = run_with_sizes(sides) && run_with_sizes(new)};
     if (!tables->is_known)
         return true;
     Gathering gathering = {0};
-    bool ok = gather(&gathering, new, NEW, error) && (!old || gather(&gathering, old, OLD, error));
+    bool ok = gather(&gathering, new, NEW, error) &&
+              (count == 1 || gather(&gathering, sides, OLD, error));
     tables->sections = changed_rows(&gathering.sections, arena);
     tables->symbols = changed_rows(&gathering.symbols, arena);
     tables->scopes = changed_rows(&gathering.scopes, arena);
@@ -127,10 +130,10 @@ static bool make_tables(const Repetitions *old, const Repetitions *new, SizeTabl
 bool symbols_compare(const Repetitions sides[SIDE_COUNT], SizeTables *tables, Arena *arena,
                      Error *error)
 {
-    return make_tables(&sides[OLD], &sides[NEW], tables, arena, error);
+    return make_tables(sides, SIDE_COUNT, tables, arena, error);
 }
 
 bool symbols_list(const Repetitions *build, SizeTables *tables, Arena *arena, Error *error)
 {
-    return make_tables(NULL, build, tables, arena, error);
+    return make_tables(build, 1, tables, arena, error);
 }

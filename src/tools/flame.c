@@ -33,11 +33,10 @@ static const Option options[OPTION_COUNT] = {
                        .argument = "FORMAT",
                        .help = "",
                        .choices = CHOICES(formats)},
-    [OPTION_STACK] =
-        {.name = "stack",
-         .argument = "BY",
-         .help = "file has directories and headers too; it is the default if sources changed",
-         .choices = CHOICES(stackings)},
+    [OPTION_STACK] = {.name = "stack",
+                      .argument = "KIND",
+                      .help = "stack the frames by ",
+                      .choices = CHOICES(stackings)},
     [OPTION_METRIC] = {.name = "metric",
                        .argument = "NAME",
                        .help = "draw this, such as alloc (default: time, if it is there)"},
@@ -193,6 +192,10 @@ static bool load(Invocation *invocation, Drawing *drawing)
     Error *error = &invocation->error;
     unsigned divide_by = 1;
     invocation->load.wants_details = true;
+    /* Without a wrapper, only the nesting of a trace's spans shows its chains of headers. */
+    const Stacking *stacking = option_choice(&invocation->own[OPTION_STACK]);
+    invocation->load.wants_spans =
+        stacking->is_by_file && !option_text(&invocation->own[OPTION_METRIC]);
     invocation->load.refuses_run_directories = option_text(divide);
     bool ok = option_number(divide, 1, MOST_RUNS, &divide_by, error);
     for (size_t side = 0; side < drawing->count; side++) {
@@ -215,6 +218,7 @@ static void choose_stacking(const Invocation *invocation, Drawing *drawing, bool
                           : matches && !metric && !has_profile(&drawing->builds[NEW]) &&
                                 has_changed_sources(drawing);
     drawing->request = (TreeRequest){metric, is_by_file, .draws_links = true};
+    drawing->flame.is_by_file = is_by_file;
 }
 
 static bool make_tree(Invocation *invocation, Drawing *drawing)

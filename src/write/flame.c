@@ -46,7 +46,7 @@ void flame_add_subtitle(Buffer *out, const Flame *flame)
         }
         buffer_add_char(out, ')');
     }
-    buffer_add_string(out, " · values are per repetition");
+    buffer_add_string(out, " · values are per run");
 }
 
 double flame_variance_rate(const Tree *tree, size_t side)

@@ -13,6 +13,8 @@ typedef struct {
     VECTOR(const char *) notes;
     /* The new side may lack work, so a fall is not coloured. */
     bool doubts_falls;
+    /* Its frames are directories, files and headers. */
+    bool is_by_file;
 } Flame;
 
 void flame_write_html(FILE *out, const Flame *flame);

@@ -36,7 +36,7 @@ static void put_about(FILE *out, const Flame *flame)
             flame_variance_rate(tree, 1), FLAME_NOISE_LIMIT, FLAME_LEAST_SCALE);
     for (size_t i = 0; i < flame->notes.count; i++)
         put_string(out, i ? "," : "", flame->notes.items[i]);
-    putc(']', out);
+    fprintf(out, "],\"byFile\":%s", flame->is_by_file ? "true" : "false");
 }
 
 /* There are millions of these, which is too many for printf. */

@@ -9,7 +9,6 @@
 
 /* In pixels. Places along the picture are percentages, so that zooming leaves its text alone. */
 enum {
-    USUAL_WIDTH = 1000,
     AXIS = 20,
     ROW = 22,
     GAP = 8,
@@ -20,6 +19,8 @@ enum {
     MOST_ZOOM = 16,
     ZOOM_STEP = 4
 };
+
+#define USUAL_WIDTH 1000.0
 
 static const char style[] =
     "<style>\n"
@@ -178,7 +179,7 @@ static void flush_lane(const Picture *picture, Lane *lane)
     snprintf(name, sizeof name, "%zu short jobs", lane->jobs);
     lane->bar.name = lane->jobs > 1 ? name : lane->bar.name;
     if (lane->jobs)
-        put_bar(picture, &lane->bar, 1.0 / MOST_ZOOM);
+        put_bar(picture, &lane->bar, 1 / (double)MOST_ZOOM);
     lane->jobs = 0;
 }
 

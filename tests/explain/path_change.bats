@@ -48,6 +48,11 @@ path_is() {
     job old.csv a.c a 3 3.01 2.99 && job new.csv a.c a 3.24 3.25 3.23
     job old.csv b.c b 1 1.3 0.7 && job new.csv b.c b 1.08 0.76 1.4
     path_is "[3, 3.24, False, ['a.c']]"
+    rm ./*.csv
+    job old.csv a.c a 3 3.01 2.99 && job new.csv a.c a 3.6 3.61 3.59
+    path_is "[3, 3.6, False, ['a.c']]"
+    job old.csv b.c b 2 2.01 1.99 && job new.csv b.c b 2 2.01 1.99
+    path_is "[3, 3.6, True, ['a.c']]"
 }
 
 @test "a job may start on a part of another, and whatever needs it waits for the whole" {
@@ -64,7 +69,14 @@ path_is() {
     for side in old new; do
         job $side.csv a.c 'a b ff @ z' 1
         job $side.csv b.c 'b a;c,' 2
-        job $side.csv c.c '?' 9
     done
     path_is "[3, 3, False, ['b.c', 'a.c']]"
+}
+
+@test "with a job that was not timed, the path is not known" {
+    pairing=p
+    job old.csv a.c a 1 1 1 && job new.csv a.c a 2 2 2
+    printf '%s,m,b.c,job,code,B,9,p,b\n' 1 2 3 | tee -a old.csv >>new.csv
+    run stats-compare --format json old.csv new.csv
+    json_is 'd["comparisons"][0]["critical_path"]' None
 }

@@ -19,7 +19,7 @@ compiled() { trace "$1" "$(event Parse 5 "$2")" "$(event ExecuteCompiler 0 $(($2
     python3 -B "$top/tests/support/flame_check.py" page
 }
 
-@test "values are per repetition" {
+@test "values are per run" {
     compiled old/run-1/a.json 100
     compiled old/run-2/a.json 200
     compiled new/a.json 300
@@ -172,8 +172,8 @@ sources() {
     printf '#include "../outer.h"\nint main(void) { return 0; }\n' >src/deep/main.c
 }
 
-# depth_of NAME: how far down the picture that frame is.
-depth_of() { grep -F "<title>$1 " <<<"$output" | grep -oE ' y="[0-9]+' | head -1 | tr -dc 0-9; }
+# depth_of NAME: how far down flame.svg that frame is.
+depth_of() { grep -F "<title>$1 " flame.svg | grep -oE ' y="[0-9]+' | head -1 | tr -dc 0-9; }
 
 @test "when the sources changed, frames are directories, files and chains of headers" {
     needs cc
@@ -182,6 +182,7 @@ depth_of() { grep -F "<title>$1 " <<<"$output" | grep -oE ' y="[0-9]+' | head -1
     (cd new && sources 5000 && echo 'int x;' >'<b>.c' &&
         stats-collect -o ../new.stats -- sh -c 'cc -c src/deep/main.c; cc -c "<b>.c"')
     drawn old.stats new.stats
+    stats-flame --format svg -o flame.svg old.stats new.stats
     last=0
     for name in src/ deep/ main.c src/outer.h src/inner.h; do
         [ "$(depth_of $name)" -gt "$last" ]
@@ -191,10 +192,9 @@ depth_of() { grep -F "<title>$1 " <<<"$output" | grep -oE ' y="[0-9]+' | head -1
     lacks "$PWD"
     # The whole is the CPU time of all the jobs.
     cpu=$(stats-merge --by pass --select-stat '^job\.cpu$' new.stats | sed -n 's/^job,//p')
-    expect 0 stats-flame --stack file new.stats
-    python3 -c 'import re, sys
+    stats-flame --stack file new.stats | python3 -c 'import re, sys
 frames = eval(re.search(r"\"frames\":(\[.*?\])", sys.stdin.read()).group(1))
-assert abs(sum(frames[2::3]) - float(sys.argv[1])) < 1e-8' "$cpu" <<<"$output"
+assert abs(sum(frames[2::3]) - float(sys.argv[1])) < 1e-8' "$cpu"
     drawn --stack pass old.stats new.stats
     lacks inner.h
 }
@@ -217,4 +217,21 @@ assert abs(sum(frames[2::3]) - float(sys.argv[1])) < 1e-8' "$cpu" <<<"$output"
     echo 1,.,lib.so,LTO,self,s,4,clang,LTO,1-1-0-1-1-whole >>jobs.csv
     drawn jobs.csv
     frame "lib.so · total 4.00 s · self 0 s"
+}
+
+@test "by file, the page's table adds a header up over the files that read it" {
+    needs chromium
+    for name in a b; do
+        trace old/$name.json "$(event ExecuteCompiler 0 9000)" "$(event Frontend 0 5000)"
+        trace new/$name.json "$(event ExecuteCompiler 0 12000)" "$(event Frontend 0 8000)" \
+            "$(event Source 10 3000 big.h)"
+    done
+    stats-flame --stack file -o flame.html old new
+    PYTHONPATH=$top/tests/support python3 -B -c 'from browser import Browser
+with Browser() as browser:
+    browser.open("flame.html")
+    row = browser.text("#rows tr").split()
+    assert "big.h [new] 2 places 0 s 6.00 ms +6.00 ms".split() == row, row
+    browser.press("#rows button")
+    assert browser.text("#matches").startswith("2 frames")'
 }

@@ -48,7 +48,7 @@ static bool read_identifier(Parser *parser, Buffer *out)
     do {
         while (has_words && isalpha((unsigned char)*parser->at)) {
             size_t index = (size_t)(tolower((unsigned char)*parser->at) - 'a');
-            if (index >= parser->word_count)
+            if (index >= MOST_WORDS || !parser->words[index].bytes)
                 return false;
             buffer_add(out, parser->words[index]);
             has_words = islower((unsigned char)*parser->at++);

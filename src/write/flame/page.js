@@ -103,9 +103,13 @@ function add(parent, tag, text = '', className = '') {
   return parent.appendChild(Object.assign(document.createElement(tag), {textContent: text, className}));
 }
 
-function addComparedCells(row, frame, cost) {
-  comparedFigures(tree[cost][OLD][frame], tree[cost][NEW][frame])
-      .forEach((text, column) => add(row, 'td', text, column > 1 ? verdictOf(frame, cost) : ''));
+const sumOf = (frames, cost, side) => frames.reduce((sum, frame) => sum + tree[cost][side][frame], 0);
+const changeOfAll = (frames, cost) => difference(sumOf(frames, cost, OLD), sumOf(frames, cost, NEW));
+
+function addComparedCells(row, frames, cost) {
+  const verdict = frames.length > 1 ? verdictOfSign(changeOfAll(frames, cost)) : verdictOf(frames[0], cost);
+  comparedFigures(sumOf(frames, cost, OLD), sumOf(frames, cost, NEW))
+      .forEach((text, column) => add(row, 'td', text, column > 1 ? verdict : ''));
 }
 
 // The graph
@@ -174,7 +178,9 @@ function drawBox(context, palette, box, top) {
   }
   const room = Math.floor((width - 6) / palette.characterWidth);
   if (room < 3) return;
-  const label = labelOf(box.frame);
+  let label = labelOf(box.frame);
+  // A path's directories say least.
+  if (data.byFile && label.length > room) label = label.replace(/^[^<]*\/(?=[^ ])/, '');
   context.fillText(label.length > room ? `${label.slice(0, room - 1)}…` : label, box.left + 3, top + 13,
                    width - 5);
 }
@@ -212,7 +218,7 @@ function describe(tooltip, frame) {
     const value = tree[cost][NEW][frame];
     add(row, 'th', cost);
     if (isSingle) [figure(value), percent(value, tree.total[NEW][0])].forEach((text) => add(row, 'td', text));
-    else addComparedCells(row, frame, cost);
+    else addComparedCells(row, [frame], cost);
   }
   if (doubtOf(frame, view.cost)) add(tooltip, 'p', doubtOf(frame, view.cost));
 }
@@ -252,24 +258,51 @@ function largestFrames() {
     best.push({frame, size});
     best.sort((a, b) => b.size - a.size).splice(TABLE_ROWS);
   }
-  return best.map((entry) => entry.frame);
+  return best.map((entry) => [entry.frame]);
+}
+
+// A header's cost is spread over the files that read it, so frames of one name are one row.
+function largestNames() {
+  const byName = new Map();
+  for (let frame = view.focus || 1; frame < tree.end[view.focus]; frame++) {
+    if (view.matches && !view.matches[tree.name[frame]]) continue;
+    const frames = byName.get(tree.name[frame]) ?? [];
+    byName.set(tree.name[frame], frames);
+    if (view.cost === 'self' || !(frame < tree.end[frames.at(-1)])) frames.push(frame);
+  }
+  const valueOf = (frames) => isSingle ? sumOf(frames, view.cost, NEW) : changeOfAll(frames, view.cost);
+  return [...byName.values()].map((frames) => ({frames, value: valueOf(frames)}))
+      .filter(({value}) => value > 0 || (value && !data.doubtsFalls))
+      .sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, TABLE_ROWS).map(({frames}) => frames);
+}
+
+function placeOf(frames) {
+  if (frames.length === 1) return callersOf(frames[0]).slice(0, -1).slice(0, 30).map(nameOf);
+  const parents = new Set(frames.map((frame) => nameOf(tree.parent[frame])));
+  return [`${frames.length} places${parents.size === 1 ? `, all in ${[...parents][0]}` : ''}`];
+}
+
+function showAll(name) {
+  byId('search').value = name;
+  search();
 }
 
 function fillTable() {
-  const frames = largestFrames();
+  const entries = data.byFile ? largestNames() : largestFrames();
   const subject = isSingle ? `${view.cost} costs` : `changes in ${view.cost} cost`;
-  byId('ranking').textContent = (frames.length ? `Largest ${subject}` : `No ${isSingle ? '' : 'clear '}${subject}`) +
+  byId('ranking').textContent = (entries.length ? `Largest ${subject}` : `No ${isSingle ? '' : 'clear '}${subject}`) +
       (view.matches ? ' among the matches' : '') + (view.focus ? ', from the zoomed frame down' : '');
   byId('rows').replaceChildren();
-  for (const frame of frames) {
+  for (const frames of entries) {
+    const [frame] = frames;
     const row = add(byId('rows'), 'tr');
     const name = add(row, 'td');
-    name.title = labelOf(frame);
-    add(name, 'button', labelOf(frame)).onclick = () => zoom(frame);
-    const callers = callersOf(frame).slice(0, -1).slice(0, 30).map(nameOf);
+    name.title = frames.every((other) => markOf(other) === markOf(frame)) ? labelOf(frame) : nameOf(frame);
+    add(name, 'button', name.title).onclick = () => frames.length > 1 ? showAll(nameOf(frame)) : zoom(frame);
+    const callers = placeOf(frames);
     add(row, 'td', callers.join(' ← ')).title = callers.join('\n');
-    const costs = {total: tree.total[NEW][frame], self: tree.self[NEW][frame]};
-    if (!isSingle) addComparedCells(row, frame, view.cost);
+    const costs = {total: sumOf(frames, 'total', NEW), self: sumOf(frames, 'self', NEW)};
+    if (!isSingle) addComparedCells(row, frames, view.cost);
     else for (const text of [figure(costs.total), figure(costs.self), percent(costs[view.cost], tree.total[NEW][0])])
       add(row, 'td', text);
   }
