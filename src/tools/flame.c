@@ -35,7 +35,7 @@ static const Option options[OPTION_COUNT] = {
                        .choices = CHOICES(formats)},
     [OPTION_STACK] = {.name = "stack",
                       .argument = "KIND",
-                      .help = "stack the frames by ",
+                      .help = "stack the frames by: ",
                       .choices = CHOICES(stackings)},
     [OPTION_METRIC] = {.name = "metric",
                        .argument = "NAME",
