@@ -115,6 +115,8 @@ typedef struct {
     size_t compiles, differing;
     /* The sources changed, and the compiler did not. */
     bool is_of_sources;
+    /* Neither did. */
+    bool is_of_commands;
     /* Some compile has another command under the same compiler. */
     bool has_new_flags;
     /* The project's own text, in bytes; 0 if unknown. */

@@ -101,6 +101,7 @@ Difference difference_find(const Repetitions sides[SIDE_COUNT], Pieces *pieces)
         difference.differing += identities_are_equal(old, new) ? 0 : jobs;
     }
     difference.is_of_sources = differences_are_of_sources(differences);
+    difference.is_of_commands = differences == DIFFERS_IN_COMMAND;
     map_release(&by_piece);
     map_release(&seen);
     map_release(&compilers);

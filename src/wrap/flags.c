@@ -12,17 +12,22 @@ static bool is_file(const char *word, const char *root)
            (!strchr(word, '=') && ending && isalpha((unsigned char)ending[1]));
 }
 
-/* A path is the whole word, or follows "-I" or "NAME=". */
-static void add_word(Buffer *flag, const char *word, const char *root)
+/* A path is the whole word, or follows "-I" or "NAME=". Secrets are masked first, as they would not
+ * be found once respelled. */
+static void add_word(Buffer *flag, const char *word, const char *root, Secrets *secrets)
 {
+    word = secrets_mask(secrets, word);
     size_t before = strcspn(word, "/");
     if (before && !(*word == '-' && before == 2) && !strchr("=,\"", word[before - 1]))
         before = strlen(word);
     Buffer path = {0};
+    Buffer spelled = {0};
     manifest_relative(&path, word + before, root);
-    buffer_format(flag, "%s%.*s", flag->length ? " " : "", (int)before, word);
-    buffer_add_visible(flag, word[before] && !path.length ? "." : path.bytes);
+    buffer_format(&spelled, "%s%.*s%s", flag->length ? " " : "", (int)before, word,
+                  word[before] && !path.length ? "." : path.bytes);
+    buffer_add_visible(flag, spelled.bytes);
     buffer_release(&path);
+    buffer_release(&spelled);
 }
 
 const char *flags_describe(const Compile *compile, const Manifest *manifest, const char *root,
@@ -36,10 +41,10 @@ const char *flags_describe(const Compile *compile, const Manifest *manifest, con
         if (*words->items[i] != '-')
             continue;
         buffer_truncate(&flag, 0);
-        add_word(&flag, words->items[i], root);
+        add_word(&flag, words->items[i], root, compile->secrets);
         const char *next = i + 1 < words->count ? words->items[i + 1] : "-";
         if (*next != '-' && !is_file(next, root))
-            add_word(&flag, next, root);
+            add_word(&flag, next, root, compile->secrets);
         if (!word_matches(flag.bytes, derived ? derived : ""))
             buffer_format(&all, "%s%s", all.length ? "\t" : "", flag.bytes);
     }

@@ -96,7 +96,7 @@ const Finding *headline_row(const Comparison *comparison)
 
 static bool is_of_flags(const Comparison *comparison)
 {
-    return comparison_names_flags(comparison) && !comparison->difference.is_of_sources;
+    return comparison_names_flags(comparison) && comparison->difference.is_of_commands;
 }
 
 bool headline_names_source(const Comparison *comparison)
@@ -131,18 +131,17 @@ static void add_figure(Page *page, const Comparison *comparison, const Finding *
     }
 }
 
-static bool add_place(Page *page, const Comparison *comparison, const Finding *row)
+static void add_place(Page *page, const Comparison *comparison, const Finding *row)
 {
     if (!row->blame || comparison->units < 2)
-        return false;
+        return;
     const Shares *files = &row->blame->by[BLAME_FILES];
     const Shares *places = files->count ? files : &row->blame->by[BLAME_MODULES];
     if (!places->count || round(places->items->percent) <= MOST ||
         string_is(places->items->name, "."))
-        return false;
+        return;
     say(page, ", mostly in ");
     page_add_name(page, places->items->name);
-    return true;
 }
 
 static void add_through(Page *page, const Cause *cause)

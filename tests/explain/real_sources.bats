@@ -87,6 +87,17 @@ compared() {
     [[ ${lines[0]} == *', with `-D SIZE=90000` in place of `-D SIZE=9000` `-Wall`' ]]
 }
 
+@test "a flag that changed is named without its secret" {
+    needs gcc
+    mkdir one
+    echo 'int a;' >one/a.c
+    echo 'gcc -c a.c' >one/build
+    changed 'printf "gcc -c a.c \"-DAPI_TOKEN=/hunter2\thunter3\"" >build' sh build
+    run stats-compare old new
+    printed 'The new side is built with `-DAPI_TOKEN={secret}`.'
+    run -1 grep -r hunter new
+}
+
 @test "a link that fails is said to, once, whether or not the command compiles too" {
     needs gcc
     for build in 'gcc -c a.c && gcc a.o -o prog:prog' 'gcc a.c -o prog:a.c'; do
