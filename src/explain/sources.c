@@ -80,7 +80,7 @@ static bool explain_time(const Judging *judging, const TwinsList *list, const Fi
     static const Claims work[] = {
         {1U << SUBJECT_TYPE_CHECK, claim_type_checks},
         {1U << SUBJECT_COPIES | 1U << SUBJECT_LIBRARY_COPIES, claim_copies},
-        {1U << SUBJECT_TEMPLATE, claim_templates},
+        {1U << SUBJECT_TEMPLATE | 1U << SUBJECT_FUNCTION, claim_templates},
         {1U << SUBJECT_FUNCTION, claim_functions},
     };
     Arena arena = {0};

@@ -89,7 +89,9 @@ void entity_reader_init(EntityReader *reader, const Judging *judging, unsigned s
     for (size_t id = 0; id < registry_series_count(registry); id++) {
         const Series *series = registry_all_series(registry)[id];
         bool is_wanted = *series->entity && 1U << series->measure->traits.subject & subjects;
-        reader->is_wanted[id] = is_wanted || is_reported_time(series);
+        reader->is_wanted[id] =
+            is_wanted || is_reported_time(series) ||
+            (subjects & 1U << SUBJECT_FUNCTION && series->measure->traits.stage == STAGE_BACK_END);
         reader->wants_any |= is_wanted;
     }
 }

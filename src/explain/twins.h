@@ -48,7 +48,7 @@ typedef struct {
 
 typedef VECTOR(Entity) Entities;
 
-/* `subjects` has the bit of each. */
+/* `subjects` has the bit of each. With functions comes the back end as a whole, unnamed. */
 void entity_reader_init(EntityReader *reader, const Judging *judging, unsigned subjects);
 void entity_reader_release(EntityReader *reader);
 /* Sets `entities`, by name. There are none if a side did the work and reported none, for then

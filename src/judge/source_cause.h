@@ -54,6 +54,12 @@ static inline bool cause_is_edit(CauseKind kind)
     return kind <= CAUSE_HEADER;
 }
 
+/* For a name as symbol_family spells it. */
+static inline bool family_is_of_template(const char *name)
+{
+    return strstr(name, "<...>");
+}
+
 static inline bool cause_is_of_size(CauseKind kind)
 {
     return kind >= CAUSE_SYMBOL;

@@ -214,7 +214,7 @@ static void add_change(Page *page, const Comparison *comparison, const Finding *
     bool is_rise = row->verdict != ROW_IMPROVED;
     add_figure(page, comparison, row);
     if (is_rise && comparison->allows_growth && finding_is_whole(row) &&
-        (row->verdict == ROW_GROWTH || !leading_source_cause(comparison, row)))
+        !leading_source_cause(comparison, row))
         add_source(page, comparison, row);
     if (is_of_flags(comparison) || leading_source_cause(comparison, row) ||
         (is_rise && (row->verdict != ROW_GROWTH || row == whole_time(comparison))))

@@ -233,17 +233,22 @@ static bool is_minor(const Comparison *comparison, const Finding *row)
            comparison->causes.count && row->measure->unit == UNIT_SECONDS;
 }
 
+/* Where the build may grow, passes only explain. Beside a line or a function they add nothing. */
+static bool is_wanted(const Comparison *comparison, Section section)
+{
+    if (headline_names_source(comparison))
+        return section == SECTION_REGRESSED;
+    return !comparison->allows_growth || section <= SECTION_MOVED ||
+           section == SECTION_INCONCLUSIVE;
+}
+
 static Rows rows_of(const Comparison *comparison, Section section)
 {
     Rows rows = {0};
-    /* Beside a line or a function, passes that only explain have nothing to add. */
-    bool is_needless = section != SECTION_REGRESSED && headline_names_source(comparison);
-    for (int minor = 0; !is_needless && minor < 2; minor++) {
+    for (int minor = 0; is_wanted(comparison, section) && minor < 2; minor++) {
         for (size_t i = 0; i < comparison->findings.count; i++) {
             const Finding *row = &comparison->findings.items[i];
-            bool is_idle = comparison->allows_growth &&
-                           (section == SECTION_UNCONFIRMED || section == SECTION_ONE_SIDED);
-            if (!is_idle && is_minor(comparison, row) == minor && section_of(row) == section)
+            if (is_minor(comparison, row) == minor && section_of(row) == section)
                 VECTOR_PUSH(rows, row);
         }
     }

@@ -16,6 +16,16 @@ static void say(Page *page, const char *words)
     buffer_add_string(&page->text, words);
 }
 
+/* The part of the rise that the edits have together. They come first. */
+static double percent_of_edits(const SourceCause *causes, size_t count)
+{
+    double percent = 0;
+    for (size_t i = 0; i < count && cause_is_edit(causes[i].kind); i++)
+        percent += causes[i].percent;
+    return percent;
+}
+
+/* An edit says what to change, so it leads unless some work is more than all the edits. */
 const SourceCause *leading_source_cause(const Comparison *comparison, const Finding *row)
 {
     if (!row || !finding_is_whole(row))
@@ -24,10 +34,15 @@ const SourceCause *leading_source_cause(const Comparison *comparison, const Find
     if (!is_size && row != findings_lead(&comparison->findings))
         return NULL;
     const SourceCauses *causes = &comparison->source_causes;
-    for (const SourceCause *cause = causes->items; cause < causes->items + causes->count; cause++)
-        if (cause_is_of_size(cause->kind) == is_size && cause->percent >= LEADING)
-            return cause;
-    return NULL;
+    double edits = percent_of_edits(causes->items, causes->count);
+    const SourceCause *lead = NULL;
+    for (size_t i = 0; i < causes->count; i++) {
+        const SourceCause *cause = &causes->items[i];
+        if (cause_is_of_size(cause->kind) == is_size && cause->percent >= LEADING &&
+            (!lead || (cause_is_edit(lead->kind) && round(cause->percent) > round(edits))))
+            lead = cause;
+    }
+    return lead;
 }
 
 size_t count_time_causes(const Comparison *comparison)
@@ -96,7 +111,7 @@ static void add_type_check(Page *page, const SourceCause *cause, bool is_brief)
 static void add_cause(Page *page, const SourceCause *cause, bool is_brief)
 {
     static const char *const openings[CAUSE_KIND_COUNT] = {
-        [CAUSE_TEMPLATE] = "instantiating ",
+        [CAUSE_TEMPLATE] = "compiling instances of ",
         [CAUSE_FUNCTION] = "generating code for ",
         [CAUSE_SCOPE] = "the members of ",
         [CAUSE_SECTION] = "the section ",
@@ -168,12 +183,21 @@ static void put_payers(Page *page, const SourceCause *cause)
     page_cell(page);
 }
 
-/* The work is a part of what the edits cost, so the two are not added up. */
+/* Whether the rows above hold it. They must, where there is no room for it beside them. */
+static bool is_part(const SourceCause *causes, const SourceCause *cause)
+{
+    if (cause_is_edit(cause->kind) || cause == causes)
+        return false;
+    return percent_of_edits(causes, (size_t)(cause - causes)) + cause->percent > 100 ||
+           (causes->kind == CAUSE_TEMPLATE && cause->kind == CAUSE_FUNCTION &&
+            family_is_of_template(cause->name));
+}
+
 void put_time_causes(Page *page, const SourceCause *causes, size_t count)
 {
     put_columns(page, "cause", "paid by");
     for (const SourceCause *cause = causes; cause < causes + count; cause++) {
-        say(page, cause_is_edit(causes->kind) && !cause_is_edit(cause->kind) ? "including " : "");
+        say(page, is_part(causes, cause) ? "of which, " : "");
         put_figures(page, cause, UNIT_SECONDS);
         put_payers(page, cause);
     }

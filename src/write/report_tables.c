@@ -394,7 +394,7 @@ bool causes_have_blame(const Comparison *comparison)
     for (size_t i = 0; i < comparison->causes.count; i++)
         for (BlameKind kind = 0; kind < BLAME_COUNT; kind++)
             if (is_telling(&comparison->causes.items[i].row, kind))
-                return !headline_names_source(comparison);
+                return !comparison->allows_growth;
     return false;
 }
 

@@ -9,7 +9,7 @@ changed() {
     cp -R one two
     (cd two && sh -ec "$1")
     (cd one && stats-collect -o ../old -- "${@:2}")
-    (cd two && stats-collect -o ../new -- "${@:2}" || true)
+    (cd two && stats-collect -o ../new -- "${@:2}") || true
 }
 
 # compared OLD NEW: leaves the JSON in $output, which must be the same from records.

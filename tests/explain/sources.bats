@@ -110,7 +110,7 @@ causes_are() {
     expect 1 stats-compare old.csv new.csv
     [[ ${lines[0]} == *'mostly in the pass `a/b`' ]]
     printed '| `c` | peak memory |'
-    run -1 grep -E 'ggc|rss|\\' <<<"$output"
+    run -1 grep -E 'ggc|rss|[\]' <<<"$output"
 }
 
 # graphs SIDE 'TEXT...'...: the include graphs of compiles, as records carry them. A text is
@@ -193,12 +193,34 @@ two_files() {
     causes_are '(c["cost"], c["estimate"])' '[(2, True)]'
 }
 
+@test "a template that costs more than the line beside it leads, and is no part of it" {
+    job old clang . a.cc 1 'Backend,time,s,0.1,'
+    job new clang . a.cc 3 'Backend,time,s,0.1,' 'InstantiateFunction,'{time,self}',s,1.2,sort<int>'
+    graphs old a.cc:1000000
+    graphs new 'a.cc:1200000:1=/regex /regex:300000'
+    causes_are '(c["kind"], c["share_pct"])' "[('include', 30), ('template', 60)]"
+    expect 1 stats-compare old.csv new.csv
+    [[ ${lines[0]} == *': compiling instances of `sort<...>`, in `a.cc` (60% of the rise)' ]]
+    lacks 'of which'
+}
+
 @test "a header that grew is charged the rise only where nothing else changed" {
     two_files 1 2
     graphs old {a,b}'.cc:100:1=x.h:2=/vector x.h:500 /vector:900000'
     graphs new 'a.cc:100:1=x.h:2=/vector x.h:1524 /vector:900000' 'b.cc:101:1=x.h:2=/vector x.h:1524 /vector:900000'
     causes_are '(c["file"], c["old"], c["new"], round(c["cost"], 2))' "[('x.h', 500, 1524, 1.0)]"
     json_is 'd["comparisons"][0]["cause"]' 'x.h grew by 1.00 KiB, in 2 files (50% of the rise)'
+}
+
+# The back end takes three times what is timed by function.
+@test "a template is charged for its instances' code too, also where there were none before" {
+    job old clang . a.cc 1 'Backend,time,s,0.3,' 'OptFunction,time,s,0.1,main'
+    job new clang . a.cc 2 'Backend,time,s,0.9,' 'OptFunction,time,s,0.1,main' \
+        'InstantiateFunction,'{time,self}',s,0.2,sort<int>' 'OptFunction,time,s,0.2,_Z4sortIiEvv'
+    causes_are '(c["kind"], c["name"], c["cost"], c["estimate"])' \
+        "[('template', 'sort<...>', 0.8, True), ('function', 'sort<...>', 0.6, True)]"
+    expect 1 stats-compare old.csv new.csv
+    printed '| of which, generating code for `sort<...>` |'
 }
 
 @test "a template is named by the outermost family, and a function by its own" {

@@ -43,7 +43,7 @@ static bool scan_function(Scanner *scanner, Function *function)
 /* A closure has a copy for each of its function's, and is a part of that. */
 static void add_function(Reader *reader, Function *function)
 {
-    const char *closure = strstr(function->name.bytes, "::{closure#");
+    const char *closure = strstr(buffer_string(&function->name), "::{closure#");
     if (closure)
         buffer_truncate(&function->name, (size_t)(closure - function->name.bytes));
     bool is_of_library = cached_match(reader->state, OF_LIBRARY, buffer_text(&function->name));
