@@ -167,6 +167,7 @@ static void put_figures(Page *page, const SourceCause *cause, Unit unit)
     page_cell(page);
     say(page, cause->is_estimate ? "about " : "");
     add_amount(page, cause->rise, unit);
+    page_keep_together(page, 0);
     page_cell(page);
     buffer_format(&page->text, "%.0f%%", cause->percent);
     page_cell(page);
