@@ -80,27 +80,46 @@ static void take_rounds(Batch *batch, const json_t *row, Cost cost)
     }
 }
 
-/* stats-compare names no cause for what it lets pass. Then the file that has most of the change in
- * time is the next best thing. */
-static const char *find_file(const json_t *by_file, Arena *arena)
+/* The cost that moved most, for the size that a step in it must have. */
+static Cost leading_cost(const Batch *batch)
+{
+    Cost lead = COST_CPU;
+    double largest = 0;
+    for (Cost cost = 0; cost < COST_COUNT; cost++) {
+        Moments percents = {0};
+        for (size_t i = 0; i < batch->percents[cost].count; i++)
+            moments_add(&percents, batch->percents[cost].items[i]);
+        double size = fabs(percents.mean) / fmax(1, costs[cost].least_step);
+        lead = size > largest ? cost : lead;
+        largest = fmax(largest, size);
+    }
+    return lead;
+}
+
+/* stats-compare does not name a cause for every change. The file that has most of it, or for memory
+ * the highest peak, is the next best thing. */
+static const char *find_file(const json_t *by_file, Cost cost, Arena *arena)
 {
     const json_t *rows = json_object_get(by_file, "rows");
-    double whole = rise_of(whole_row(by_file, COST_CPU));
+    double whole = rise_of(whole_row(by_file, cost));
     const char *file = NULL;
     double largest = 0;
     size_t changed = 0;
     for (size_t i = 0; whole && i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        if (!is_total(row, COST_CPU) || !string_at(row, "file") || !rise_of(row))
+        if (!is_total(row, cost) || !string_at(row, "file") || !rise_of(row))
             continue;
+        double share = cost == COST_MEMORY
+                           ? json_number_value(json_object_get(row, whole > 0 ? "new" : "old"))
+                           : rise_of(row) / whole;
         changed++;
-        if (rise_of(row) / whole > largest) {
-            largest = rise_of(row) / whole;
-            file = string_at(row, "file");
-        }
+        file = share > largest ? string_at(row, "file") : file;
+        largest = fmax(largest, share);
     }
     if (!file)
         return "";
+    if (cost == COST_MEMORY)
+        return arena_format(arena, "the peak is in %s", file);
     return largest > 0.5 ? arena_format(arena, "%sin %s", changed > 1 ? "mostly " : "", file)
                          : arena_format(arena, "spread over %zu files, led by %s", changed, file);
 }
@@ -112,7 +131,8 @@ static bool take_cause(Batch *batch, const char *cause, const Measured *measured
     if (!cause && !by_file)
         return false;
     Buffer text = {0};
-    workspace_hide(bench->workspace, cause ? cause : find_file(by_file, &bench->runner->arena),
+    workspace_hide(bench->workspace,
+                   cause ? cause : find_file(by_file, leading_cost(batch), &bench->runner->arena),
                    &text);
     batch->cause = text_for_publishing(buffer_string(&text), request, bench->runner);
     buffer_release(&text);

@@ -202,7 +202,8 @@ static void announce_pair(const Lab *lab, Task task)
     const Commit *commits = lab->commits->items;
     const ChainLink *link = chronicle_link(&lab->track->chronicle, task.old, task.new);
     Buffer figures = {0};
-    changes_describe(&figures, link->changes, ALL_COSTS & ~(1U << COST_MEMORY));
+    unsigned agreeing = search_costs_where(lab->search, link->changes, ENDS_AGREE);
+    changes_describe(&figures, link->changes, ~agreeing | 1U << COST_CPU);
     message_print("  %s..%s (%zu commit%s), %u round%s%s: %s", commits[task.old].short_name,
                   commits[task.new].short_name, task.new - task.old,
                   text_plural(task.new - task.old), link->rounds, text_plural(link->rounds),

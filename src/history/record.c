@@ -41,6 +41,9 @@ bool record_comparison(const Request *request, const Bench *bench, const Measure
     lab_close(&lab);
     if (ok)
         message_print("recorded in " NOTES_REF);
+    if (ok && repository_is_shallow(notes.root, bench->runner))
+        message_print("warning: this clone is shallow, so the head may not be paired with an "
+                      "anchor; fetch its history");
     /* What was stored before a failure is worth having too. */
     Error later;
     if (request->push_remote)

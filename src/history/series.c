@@ -79,6 +79,22 @@ static void add_word(Buffer *out, const char *before, const char *word)
         buffer_format(out, !*word || strpbrk(word, " \t\n") ? "%s'%s'" : "%s%s", before, word);
 }
 
+/* CI passes to a shell the same line that a person types. */
+static void add_build(Buffer *out, const char *const *words)
+{
+    if (word_matches(words[0], "sh bash") && words[1] && word_matches(words[1], "-c -ec") &&
+        words[2] && !words[3]) {
+        const char *line = words[2] + strspn(words[2], " \t\n");
+        size_t length = strlen(line);
+        while (length && strchr(" \t\n", line[length - 1]))
+            length--;
+        buffer_add(out, (Text){line, length});
+        return;
+    }
+    for (; *words; words++)
+        add_word(out, out->length ? " " : "", *words);
+}
+
 static void add_choosing_options(Buffer *out, const Words *options)
 {
     for (size_t i = 0; i < options->count; i++)
@@ -143,8 +159,7 @@ HistorySeries series_of(const Request *request, const Config *config, const char
 {
     Buffer build = {0};
     Buffer setup = {0};
-    for (const char *const *word = request->recipe.build; *word; word++)
-        add_word(&build, build.length ? " " : "", *word);
+    add_build(&build, request->recipe.build);
     add_setup(&setup, request, config, prefix, runner);
     HistorySeries series;
     uint64_t digest = 1;

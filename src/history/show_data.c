@@ -131,7 +131,6 @@ static void put_sightings(FILE *out, const Shown *shown, const Commit *commits)
         fprintf(out, ", \"position\": %zu", sightings[i].commit - sightings->commit);
         put_string(out, ", ", "date", commit->date);
         put_string(out, ", ", "subject", commit->subject);
-        put_string(out, ", ", "release", commit->release);
         put_flag(out, "merge", commit->is_merge);
         put_string(out, ", ", "failed", failure_of(shown, sightings[i].commit));
         put_string(out, ", ", "anchor", level->is_known ? commits[sightings[i].anchor].name : NULL);
@@ -139,6 +138,20 @@ static void put_sightings(FILE *out, const Shown *shown, const Commit *commits)
                                level->is_known ? level->links * AMOUNT_ONE : AMOUNT_ABSENT);
         put_changes(out, "level", level->is_known ? level->changes : NULL);
         fputc('}', out);
+    }
+    fputc(']', out);
+}
+
+static void put_releases(FILE *out, const Trend *trend, const Commit *commits)
+{
+    size_t first = trend->sightings.items->commit;
+    size_t count = 0;
+    fputs(",\n \"releases\": [", out);
+    for (size_t i = first; i <= trend->sightings.items[trend->sightings.count - 1].commit; i++) {
+        if (!commits[i].release)
+            continue;
+        put_string(out, count++ ? ", {" : "{", "name", commits[i].release);
+        fprintf(out, ", \"position\": %zu}", i - first);
     }
     fputc(']', out);
 }
@@ -163,6 +176,7 @@ void show_json_members(FILE *out, const Exhibit *exhibit)
         put_gaps(out, "open", false, &shown->trend, exhibit->commits);
         put_stretches(out, &shown->trend, exhibit->commits);
         put_sightings(out, shown, exhibit->commits);
+        put_releases(out, &shown->trend, exhibit->commits);
         fputc('}', out);
     }
     fputc(']', out);

@@ -154,9 +154,12 @@ static Ending measure_configs(Check *check)
     return ENDING_DONE;
 }
 
-/* Puts paragraphs after the heading and the block that follows it. */
+/* Puts paragraphs after the heading and the block that follows it. Another format has no heading.
+ */
 static const char *with_paragraphs(const char *comment, const char *paragraphs, Arena *arena)
 {
+    if (*comment != '#')
+        return comment;
     const char *end = strstr(comment, "\n\n");
     end = end ? strstr(end + 1, "\n\n") : NULL;
     int length = (int)(end ? (size_t)(end + 1 - comment) : strlen(comment));

@@ -14,6 +14,11 @@ bool repository_find(Repository *repository, Runner *runner, Error *error)
            FAIL(error, "run this in a git work tree");
 }
 
+bool repository_is_shallow(const char *root, Runner *runner)
+{
+    return !string_order(GIT(runner, root, "rev-parse", "--is-shallow-repository"), "true");
+}
+
 static const char *commit_of(Runner *runner, const char *name)
 {
     return GIT(runner, NULL, "rev-parse", "--quiet", "--verify", "--end-of-options",
@@ -22,8 +27,7 @@ static const char *commit_of(Runner *runner, const char *name)
 
 bool revision_advise(Runner *runner, const char *advice, Error *error)
 {
-    const char *is_shallow = GIT(runner, NULL, "rev-parse", "--is-shallow-repository");
-    if (is_shallow && string_is(is_shallow, "true"))
+    if (repository_is_shallow(NULL, runner))
         return FAIL(error,
                     "%s: this clone is shallow; fetch its history (git fetch --unshallow; in "
                     "GitHub Actions fetch-depth: 0; in GitLab CI GIT_DEPTH: 0)",

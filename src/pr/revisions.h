@@ -17,6 +17,8 @@ typedef struct {
 } RevisionNames;
 
 bool repository_find(Repository *repository, Runner *runner, Error *error);
+/* `root` may be NULL for the working directory. */
+bool repository_is_shallow(const char *root, Runner *runner);
 /* Adds to an error about something that history lacks, and gives false. In a shallow clone, the
  * advice is to fetch. */
 bool revision_advise(Runner *runner, const char *advice, Error *error);

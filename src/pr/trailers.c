@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "judge/trailer.h"
 #include "pr/git.h"
+#include "pr/revisions.h"
 
 static bool answer_is(const char *answer, const char *expected)
 {
@@ -14,7 +15,7 @@ static bool answer_is(const char *answer, const char *expected)
 /* Such a range may lack the change's own commits, and hold older ones of the main branch. */
 static bool is_cut_off(const char *range, Runner *runner)
 {
-    return answer_is(GIT(runner, NULL, "rev-parse", "--is-shallow-repository"), "true") &&
+    return repository_is_shallow(NULL, runner) &&
            !answer_is(GIT(runner, NULL, "rev-list", "--max-parents=0", range, "--"), "");
 }
 

@@ -37,6 +37,7 @@ source "$BATS_TEST_DIRNAME/../support/history.bash"
     built 2 0 1
     said 'negative'
     printed 'code size -20.0%'
+    grep -E '^    (in a\.c|.*table.*)$' <<<"$output"
     has_line "Does not build: $(short c1) Commit 1"
     expect 0 search c0..c2 -- sh build
     built
@@ -77,7 +78,7 @@ source "$BATS_TEST_DIRNAME/../support/history.bash"
     [ "$(git -C ../remote for-each-ref --format='%(refname)')" = refs/notes/compiler-stats ]
     git update-ref -d refs/notes/compiler-stats
     commits 11000 11000
-    expect 0 stats-pr -o ../out --base c2 --rounds 1 --fetch origin -- sh build
+    expect 0 stats-pr -o ../out --base c2 --rounds 1 --fetch origin -- sh -ec $'sh build -j4\n'
     output=$(grep Drift ../out/comment.md)
     printed 'Drift before this change, over 1 commit since `v1.0-@all`: CPU time '
     printed 'code size +10.0%. The history ends 1 commit before the base.'

@@ -19,7 +19,7 @@ source "$BATS_TEST_DIRNAME/../support/history.bash"
     has_line "Does not build: $(short main~3) Begin the parser"
     output=$(tr -s ' ' <<<"$output")
     has_line "at $(short v1.0) 2.00 s 100 MiB 200 KiB"
-    printed 'creep +1.9% ± 0.7 '
+    has_line 'creep +1.9% ± 0.7 0.0% ± 0.5 0.0%'
     printed "total, to $(short main) +10.0% ± 0.6 "
     printed "$(short main~2) 2026-01-07 +8.6% ± 0.4 "
 }
@@ -29,8 +29,9 @@ source "$BATS_TEST_DIRNAME/../support/history.bash"
     expect 0 stats-history --show --format json
     json_is '[round(x, 2) for x in d["series"][0]["totals"][0]["total"]["cpu"]["ci_pct"]]' '[9.39, 10.61]'
     json_is '[(s["rounds"], s["metrics"]) for s in d["series"][0]["steps"]]' "[(6, ['cpu', 'code'])]"
-    json_is '[(c["position"], c["links"], c["release"]) for c in d["series"][0]["commits"]]' \
-        "[(0, 0, 'v1.0'), (4, 1, None), (5, None, None), (6, 1, None), (8, 1, None)]"
+    json_is '[(c["position"], c["links"]) for c in d["series"][0]["commits"]]' \
+        '[(0, 0), (4, 1), (5, None), (6, 1), (8, 1)]'
+    json_is 'd["series"][0]["releases"]' "[{'name': 'v1.0', 'position': 0}]"
     expect 0 stats-history --show --format csv -o ../history.csv
     output=$(python3 -c 'import csv, sys
 for row in csv.DictReader(sys.stdin):

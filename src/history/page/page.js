@@ -3,7 +3,7 @@
 
 const METRICS = { cpu: "CPU time", rss: "Peak memory", code: "Code size" };
 const OPEN_KINDS = { "unclear": "Still unclear", "not-narrowed": "Not yet narrowed down", "not-searched": "Not yet searched" };
-const BOX = { left: 52, right: 14, top: 28, bottom: 24, height: 190 };
+const BOX = { left: 52, right: 14, top: 28, bottom: 24, height: 175 };
 const tip = document.getElementById("tip");
 
 function filled(node, attributes, children) {
@@ -65,16 +65,26 @@ function drawAxes(chart, series, ticks, x, y, width) {
   let free = 0;
   for (const commit of series.commits) {
     const at = x(commit), end = !commit.position ? "start" : commit === last ? "end" : "middle";
-    if (commit.release) {
-      chart.append(svg("line", { class: "release", x1: at, x2: at, y1: BOX.top, y2: floor }),
-        svg("text", { x: at + (commit === last ? -4 : 4), y: floor - 4, "text-anchor": commit === last ? "end" : "start" }, commit.release));
-    }
     if (commit.failed) chart.append(svg("text", { class: "broken", x: at, y: floor + 4, "text-anchor": "middle" }, "×"));
     if (commit === last || (at >= free && at < x(last) - 130)) {
       chart.append(svg("line", { class: "zero", x1: at, x2: at, y1: floor, y2: floor + 4 }),
         svg("text", { x: at, y: BOX.height - 6, "text-anchor": end }, commit.date));
       free = at + 140;
     }
+  }
+}
+
+// A name that would overlap the next is left out.
+function drawReleases(chart, series, x) {
+  const floor = BOX.height - BOX.bottom;
+  let free = Infinity;
+  for (const release of series.releases.toReversed()) {
+    const at = x(release), width = 8 * release.name.length + 6;
+    const start = at - width < BOX.left ? at + 4 : at - width;
+    chart.append(svg("line", { class: "release", x1: at, x2: at, y1: BOX.top, y2: floor }));
+    if (start + width > free) continue;
+    chart.append(svg("text", { x: start > at ? start : at - 4, y: floor - 4, "text-anchor": start > at ? "start" : "end" }, release.name));
+    free = start;
   }
 }
 
@@ -111,7 +121,7 @@ function showTip(series, commit, event) {
   const step = series.steps.find(step => step.commit === commit.commit);
   const lines = !commit.level ? [commit.failed ? "Does not build." : "Too far from an anchor to have a level."] :
     Object.keys(METRICS).filter(metric => commit.level[metric]).map(metric => `${METRICS[metric]} ${figure(commit.level[metric])}`);
-  if (commit.level) lines.push(`against ${series.byName.get(commit.anchor).short}`);
+  if (commit.level) lines.push(`against commit ${series.byName.get(commit.anchor).short}`);
   tip.replaceChildren(html("p", {}, html("code", {}, commit.short), ` ${commit.date}`), html("p", {}, html("b", {}, commit.subject)),
     step?.cause ? html("p", {}, step.cause) : "", ...lines.map(line => html("p", { class: "quiet" }, line)));
   tip.hidden = false;
@@ -138,12 +148,13 @@ function chartOf(series, metric, width) {
   const y = value => BOX.top + (ticks.at(-1) - value) / (ticks.at(-1) - ticks[0]) * (BOX.height - BOX.top - BOX.bottom);
   const chart = svg("svg", { width, height: BOX.height, role: "img", "aria-label": `${METRICS[metric]} over the commits` });
   drawAxes(chart, series, ticks, x, y, width);
+  drawReleases(chart, series, x);
   for (const points of lines) drawLine(chart, series, metric, points, x, y);
   drawBadges(chart, series, metric, x);
   followPointer(chart, series, x);
   const last = series.totals.at(-1);
   const summary = last.total[metric] && last.old[metric] &&
-    ` ${figure(last.total[metric])} since ${series.byName.get(last.base).short}, where it was ${amount(metric, last.old[metric])}`;
+    [` ${figure(last.total[metric])}, from ${amount(metric, last.old[metric])} at commit `, html("code", {}, series.byName.get(last.base).short)];
   return [html("h2", {}, METRICS[metric], html("span", {}, summary)), chart];
 }
 
@@ -157,7 +168,7 @@ function stepRow(series, step, i) {
   const commit = series.byName.get(step.commit);
   const broken = commit.position - series.byName.get(step.base).position - 1;
   const remarks = [step.cause, commit.merge && "It is a merge.",
-    broken && `It may be in the ${count(broken, "commit")} before, which could not be built.`];
+    broken && (broken === 1 ? "It may be the commit before, which does not build." : `It may be one of the ${broken} commits before, which do not build.`)];
   return rowOf({ id: `${series.anchor}-${i + 1}` }, String(i + 1),
     [html("p", {}, html("code", {}, commit.short), " ", commit.subject),
       ...remarks.map(remark => remark && html("p", { class: "quiet" }, remark))], step.change, step.metrics);
@@ -182,8 +193,9 @@ function sectionOf(series, width) {
     html("p", { class: "quiet" }, [...series.compilers, series.setup].join(", ")),
     series.partial && html("p", {}, "Some of the build's work was not measured; stats-pr's comment says which."),
     ...Object.keys(METRICS).map(metric => chartOf(series, metric, width)),
-    html("p", { class: "quiet" }, `Each dot is one of the ${series.commits.length - broken.length} commits that were measured, ` +
-      "with its 95% interval. The lines between them are not measurements."),
+    html("p", { class: "quiet" }, `Commits are evenly spaced. Each dot is one of the ${series.commits.length - broken.length} that were measured, ` +
+      "with its 95% interval. The lines between them are not measurements." +
+      (broken.length ? " A cross is a commit that does not build." : "")),
     html("h2", {}, "Steps"), tableOf(series),
     broken.length && html("h2", {}, "Commits that do not build"),
     broken.map(commit => html("p", {}, html("code", {}, commit.short), " ", commit.subject)));
