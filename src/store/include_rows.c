@@ -41,10 +41,14 @@ bool include_rows_read(IncludeRows *rows, Reader *reader)
         arena_format(&rows->arena, "%s, in its " INCLUDES_VARIANT, reader->source.name);
     Buffer text = {0};
     Source source = {0};
-    bool ok = !join(rows, &text) ||
-              (source_open_stream(&source, name, stream_of_bytes(buffer_text(&text)), 1,
-                                  &reader->error) &&
-               includes_read(reader, &source));
+    bool ok = true;
+    if (join(rows, &text))
+        ok = source_open_stream(&source, name, stream_of_bytes(buffer_text(&text)), 1,
+                                &reader->error) &&
+             includes_read(reader, &source);
+    else
+        message_print("%s: some rows are missing or repeated, so no #include line can be named",
+                      name);
     source_release(&source);
     buffer_release(&text);
     include_rows_release(rows);

@@ -156,6 +156,7 @@ two_files() {
     diff <(echo "$output") <(stats-compare <(stats-collect old.csv) <(stats-collect new.csv))
     sed -i '/other.\/map/d' new.csv
     causes_are c '[]'
+    said 'new.csv, in its includes: some rows are missing'
 }
 
 @test "a line that only brings a header forward is not charged for what that header added" {
