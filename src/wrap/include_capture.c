@@ -2,11 +2,13 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/parallel.h"
 #include "compile/compiler.h"
 #include "process/signals.h"
 #include "store/includes_write.h"
+#include "wrap/fingerprints.h"
 
 typedef struct {
     const EndedCompiles *compiles;
@@ -69,13 +71,27 @@ static void add_graph(Capture *capture, Compile *compile, const Manifest *manife
                         .count = count});
 }
 
+/* A pipe has nothing more to give, and opening it could wait for ever. */
+static bool has_read_a_stream(Compile *compile)
+{
+    Words paths = {0};
+    bool is_found = false;
+    fingerprints_list(compile, &paths);
+    for (size_t i = 0; !is_found && i < paths.count; i++) {
+        struct stat status;
+        is_found = stat(paths.items[i], &status) == 0 && S_ISFIFO(status.st_mode);
+    }
+    free(paths.items);
+    return is_found;
+}
+
 static void capture_one(Capture *capture, const EndedCompile *ended, const char *scratch)
 {
     Compile compile;
     Inclusions inclusions = {0};
-    compile_from_manifest(&compile, ended->manifest, NULL, ended->secrets);
+    compile_from_manifest(&compile, ended->manifest, ended->place, ended->secrets);
     bool is_known = compile.role == ROLE_COMPILE && compile.compiler->list_inclusions &&
-                    directories_make(scratch) &&
+                    !has_read_a_stream(&compile) && directories_make(scratch) &&
                     compile.compiler->list_inclusions(&compile, scratch, &inclusions);
     for (size_t i = 0; is_known && i < inclusions.files.count; i++)
         is_known = !file_is_written_since(inclusions.files.items[i].path, ended->manifest->start);

@@ -9,6 +9,7 @@
 typedef struct {
     const Manifest *manifest;
     Secrets *secrets;
+    const char *place;
 } EndedCompile;
 
 typedef VECTOR(EndedCompile) EndedCompiles;

@@ -121,6 +121,14 @@ leaves_no_trace() {
     printed 'The #include lines of 1 compile are not known'
 }
 
+@test "a header that is a pipe is not opened again" {
+    needs gcc
+    mkfifo a.h
+    file_of a.c '#include "a.h"'
+    expect 0 timeout 60 stats-collect -o out -- sh -c 'echo "int a;" >a.h & gcc -c a.c'
+    [ ! -e out/run-1/stats-includes.txt ]
+}
+
 @test "the stored graph has no secret and no root, and only the first run has one" {
     needs gcc
     header hunter2hunter2xyz/a.h
