@@ -11,12 +11,16 @@
 enum { ROUNDS = 4, PICKS = 3 };
 /* Twins that do the same work can differ by nearly this share, however often they are run. */
 #define SMALLEST_SAVING 0.005
+/* A margin of this share is ten times that, and comes of a stall of the machine. */
+#define DISTURBED_MARGIN 0.05
 
 /* What a pair of attempts stands for. */
 typedef struct {
     size_t round;
-    /* So many times its own saving. 0 for making the precompiled header. */
+    /* So many times its own saving. */
     double factor;
+    /* Its new side precompiles the header, and so is all cost. */
+    bool makes_header;
 } Pick;
 
 typedef struct {
@@ -30,7 +34,7 @@ static void add_pair(Sample *sample, const BenchSubject *subject, Pick pick)
     Attempt *last =
         sample->picks.count ? &sample->attempts.items[sample->attempts.count - 1] : NULL;
     Pick *previous = last ? &sample->picks.items[sample->picks.count - 1] : NULL;
-    if (last && last->subject == subject && previous->round == pick.round && pick.factor) {
+    if (last && last->subject == subject && previous->round == pick.round && !pick.makes_header) {
         previous->factor += pick.factor;
         return;
     }
@@ -38,7 +42,7 @@ static void add_pair(Sample *sample, const BenchSubject *subject, Pick pick)
     for (Side side = OLD; side < SIDE_COUNT; side++)
         VECTOR_PUSH(sample->attempts,
                     (Attempt){.subject = subject, .alteration = sample->sides[side]});
-    sample->attempts.items[sample->attempts.count - 1].alteration.makes_header = !pick.factor;
+    sample->attempts.items[sample->attempts.count - 1].alteration.makes_header = pick.makes_header;
 }
 
 /* A systematic sample. The rounds start at even steps, so that together they are one too. */
@@ -46,15 +50,15 @@ static void pick_round(Sample *sample, const Stakes *stakes, size_t round)
 {
     double step = 0;
     for (size_t i = 0; i < stakes->count; i++)
-        step += stakes->items[i].weight / PICKS;
-    double next = step * ((double)round + 0.5) / ROUNDS;
+        step += stakes->items[i].weight / (double)PICKS;
+    double next = step * ((double)round + 0.5) / (double)ROUNDS;
     for (const Stake *stake = stakes->items; stake < stakes->items + stakes->count; stake++) {
         if (stakes->count <= PICKS) {
-            add_pair(sample, stake->subject, (Pick){round, 1});
+            add_pair(sample, stake->subject, (Pick){round, 1, false});
             continue;
         }
         while (next < stake->weight) {
-            add_pair(sample, stake->subject, (Pick){round, step / stake->weight});
+            add_pair(sample, stake->subject, (Pick){round, step / stake->weight, false});
             next += step;
         }
         next -= stake->weight;
@@ -65,7 +69,7 @@ static size_t count_timed(const Sample *sample)
 {
     Map subjects = {0};
     for (size_t i = 0; i < sample->picks.count; i++)
-        if (sample->picks.items[i].factor)
+        if (!sample->picks.items[i].makes_header)
             map_get(&subjects, MAP_KEY(sample->attempts.items[2 * i].subject), 1);
     size_t count = subjects.count;
     map_release(&subjects);
@@ -82,8 +86,8 @@ static void sum_up(const Sample *sample, Saving *saving)
         const Attempt *pair = &sample->attempts.items[2 * i];
         double before = (double)subject_cpu(pair->subject);
         double after = before * (double)pair[NEW].cpu / (double)(pair[OLD].cpu + 1);
-        totals[pick->round] += pick->factor ? pick->factor * (before - after) : -after;
-        cost += pick->factor ? 0 : after / ROUNDS;
+        totals[pick->round] += pick->makes_header ? -after : pick->factor * (before - after);
+        cost += pick->makes_header ? after / (double)ROUNDS : 0;
     }
     Moments moments = {0};
     for (size_t round = 0; round < ROUNDS; round++)
@@ -107,6 +111,20 @@ static Flaw find_failure(const Sample *sample)
     return (Flaw){0};
 }
 
+static bool run(Bench *bench, Sample *sample, Saving *saving, Flaw *flaw, Error *error)
+{
+    if (!bench_run(bench, sample->attempts.items, sample->attempts.count, true, error))
+        return false;
+    *flaw = find_failure(sample);
+    if (flaw->kind)
+        return true;
+    sum_up(sample, saving);
+    if (saving->time <= saving->margin ||
+        (double)saving->time < SMALLEST_SAVING * (double)saving->compile_time)
+        flaw->kind = FLAW_NO_SAVING;
+    return true;
+}
+
 static int stake_order(const void *left, const void *right)
 {
     const Stake *a = left;
@@ -127,15 +145,12 @@ bool saving_measure(Bench *bench, Stakes *stakes, const Variant *before, const V
         pick_round(&sample, stakes, round);
         if (after->header)
             add_pair(&sample, sample.attempts.items[sample.attempts.count - 1].subject,
-                     (Pick){round, 0});
+                     (Pick){round, 1, true});
     }
-    bool ok = bench_run(bench, sample.attempts.items, sample.attempts.count, true, error);
-    *flaw = find_failure(&sample);
-    if (ok && !flaw->kind)
-        sum_up(&sample, saving);
-    if (!flaw->kind && (saving->time <= saving->margin ||
-                        (double)saving->time < SMALLEST_SAVING * (double)saving->compile_time))
-        flaw->kind = FLAW_NO_SAVING;
+    bool ok = run(bench, &sample, saving, flaw, error);
+    if (ok && flaw->kind == FLAW_NO_SAVING &&
+        (double)saving->margin > DISTURBED_MARGIN * (double)saving->compile_time)
+        ok = run(bench, &sample, saving, flaw, error);
     free(sample.picks.items);
     free(sample.attempts.items);
     return ok;

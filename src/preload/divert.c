@@ -56,7 +56,7 @@ static int overlaid(int descriptor, int flags)
     if (access(path, F_OK) != 0)
         return descriptor;
     close(descriptor);
-    return openat(AT_FDCWD, path, flags);
+    return openat(AT_FDCWD, path, O_RDONLY | (flags & O_CLOEXEC));
 }
 
 static int open_file(const char *path, int flags, ...)

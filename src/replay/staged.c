@@ -23,7 +23,8 @@ bool overlay_add(const char *overlay, const char *path, Text contents, Error *er
     Arena arena = {0};
     FileStamp stamp = file_stamp(path);
     const char *copy = arena_format(&arena, "%s/%s", overlay, overlay_name(stamp, &arena));
-    struct timespec written = {stamp.written / AMOUNT_ONE, stamp.written % AMOUNT_ONE};
+    struct timespec written = {(time_t)(stamp.written / AMOUNT_ONE),
+                               (long)(stamp.written % AMOUNT_ONE)};
     bool ok = (file_write(copy, contents) &&
                utimensat(AT_FDCWD, copy, (struct timespec[]){written, written}, 0) == 0) ||
               FAIL(error, "%s: cannot write: %s", copy, strerror(errno));

@@ -139,7 +139,8 @@ static void write_deletions(Sheet *sheet, const Explanation *explanation)
     if (count)
         add_total(sheet, trial, &trial->saving);
     else
-        sheet_words(sheet, "No #include line that was tried can go");
+        sheet_words(sheet, "No #include line %s",
+                    trial->lines.count ? "that was tried can go" : "was tried");
     sheet_words(sheet, ".");
     sheet_paragraph(sheet);
     sheet_fact(sheet, "saving", if_measured(&trial->saving, trial->saving.time));

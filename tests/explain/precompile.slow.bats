@@ -3,12 +3,12 @@
 # shellcheck source=tests/support/trials.bash
 source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
-# Four sources read <system.h>, which is slow to read and leaves little. The last sets a macro for it first.
+# Eight sources read <system.h>, which is slow to read and leaves little. d.c sets a macro for it first.
 project_for_header() {
     weight=200 heavy ../system/system.h '#ifdef WIDE' 'typedef long Number;' '#else' 'typedef int Number;' '#endif'
-    { echo '#if 0' && seq 1000000 && echo '#endif'; } >>../system/system.h
+    { echo '#if 0' && seq 500000 && echo '#endif'; } >>../system/system.h
     weight=20 heavy ../system/rare.h 'typedef int Rare;'
-    for name in a b c; do file $name.c '#include <system.h>' "Number $name;"; done
+    for name in a b c e f g h; do file $name.c '#include <system.h>' "Number $name;"; done
     file d.c '#define WIDE' '#include <system.h>' '#include <rare.h>' 'Number d; Rare e;'
 }
 
@@ -21,7 +21,7 @@ project_for_header() {
         collect $compiler -isystem ../system '-DWORDS="a b"' -MD
         tries 1
         json_is '[(h["text"], h["files"], h["cmake"], h["cost"] > 0) for h in d["tried"]["precompiled"]]' \
-            "[('#include <system.h>\\n', ['a.c', 'b.c', 'c.c'], None, True)]"
+            "[('#include <system.h>\\n', ['a.c', 'b.c', 'c.c', 'e.c', 'f.c', 'g.c', 'h.c'], None, True)]"
         printed 'the code of d.c would change'
         echo '#include <system.h>' >pch.h
         python3 -c '
@@ -41,7 +41,7 @@ print(h["command"], "&&", h["command"].split(" -x ")[0].replace(" -fpch-instanti
     needs ninja
     project_for_header
     file CMakeLists.txt 'cmake_minimum_required(VERSION 3.16)' 'project(p C)' \
-        'include_directories(SYSTEM ../system)' 'add_library(parts OBJECT a.c b.c c.c d.c)'
+        'include_directories(SYSTEM ../system)' 'add_library(parts OBJECT a.c b.c c.c d.c e.c f.c g.c h.c)'
     CC=gcc cmake -G Ninja -B build
     stats-collect -o ../stats -- ninja -C build
     before=$(nm -S build/CMakeFiles/parts.dir/?.c.o)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # stats-explain --try: the lines that it accepts and turns down, and their patch.
+# shellcheck disable=SC2034 # heavy reads the weight.
 # shellcheck source=tests/support/trials.bash
 source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
@@ -30,7 +31,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 @test "a deletion that compiles is turned down for any change to the code, or a new warning" {
     enter_tree gcc
-    export weight=20
+    local weight=20
     heavy number.h '#define NUMBER 2'
     heavy string.h '#define STRING "two"'
     heavy real.h '#define REAL 2.5'
@@ -63,7 +64,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 @test "what a line's text shows is not compiled, and a line that spares nothing is not recommended" {
     enter_tree gcc
-    export weight=20
+    local weight=20
     for name in a kept comment macro again made; do heavy $name.h "#define HAS_$name"; done
     file a.c '#include "a.h"' '#include "kept.h" // IWYU pragma: keep' '#include "comment.h" /* and' \
         'so on */' '#define NAME "macro.h"' '#include NAME' '#include "again.h"' '#ifndef HAS_again' \
@@ -115,7 +116,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
     enter_tree gcc
     needs git
     needs patch
-    export weight=3000
+    local weight=3000
     for name in one two three; do heavy $name.h; done
     # variants INCLUDE...: the files, with these as their lines.
     variants() {

@@ -2,11 +2,14 @@
 # shellcheck source=tests/support/builds.bash
 source "${BASH_SOURCE[0]%/*}/builds.bash"
 
-# heavy FILE [LINE]...: a header that is most of the work of a small compile.
+# heavy FILE [LINE]...: a header that is most of the work of a small compile, or has
+# $weight lines.
 heavy() {
+    local name
+    name=$(basename "$1" .h)
     mkdir -p "$(dirname "$1")"
     printf '%s\n' '#pragma once' "${@:2}" >"$1"
-    seq "${weight:-5000}" | sed "s/.*/int $(basename "$1" .h)_&(int, const char *, double);/" >>"$1"
+    seq "${weight:-5000}" | sed "s/.*/int ${name}_&(int, const char *, double);/" >>"$1"
 }
 
 # file NAME LINE...
