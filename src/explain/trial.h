@@ -12,6 +12,7 @@ typedef enum {
     FLAW_OWN_HEADER,
     FLAW_NOT_ALONE,
     FLAW_GENERATED,
+    FLAW_TOO_SMALL,
     FLAW_UNCHECKED,
 
     FLAW_FAILS,

@@ -111,6 +111,15 @@ static bool is_generated(const RecordedBuild *recording, const FileStamp *stamp)
     return false;
 }
 
+/* Even if it saved twice its estimate. Such a line would cost as much to try as any other. */
+static bool is_too_small(const IncludeSaving *suggestion)
+{
+    int64_t time = 0;
+    for (size_t i = 0; i < suggestion->uses.count; i++)
+        time += suggestion->uses.items[i].saved.time ? suggestion->uses.items[i].compile->time : 0;
+    return 2 * (double)suggestion->saved.time < SMALLEST_SAVING * (double)time;
+}
+
 bool trial_try_line(Trial *trial, Checker *checker, TriedLine *line, Error *error)
 {
     const RecordedBuild *recording = &trial->bench.recording;
@@ -119,6 +128,8 @@ bool trial_try_line(Trial *trial, Checker *checker, TriedLine *line, Error *erro
         &trial->arena);
     if (is_generated(recording, &line->stamp))
         line->flaw.kind = FLAW_GENERATED;
+    else if (!line->flaw.kind && is_too_small(line->suggestion))
+        line->flaw.kind = FLAW_TOO_SMALL;
     if (line->flaw.kind)
         return true;
     Deletion deletion = {0};

@@ -9,9 +9,7 @@
 #include "judge/statistics.h"
 
 enum { ROUNDS = 4, PICKS = 3 };
-/* Twins that do the same work can differ by nearly this share, however often they are run. */
-#define SMALLEST_SAVING 0.005
-/* A margin of this share is ten times that, and comes of a stall of the machine. */
+/* A margin of this share of the time comes of a stall of the machine. */
 #define DISTURBED_MARGIN 0.05
 
 /* What a pair of attempts stands for. */

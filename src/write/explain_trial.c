@@ -12,6 +12,7 @@ static const struct {
     [FLAW_OWN_HEADER] = {"own-header", "it is the file's own header", ""},
     [FLAW_NOT_ALONE] = {"not-alone", "it is not a plain #include on a line of its own", ""},
     [FLAW_GENERATED] = {"generated", "the build generates this file", ""},
+    [FLAW_TOO_SMALL] = {"too-small", "it would save too little to measure", ""},
     [FLAW_UNCHECKED] = {"unchecked", "", " cannot be checked"},
     [FLAW_FAILS] = {"fails", "", " would not compile"},
     [FLAW_WARNS] = {"warns", "", " would get a warning"},

@@ -75,6 +75,16 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
         "['a.h own-header', 'again.h no-saving', 'comment.h not-alone', 'kept.h marked', 'macro.h not-alone', 'made.h generated']"
 }
 
+@test "a line that could not save enough to be measured is not compiled" {
+    enter_tree gcc
+    weight=1 heavy tiny.h
+    heavy main.h '#include "tiny.h"'
+    mv main.h a.c
+    collect gcc
+    tries 1
+    declined "['tiny.h too-small']"
+}
+
 @test "a line stays if a compile that reads it cannot be checked" {
     enter_tree gcc
     weight=20 heavy unused.h
