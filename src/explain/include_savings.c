@@ -72,8 +72,8 @@ void include_savings_find(IncludeSavings *savings, const Survey *survey)
     const Includes *includes = survey->includes;
     IncludeTree tree = {0};
     *savings = (IncludeSavings){0};
-    VECTOR_RESERVE(savings->lines, includes->lines.count);
-    VECTOR_RESERVE(savings->headers, includes->files.count);
+    savings->lines.items = memory_zeroed(includes->lines.count, sizeof *savings->lines.items);
+    savings->headers.items = memory_zeroed(includes->files.count, sizeof *savings->headers.items);
     for (size_t i = 0; i < survey->compiles.count; i++) {
         const SurveyedCompile *compile = &survey->compiles.items[i];
         if (compile->graph)

@@ -238,9 +238,10 @@ void subjects_add_entity(Subjects *subjects, const Measurement *measurement)
     const Series *series = measurement->series;
     const Traits *traits = &series->measure->traits;
     int64_t time = weighed(subjects, (int64_t)measurement->value);
+    bool is_function = traits->subject == SUBJECT_FUNCTION || traits->subject == SUBJECT_TYPE_CHECK;
     if (traits->subject == SUBJECT_TEMPLATE) {
         add_template_entity(subjects, measurement, time);
-    } else if (traits->subject == SUBJECT_FUNCTION && traits->kind == KIND_TIME) {
+    } else if (is_function && traits->kind == KIND_TIME) {
         add_function(subjects, series->entity, time);
     } else if (traits->subject == SUBJECT_HEADER && traits->kind == KIND_TIME &&
                subjects->compile->graph) {
@@ -297,8 +298,10 @@ void subjects_end_compile(Subjects *subjects)
     if (compile->is_graph_partial)
         make_partial_graph(subjects);
     subjects->seen_lines.count = 0;
-    ledger_end_compile(&subjects->templates, compile->job->file);
-    ledger_end_compile(&subjects->functions, compile->job->file);
+    const Job *job = compile->job;
+    const char *site = producer_has(job->producer, MATCHES_BY_MODULE) ? job->module : job->file;
+    ledger_end_compile(&subjects->templates, site);
+    ledger_end_compile(&subjects->functions, site);
 }
 
 void subjects_close(Subjects *subjects)

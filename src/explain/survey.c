@@ -144,7 +144,8 @@ static bool add_compile(Surveyor *surveyor, const Job *first, const Job *end)
     SurveyedCompile *compile = &survey->compiles.items[survey->compiles.count++];
     *compile = (SurveyedCompile){
         .job = first, .front_end = NO_TIME, .parsing = NO_TIME, .back_end = NO_TIME};
-    double weight = (reports ? jobs / reports : 1) / (double)repetitions_count(survey->repetitions);
+    double weight =
+        (reports > 0 ? jobs / reports : 1) / (double)repetitions_count(survey->repetitions);
     subjects_begin_compile(&surveyor->subjects, compile);
     for (const Job *job = first; job < end; job++)
         if (is_surveyed(job) && !add_job(surveyor, job, weight))

@@ -283,7 +283,7 @@ static bool capture_includes(Replay *state, Side side, Error *error)
         for (size_t i = 0; pair_is_run(pair) && i < pair->twins[side].count; i++) {
             const Recorded *recorded = &pair->twins[side].first[i];
             VECTOR_PUSH(compiles,
-                        (EndedCompile){&recorded->manifest, recorded->secrets, recorded->place});
+                        (EndedJob){recorded->place, &recorded->manifest, recorded->secrets});
         }
     bool ok = include_capture(&compiles, plan->recordings[side].root,
                               state->results.runs[side].items[0], error);

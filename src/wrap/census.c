@@ -201,7 +201,7 @@ static bool capture_includes(Census *census, Error *error)
         Entry *entry = &census->entries.items[i];
         const Manifest *manifest = &entry->manifest;
         if (entry->place && manifest->has_ended && !manifest->exit_status && entry->is_open)
-            VECTOR_PUSH(compiles, (EndedCompile){manifest, &entry->secrets, entry->place});
+            VECTOR_PUSH(compiles, (EndedJob){entry->place, manifest, &entry->secrets});
     }
     bool ok = include_capture(&compiles, census->run->root, census->run->directory, error);
     free(compiles.items);

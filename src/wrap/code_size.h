@@ -4,6 +4,7 @@
 #define WRAP_CODE_SIZE_H
 
 #include "wrap/delivered.h"
+#include "wrap/ended_job.h"
 #include "wrap/temporaries.h"
 
 /* Zeroed is empty. */
@@ -17,12 +18,6 @@ typedef struct {
     VECTOR(Words *) lists;
     Delivered delivered;
 } CodeSize;
-
-typedef struct {
-    const char *place;
-    const Manifest *manifest;
-    Secrets *secrets;
-} EndedJob;
 
 /* Takes in a job that succeeded, whose inputs have been listed. */
 void code_size_add(CodeSize *sizes, Temporaries *temporaries, Compile *compile,

@@ -85,7 +85,7 @@ static bool has_read_a_stream(Compile *compile)
     return is_found;
 }
 
-static void capture_one(Capture *capture, const EndedCompile *ended, const char *scratch)
+static void capture_one(Capture *capture, const EndedJob *ended, const char *scratch)
 {
     Compile compile;
     Inclusions inclusions = {0};

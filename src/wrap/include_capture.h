@@ -3,19 +3,12 @@
 #ifndef WRAP_INCLUDE_CAPTURE_H
 #define WRAP_INCLUDE_CAPTURE_H
 
-#include "store/secrets.h"
+#include "wrap/ended_job.h"
 
-/* A compile that succeeded. Its manifest has its secrets put back. */
-typedef struct {
-    const Manifest *manifest;
-    Secrets *secrets;
-    const char *place;
-} EndedCompile;
+typedef VECTOR(EndedJob) EndedCompiles;
 
-typedef VECTOR(EndedCompile) EndedCompiles;
-
-/* Works on every core, and writes into a run's directory. A compile gets no graph if its compiler
- * cannot tell, or if what it read has changed or gone. */
+/* Takes compiles that succeeded, works on every core, and writes into a run's directory. A compile
+ * gets no graph if its compiler cannot tell, or if what it read has changed or gone. */
 bool include_capture(const EndedCompiles *compiles, const char *root, const char *directory,
                      Error *error);
 

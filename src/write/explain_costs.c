@@ -226,10 +226,12 @@ void explain_write_passes(Sheet *sheet, const Explanation *explanation)
                                           {"producer", .heading = "compiler"},
                                           {"pass", .heading = "pass"}};
     const Survey *survey = &explanation->survey;
-    if (!survey->passes.count ||
-        (sheet->is_brief && (survey->templates.total || survey->functions.total)))
+    bool has_more_telling =
+        explanation->savings.headers.count && (survey->templates.total || survey->functions.total);
+    if (!survey->passes.count || (sheet->is_brief && has_more_telling))
         return;
-    size_t brief = explanation->savings.headers.count ? BRIEF_ROWS : BRIEF_ROWS_ALONE;
+    size_t brief = explanation->savings.headers.count || survey->functions.total ? BRIEF_ROWS
+                                                                                 : BRIEF_ROWS_ALONE;
     sheet_section(sheet, "passes", "The slowest passes");
     sheet_table(sheet, "passes", columns, COUNT_OF(columns));
     for (size_t i = 0; i < sheet_rows(sheet, survey->passes.count, brief); i++) {

@@ -7,7 +7,12 @@
 #include "base/json.h"
 #include "model/human.h"
 
-enum { LONGEST_BRIEF_NAME = 52, LONGEST_NAME = 120, LONGEST_HTML_NAME = 400 };
+enum {
+    LONGEST_BRIEF_NAME = 52,
+    LONGEST_NAME = 120,
+    LONGEST_HTML_NAME = 400,
+    LONGEST_UNBROKEN = 44
+};
 
 #define HTML_HEAD                                                                               \
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                           \
@@ -20,6 +25,7 @@ enum { LONGEST_BRIEF_NAME = 52, LONGEST_NAME = 120, LONGEST_HTML_NAME = 400 };
     "h1 { font-size: 1.5rem; }\nh2 { font-size: 1.15rem; margin: 2rem 0 .4rem; }\n"             \
     "p { max-width: 52rem; margin: .5rem 0; }\n"                                                \
     "code { font: 13px ui-monospace, monospace; overflow-wrap: anywhere; }\n"                   \
+    ".short { white-space: nowrap; }\n"                                                         \
     "table { border-collapse: collapse; margin: .6rem 0; }\n"                                   \
     "th, td { padding: .15rem .6rem; text-align: left; vertical-align: baseline; }\n"           \
     "th { border-bottom: 1px solid var(--rule); font-size: 13px; white-space: nowrap; }\n"      \
@@ -147,15 +153,9 @@ void sheet_name(Sheet *sheet, const char *name)
     }
     Page plain = {.longest_name = sheet->page.longest_name};
     page_add_name(&plain, name);
-    buffer_add_string(&sheet->page.text, "<code>");
-    /* A path is best broken after a slash. */
-    for (const char *at = buffer_string(&plain.text); *at;) {
-        size_t length = strcspn(at, "/");
-        length += at[length] == '/';
-        add_plain(sheet, arena_copy(&plain.arena, at, length));
-        at += length;
-        buffer_add_string(&sheet->page.text, *at ? "<wbr>" : "");
-    }
+    buffer_add_string(&sheet->page.text,
+                      plain.text.length <= LONGEST_UNBROKEN ? "<code class=\"short\">" : "<code>");
+    add_plain(sheet, buffer_string(&plain.text));
     buffer_add_string(&sheet->page.text, "</code>");
     page_release(&plain);
 }
@@ -237,12 +237,6 @@ void sheet_fact(Sheet *sheet, const char *key, Amount amount)
 FILE *sheet_picture(const Sheet *sheet)
 {
     return sheet->format == SHEET_HTML ? sheet->out : NULL;
-}
-
-size_t sheet_rows(const Sheet *sheet, size_t count, size_t brief)
-{
-    size_t most = sheet->is_brief ? brief : sheet->top;
-    return count < most ? count : most;
 }
 
 static bool is_shown(const Sheet *sheet, const SheetColumn *column)

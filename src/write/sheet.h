@@ -63,7 +63,12 @@ void sheet_fact(Sheet *sheet, const char *key, Amount amount);
 FILE *sheet_picture(const Sheet *sheet);
 
 /* How many of `count` rows to show. The brief screen has room for `brief`. */
-size_t sheet_rows(const Sheet *sheet, size_t count, size_t brief);
+static inline size_t sheet_rows(const Sheet *sheet, size_t count, size_t brief)
+{
+    size_t most = sheet->is_brief ? brief : sheet->top;
+    return count < most ? count : most;
+}
+
 /* The cells follow row by row, one for every column. */
 void sheet_table(Sheet *sheet, const char *key, const SheetColumn *columns, size_t count);
 /* In JSON this is a string, and the others are a number or null, a string, and an array. */
