@@ -105,9 +105,9 @@ static const char *find_file(const json_t *by_file, Cost cost, Arena *arena)
     const char *file = NULL;
     double largest = 0;
     size_t changed = 0;
-    for (size_t i = 0; whole && i < json_array_size(rows); i++) {
+    for (size_t i = 0; whole != 0 && i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        if (!is_total(row, cost) || !string_at(row, "file") || !rise_of(row))
+        if (!is_total(row, cost) || !string_at(row, "file") || rise_of(row) == 0)
             continue;
         double share = cost == COST_MEMORY
                            ? json_number_value(json_object_get(row, whole > 0 ? "new" : "old"))

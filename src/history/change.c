@@ -19,9 +19,9 @@ const char *cost_name(Cost cost)
 
 Change change_of_rounds(const Moments *rounds, Cost cost)
 {
-    if (!rounds->count)
+    if (rounds->count == 0)
         return (Change){.value = NAN};
-    if (costs[cost].is_exact && !rounds->squares)
+    if (costs[cost].is_exact && rounds->squares == 0)
         return (Change){.value = rounds->mean};
     if (rounds->count < 2)
         return (Change){rounds->mean, INFINITY, BIAS};

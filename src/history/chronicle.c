@@ -35,12 +35,12 @@ static void pool(ChainLink *link, const Batch *batch)
             moments_add(moments, log_of_percent(batch->percents[cost].items[i]));
         if (batch->percents[cost].count)
             moments_add(&link->bases[cost], batch->bases[cost]);
-        link->is_same &= !moments->mean && !moments->squares;
+        link->is_same &= moments->mean == 0 && moments->squares == 0;
     }
     for (Cost cost = 0; cost < COST_COUNT; cost++) {
         const Moments *moments = &link->moments[cost];
         link->changes[cost] =
-            link->is_same && moments->count ? (Change){0} : change_of_rounds(moments, cost);
+            link->is_same && moments->count > 0 ? (Change){0} : change_of_rounds(moments, cost);
     }
 }
 

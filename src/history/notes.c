@@ -246,13 +246,13 @@ bool notes_fetch(Notes *notes, const char *remote, Error *error)
 
 bool notes_push(Notes *notes, const char *remote, Error *error)
 {
+    static const char refspec[] = NOTES_REF ":" NOTES_REF;
     const char *theirs;
     if (!fetch(notes, remote, &theirs, error) || !notes_read(notes, error))
         return false;
     for (unsigned failures = 0; string_order(notes->tip, theirs);) {
-        Command push =
-            GIT_COMMAND(notes->root, "push", "--quiet", "--no-follow-tags",
-                        "--recurse-submodules=no", "--", remote, NOTES_REF ":" NOTES_REF);
+        Command push = GIT_COMMAND(notes->root, "push", "--quiet", "--no-follow-tags",
+                                   "--recurse-submodules=no", "--", remote, refspec);
         push.capture = CAPTURE_BOTH;
         if (command_run(&push, notes->runner))
             break;

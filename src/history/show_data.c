@@ -196,12 +196,12 @@ typedef struct {
     Buffer compilers;
 } Table;
 
-static void put_row(Table *table, const char *kind, const Commit *base, size_t index,
+static void put_row(Table *table, const char *kind, const char *base, size_t index,
                     const Change *changes, const char *cause)
 {
     const Commit *commit = &table->commits[index];
     const HistorySeries *series = table->shown->series;
-    const char *opening[] = {kind, base ? base->name : NULL, commit->name, commit->date};
+    const char *opening[] = {kind, base, commit->name, commit->date};
     const char *ending[] = {commit->subject, cause,         series->id,
                             series->build,   series->setup, buffer_string(&table->compilers)};
     csv_put_texts(&table->csv, opening, COUNT_OF(opening));
@@ -225,19 +225,19 @@ static void put_rows(Table *table)
         if (failure)
             put_row(table, "failed", NULL, sighting->commit, NULL, failure);
         else if (sighting->level.is_known)
-            put_row(table, "level", &commits[sighting->anchor], sighting->commit,
+            put_row(table, "level", commits[sighting->anchor].name, sighting->commit,
                     sighting->level.changes, NULL);
     }
     for (size_t i = 0; i < trend->gaps.count; i++) {
         const Gap *gap = &trend->gaps.items[i];
-        put_row(table, gap_names[gap->kind], &commits[gap->old], gap->new,
+        put_row(table, gap_names[gap->kind], commits[gap->old].name, gap->new,
                 gap->link ? gap->link->changes : NULL, gap->link ? gap->link->cause : NULL);
     }
     for (size_t i = 0; i < trend->stretches.count; i++) {
         const Stretch *stretch = &trend->stretches.items[i];
-        put_row(table, stretch->is_open ? "rest" : "creep", &commits[stretch->anchor],
+        put_row(table, stretch->is_open ? "rest" : "creep", commits[stretch->anchor].name,
                 stretch->last, stretch->creep, NULL);
-        put_row(table, "total", &commits[stretch->anchor], stretch->last, stretch->total, NULL);
+        put_row(table, "total", commits[stretch->anchor].name, stretch->last, stretch->total, NULL);
     }
 }
 

@@ -41,7 +41,8 @@ static void divide(Stretch *stretch, const Trend *trend)
     for (Cost cost = 0; cost < COST_COUNT; cost++) {
         stretch->creep[cost] = change_add(stretch->total[cost], stretch->steps[cost], -1);
         /* Where the total is made of the steps' own pairs, nothing is left, and no error. */
-        if (!stretch->creep[cost].value && stretch->total[cost].noise == stretch->steps[cost].noise)
+        if (stretch->creep[cost].value == 0 &&
+            stretch->total[cost].noise == stretch->steps[cost].noise)
             stretch->creep[cost] = (Change){0};
     }
 }
