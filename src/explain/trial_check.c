@@ -38,7 +38,7 @@ static bool inspect(Checker *checker, const Check *checks, size_t count,
                              variant->header, false};
     for (const Check *check = checks; check < checks + count; check++)
         if (is_due(check) && !attempt_of(checker, check->subject, variant, keeps_numbers)->subject)
-            VECTOR_PUSH(due, (Attempt){check->subject, alteration, .is_inspected = true});
+            VECTOR_PUSH(due, (Attempt){check->subject, alteration, .is_comparable = true});
     bool ok = bench_run(checker->bench, due.items, due.count, false, error);
     for (size_t i = 0; ok && i < due.count; i++)
         *attempt_of(checker, due.items[i].subject, variant, keeps_numbers) = due.items[i];

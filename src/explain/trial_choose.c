@@ -153,6 +153,12 @@ static void estimate(Chooser *chooser, const Group *group, TriedHeader *header)
     header->estimate -= most;
 }
 
+/* The quickest first, as the bench has them. */
+static int member_order(const void *left, const void *right)
+{
+    return ORDER(((const Member *)left)->subject, ((const Member *)right)->subject);
+}
+
 static TriedHeader plan_header(const Survey *survey, const Group *group, Arena *arena)
 {
     TriedHeader header = {.target = group->target};
@@ -201,6 +207,7 @@ void trial_choose_headers(Trial *trial, const Survey *survey)
     for (size_t i = 0; i < groups.count; i++) {
         if (groups.items[i]->members.count < 2 || has_larger_rival(&groups, i))
             continue;
+        VECTOR_SORT(groups.items[i]->members, member_order);
         TriedHeader header = plan_header(survey, groups.items[i], &trial->arena);
         if (header.estimate > 0)
             VECTOR_PUSH(trial->headers, header);

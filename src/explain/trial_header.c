@@ -117,7 +117,7 @@ static void describe_cmake(Trial *trial, TriedHeader *header)
 }
 
 /* `path` gets the header's. */
-static bool precompile(Trial *trial, TriedHeader *header, const char **path, Error *error)
+static bool write_text(Trial *trial, TriedHeader *header, const char **path, Error *error)
 {
     const char *directory = bench_new_directory(&trial->bench, error);
     if (!directory)
@@ -128,11 +128,18 @@ static bool precompile(Trial *trial, TriedHeader *header, const char **path, Err
     header->text = arena_format(&trial->arena, "%s", buffer_string(&text));
     buffer_release(&text);
     *path = arena_format(&trial->arena, "%s/" TRIED_HEADER_NAME, directory);
-    Attempt making = {.subject = header->stakes.items[0].subject,
-                      .alteration = {.header = *path, .makes_header = true}};
-    if (!file_write(*path, text_of(header->text)))
-        return FAIL(error, "%s: cannot write: %s", *path, strerror(errno));
-    bool ok = bench_run(&trial->bench, &making, 1, false, error);
+    return file_write(*path, text_of(header->text)) ||
+           FAIL(error, "%s: cannot write: %s", *path, strerror(errno));
+}
+
+/* It keeps some effects of the flags that it was made with, so the checks need one of their own. */
+static bool precompile(Bench *bench, TriedHeader *header, const char *path, bool is_for_checks,
+                       Error *error)
+{
+    Attempt making = {header->stakes.items[0].subject,
+                      {.header = path, .makes_header = true},
+                      .is_comparable = is_for_checks};
+    bool ok = bench_run(bench, &making, 1, false, error);
     if (making.failure)
         header->flaw = (Flaw){FLAW_FAILS, TRIED_HEADER_NAME, diagnostic_message(making.failure)};
     return ok;
@@ -166,10 +173,13 @@ bool trial_try_header(Trial *trial, Checker *checker, TriedHeader *header, const
                       Error *error)
 {
     Variant after = *patched;
-    bool ok = precompile(trial, header, &after.header, error) &&
-              (header->flaw.kind || choose_users(checker, header, patched, &after, error)) &&
-              (header->flaw.kind || saving_measure(&trial->bench, &header->stakes, patched, &after,
-                                                   &header->saving, &header->flaw, error));
+    bool ok =
+        write_text(trial, header, &after.header, error) &&
+        precompile(&trial->bench, header, after.header, true, error) &&
+        (header->flaw.kind || choose_users(checker, header, patched, &after, error)) &&
+        (header->flaw.kind || precompile(&trial->bench, header, after.header, false, error)) &&
+        (header->flaw.kind || saving_measure(&trial->bench, &header->stakes, patched, &after,
+                                             &header->saving, &header->flaw, error));
     if (after.header)
         tree_remove(path_absolute(after.header, "..", &trial->arena));
     if (!ok || header->flaw.kind)

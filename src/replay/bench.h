@@ -59,7 +59,7 @@ typedef struct {
     /* The caller sets these three. */
     const BenchSubject *subject;
     Alteration alteration;
-    bool is_inspected;
+    bool is_comparable;
 
     /* Why it failed, in the compiler's words if it has any; or NULL. */
     const char *failure;

@@ -67,7 +67,7 @@ static void alter(const Staged *staged, Compile *compile)
         add_header(compile, alteration);
     environment_ask_guest(&compile->environment, GUEST_OVERLAY,
                           alteration->overlay ? alteration->overlay : staged->directory, arena);
-    if (!staged->attempt->is_inspected)
+    if (!staged->attempt->is_comparable)
         return;
     environment_ask_guest(&compile->environment, GUEST_READS, list_of_reads(staged, arena), arena);
     compile->compiler->trial->make_comparable(compile);
@@ -164,12 +164,12 @@ static bool inspect(const Staged *staged, Compile *compile, Arena *arena, Error 
 bool staged_finish(const Staged *staged, Arena *arena, Error *error)
 {
     const Attempt *attempt = staged->attempt;
-    if (attempt->failure || !(attempt->is_inspected || attempt->alteration.makes_header))
+    if (attempt->failure || !(attempt->is_comparable || attempt->alteration.makes_header))
         return true;
     Compile compile;
     alter(staged, &compile);
     const char *wanted = compile.outputs.count ? compile.outputs.items[0] : "";
-    bool ok = attempt->is_inspected
+    bool ok = !attempt->alteration.makes_header
                   ? inspect(staged, &compile, arena, error)
                   : rename(output_of(staged, &compile), wanted) == 0 ||
                         FAIL(error, "%s: cannot write: %s", wanted, strerror(errno));

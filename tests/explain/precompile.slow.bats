@@ -5,7 +5,8 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 # Eight sources read <system.h>, which is slow to read and leaves little. d.c sets a macro for it first.
 project_for_header() {
-    weight=200 heavy ../system/system.h '#ifdef WIDE' 'typedef long Number;' '#else' 'typedef int Number;' '#endif'
+    weight=200 heavy ../system/system.h '#ifdef WIDE' 'typedef long Number;' '#else' 'typedef int Number;' '#endif' \
+        'static const int unused = 1;'
     { echo '#if 0' && seq 500000 && echo '#endif'; } >>../system/system.h
     weight=20 heavy ../system/rare.h 'typedef int Rare;'
     for name in a b c e f g h; do file $name.c '#include <system.h>' "Number $name;"; done
