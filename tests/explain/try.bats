@@ -31,7 +31,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 @test "a deletion that compiles is turned down for any change to the code, or a new warning" {
     enter_tree gcc
-    local weight=20
+    local weight=1000
     heavy number.h '#define NUMBER 2'
     heavy string.h '#define STRING "two"'
     heavy real.h '#define REAL 2.5'
@@ -64,7 +64,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 @test "what a line's text shows is not compiled, and a line that spares nothing is not recommended" {
     enter_tree gcc
-    local weight=20
+    local weight=1000
     for name in a kept comment macro again made; do heavy $name.h "#define HAS_$name"; done
     file a.c '#include "a.h"' '#include "kept.h" // IWYU pragma: keep' '#include "comment.h" /* and' \
         'so on */' '#define NAME "macro.h"' '#include NAME' '#include "again.h"' '#ifndef HAS_again' \
@@ -87,7 +87,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 @test "a line stays if a compile that reads it cannot be checked" {
     enter_tree gcc
-    weight=20 heavy unused.h
+    weight=1000 heavy unused.h
     file shared.h '#include "unused.h"' 'typedef int Number;'
     file a.c '#include "shared.h"' 'Number a;'
     cp a.c b.c
@@ -159,7 +159,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 @test "it refuses a tree that has changed, and options that cannot work" {
     enter_tree gcc
-    weight=20 heavy unused.h
+    weight=1000 heavy unused.h
     file a.c '#include "unused.h"' 'int a;'
     collect gcc
     echo old >../patch
@@ -180,7 +180,7 @@ source "$BATS_TEST_DIRNAME/../support/trials.bash"
 
 @test "it shows its progress, and Ctrl-C ends the compiler and leaves nothing" {
     enter_tree gcc
-    weight=20 heavy unused.h
+    weight=1000 heavy unused.h
     file a.c '#include "unused.h"' 'int a;'
     # shellcheck disable=SC2016 # The script expands them.
     program ../bin/gcc 'case "$*" in *-Wfatal-errors*) echo $$ >"$TMPDIR/pid"; exec sleep 60 ;; esac' \
