@@ -28,7 +28,8 @@ jobs:
         with:
           build: ${{ env.BUILD_COMMAND }}
 
-  # A job of its own, so that only merged code runs beside a token that can push.
+  # A job of its own, so that only merged code runs beside a token that can push. Give it the same
+  # prepare and options as the other, or pull requests will not find its history.
   record:
     if: github.event_name == 'push'
     runs-on: ubuntu-latest

@@ -174,7 +174,9 @@ static void divide_rise(Edits *edits, const Claimant *claimant)
     for (size_t i = 0; are_lines_all && i < edits->lines.count; i++)
         edits->lines.items[i].is_estimate = false;
 
-    if (is_all_known && edits->headers.count == 1 && edits->changed == 1) {
+    /* A smaller rest may as well be what the new lines instantiate. */
+    bool is_rest_its_own = rise - by_lines > by_lines;
+    if (is_all_known && edits->headers.count == 1 && edits->changed == 1 && is_rest_its_own) {
         edits->headers.items->rise = rise - by_lines;
         edits->headers.items->is_estimate &= edits->lines.count > 0;
     } else {

@@ -167,6 +167,9 @@ static void add_cause(Page *page, const Comparison *comparison, const Finding *r
     } else if (in_sources) {
         say(page, has_bare_figure(comparison) ? ": " : "; ");
         words_for_leading_cause(page, in_sources);
+        /* A section's name does not say where to look. */
+        if (in_sources->kind == CAUSE_SECTION)
+            add_place(page, comparison, row);
     } else if (cause && !comparison->allows_growth) {
         say(page, round(cause->percent) >= MOST ? ", mostly in the pass " : ", led by the pass ");
         words_for_pass(page, cause->row.names[KEY_PASS]);

@@ -156,6 +156,7 @@ END
     example docs/tutorial.md 'Print points' 1
     grep -q 'not edited.*:no_entry:' ../stats/comment.md
     contains "$(head -n 1 ../stats/comment.md)" '`point.h:2` now includes `<iostream>`, in 3 files'
+    expect 1 grep 'grew by' ../stats/comment.md
     file_has ../stats/flame.html '<html'
     example docs/tutorial.md 'Accept the cost'
     file_has ../accepted/comment.md 'accepted CPU time up to'
