@@ -53,6 +53,10 @@ static const char *after_brackets(const char *name, const char *at)
     size_t others = 0;
     do {
         at += strcspn(at, "()[]{}<>");
+        if (*at && at > name && at[-1] == '\'' && at[1] == '\'') {
+            at++;
+            continue;
+        }
         const char *word = (size_t)(at - name) < strlen("operator") ? at : at - strlen("operator");
         size_t length = operator_length(name, word);
         if (length || !*at) {

@@ -15,6 +15,8 @@ typedef struct {
     Spans spans;
     /* By the id of a series. */
     int64_t *pass_times;
+    /* Of the compile at hand, in STAGE_READING. */
+    int64_t reading;
     Error *error;
 } Surveyor;
 
@@ -85,7 +87,9 @@ static void add_pass(Surveyor *surveyor, const JobTimes *times, const Measuremen
         return;
     if (traits->stage == STAGE_PARSING)
         add_time(&compile->parsing, measurement->value, weight);
-    if (traits->stage)
+    if (traits->stage == STAGE_READING)
+        add_time(&surveyor->reading, measurement->value, weight);
+    else if (traits->stage)
         add_time(traits->stage == STAGE_BACK_END ? &compile->back_end : &compile->front_end,
                  measurement->value, weight);
 }
@@ -146,11 +150,16 @@ static bool add_compile(Surveyor *surveyor, const Job *first, const Job *end)
         .job = first, .front_end = NO_TIME, .parsing = NO_TIME, .back_end = NO_TIME};
     double weight =
         (reports > 0 ? jobs / reports : 1) / (double)repetitions_count(survey->repetitions);
+    surveyor->reading = 0;
     subjects_begin_compile(&surveyor->subjects, compile);
     for (const Job *job = first; job < end; job++)
         if (is_surveyed(job) && !add_job(surveyor, job, weight))
             return false;
     subjects_end_compile(&surveyor->subjects);
+    /* Headers instantiate some templates as they are read. Work beyond the reading itself is taken
+     * to be the source's own. */
+    if (surveyor->reading && compile->parsing > 2 * surveyor->reading)
+        compile->parsing = 2 * surveyor->reading;
     survey->time += compile->time;
     if (compile->front_end != NO_TIME)
         add_time(&survey->front_end, compile->front_end, 1);

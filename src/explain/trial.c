@@ -10,6 +10,7 @@
 /* For another thread to show. */
 typedef struct {
     const Trial *trial;
+    size_t header_count;
     /* The lines, then their patch, then the headers. */
     atomic_size_t step;
 } Position;
@@ -24,7 +25,7 @@ static void describe_progress(void *untyped, Buffer *out)
         buffer_add_string(out, "checking the deletions together");
     else
         buffer_format(out, "trying %zu of %zu, ", step + (step < trial->lines.count),
-                      trial->lines.count + trial->headers.count);
+                      trial->lines.count + position->header_count);
     if (step < trial->lines.count) {
         const IncludeLine *line = trial->lines.items[step].suggestion->line;
         buffer_add_visible(out, line->from->path);
@@ -33,6 +34,12 @@ static void describe_progress(void *untyped, Buffer *out)
         buffer_add_string(out, "a precompiled header");
     }
     buffer_format(out, "; %zu compiles so far", trial->bench.runs + trial->bench.round.pairs_done);
+}
+
+static void keep_headers(Trial *trial, size_t count)
+{
+    while (trial->headers.count > count)
+        tried_header_release(&trial->headers.items[--trial->headers.count]);
 }
 
 /* Lines and precompiled headers compete by their estimates. */
@@ -53,11 +60,10 @@ static void shortlist(Trial *trial, const IncludeSavings *savings, size_t count)
             VECTOR_PUSH(trial->lines, (TriedLine){.suggestion = line});
         next++;
     }
-    while (trial->headers.count > headers)
-        tried_header_release(&trial->headers.items[--trial->headers.count]);
+    keep_headers(trial, headers);
 }
 
-static bool try_all(Trial *trial, Position *position, Error *error)
+static bool try_all(Trial *trial, const Survey *survey, Position *position, Error *error)
 {
     Checker checker = {.bench = &trial->bench};
     Variant patched = {0};
@@ -65,6 +71,12 @@ static bool try_all(Trial *trial, Position *position, Error *error)
     for (size_t i = 0; ok && i < trial->lines.count; i++, position->step++)
         ok = trial_try_line(trial, &checker, &trial->lines.items[i], error);
     ok = ok && trial_combine_lines(trial, &checker, &patched, error);
+    /* What the patch takes out of the build need not be precompiled. */
+    if (trial->accepted.count) {
+        keep_headers(trial, 0);
+        trial_choose_headers(trial, survey);
+        keep_headers(trial, position->header_count);
+    }
     for (size_t i = 0; ok && i < trial->headers.count; i++) {
         position->step++;
         ok = trial_try_header(trial, &checker, &trial->headers.items[i], &patched, error);
@@ -96,9 +108,10 @@ bool trial_run(Trial *trial, const char *collected, const Survey *survey,
     if (ok) {
         trial_choose_headers(trial, survey);
         shortlist(trial, savings, count);
+        position.header_count = trial->headers.count;
         progress_show(&progress);
         /* Someone may edit the tree meanwhile. */
-        ok = try_all(trial, &position, error) && bench_check_tree(&trial->bench, error);
+        ok = try_all(trial, survey, &position, error) && bench_check_tree(&trial->bench, error);
         progress_hide(&progress);
     }
     for (size_t i = 0; i < trial->bench.recording.compiles.count; i++)
@@ -110,8 +123,7 @@ bool trial_run(Trial *trial, const char *collected, const Survey *survey,
 
 void trial_release(Trial *trial)
 {
-    for (size_t i = 0; i < trial->headers.count; i++)
-        tried_header_release(&trial->headers.items[i]);
+    keep_headers(trial, 0);
     free(trial->headers.items);
     free(trial->lines.items);
     free(trial->accepted.items);

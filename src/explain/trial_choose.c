@@ -30,11 +30,13 @@ typedef struct {
 
 typedef struct {
     const Survey *survey;
+    /* The lines that the patch deletes. */
+    const LineSet *deleted;
     IncludeTree tree;
     /* By a file's id. */
     Use *uses;
-    /* By node of the tree. */
-    VECTOR(bool) is_reached;
+    /* By node of the tree: what a walk has come to, and what the patched compile still reads. */
+    VECTOR(bool) is_reached, is_read;
     /* The files that some line of the project includes. */
     VECTOR(const IncludeFile *) candidates;
 } Chooser;
@@ -64,27 +66,12 @@ static void join_group(Groups *groups, Map *by_flags, Member member, Arena *aren
     compile_release(&compile);
 }
 
-static void count_uses(Chooser *chooser, const SurveyedCompile *compile)
+static bool is_deleted(const Chooser *chooser, const IncludeLine *line)
 {
-    for (size_t i = 0; i < compile->graph->count; i++) {
-        const IncludeText *text = compile->graph->texts[i];
-        chooser->uses[text->file->id].readers++;
-        for (size_t k = 0; text->file->is_own && k < text->line_count; k++) {
-            const IncludeLine *line = text->lines[k];
-            Use *use = &chooser->uses[line->to->id];
-            if (line->to->is_own || !line->number || use->line || !header_is_plain(line->spelling))
-                continue;
-            *use = (Use){use->readers, line, compile};
-            VECTOR_PUSH(chooser->candidates, line->to);
-        }
-    }
-}
-
-static void begin_walk(Chooser *chooser, const SurveyedCompile *compile)
-{
-    include_tree_build(&chooser->tree, chooser->survey, compile);
-    VECTOR_RESERVE(chooser->is_reached, chooser->tree.nodes.count);
-    memset(chooser->is_reached.items, 0, chooser->tree.nodes.count * sizeof(bool));
+    for (size_t i = 0; i < chooser->deleted->count; i++)
+        if (chooser->deleted->items[i]->suggestion->line == line)
+            return true;
+    return false;
 }
 
 /* Marks a file and all that it includes, and gives the time of those that were not marked. */
@@ -96,8 +83,47 @@ static int64_t walk(Chooser *chooser, const IncludeFile *file)
     chooser->is_reached.items[node - chooser->tree.nodes.items] = true;
     int64_t time = node->self.time;
     for (size_t i = 0; i < node->text->line_count; i++)
-        time += walk(chooser, node->text->lines[i]->to);
+        if (!is_deleted(chooser, node->text->lines[i]))
+            time += walk(chooser, node->text->lines[i]->to);
     return time;
+}
+
+static void begin_walk(Chooser *chooser, const SurveyedCompile *compile)
+{
+    include_tree_build(&chooser->tree, chooser->survey, compile);
+    size_t count = chooser->tree.nodes.count;
+    VECTOR_RESERVE(chooser->is_reached, count);
+    VECTOR_RESERVE(chooser->is_read, count);
+    memset(chooser->is_reached.items, 0, count * sizeof(bool));
+    walk(chooser, chooser->tree.nodes.items->text->file);
+    memcpy(chooser->is_read.items, chooser->is_reached.items, count * sizeof(bool));
+    memset(chooser->is_reached.items, 0, count * sizeof(bool));
+}
+
+static bool is_read(const Chooser *chooser, const IncludeFile *file)
+{
+    const IncludeNode *node = include_tree_find(&chooser->tree, file);
+    return node && chooser->is_read.items[node - chooser->tree.nodes.items];
+}
+
+static void count_uses(Chooser *chooser, const SurveyedCompile *compile)
+{
+    begin_walk(chooser, compile);
+    for (size_t i = 0; i < compile->graph->count; i++) {
+        const IncludeText *text = compile->graph->texts[i];
+        if (!is_read(chooser, text->file))
+            continue;
+        chooser->uses[text->file->id].readers++;
+        for (size_t k = 0; text->file->is_own && k < text->line_count; k++) {
+            const IncludeLine *line = text->lines[k];
+            Use *use = &chooser->uses[line->to->id];
+            if (line->to->is_own || !line->number || use->line || is_deleted(chooser, line) ||
+                !header_is_plain(line->spelling))
+                continue;
+            *use = (Use){use->readers, line, compile};
+            VECTOR_PUSH(chooser->candidates, line->to);
+        }
+    }
 }
 
 /* Whether it would give a static initialiser to a compile that has none. */
@@ -143,7 +169,8 @@ static void estimate(Chooser *chooser, const Group *group, TriedHeader *header)
         int64_t time = 0;
         begin_walk(chooser, member->compile);
         for (size_t k = 0; k < chooser->candidates.count; k++)
-            time += walk(chooser, chooser->candidates.items[k]);
+            if (is_read(chooser, chooser->candidates.items[k]))
+                time += walk(chooser, chooser->candidates.items[k]);
         if (time > 0)
             VECTOR_PUSH(header->stakes, (Stake){member->subject, (double)time});
         header->estimate += time;
@@ -159,17 +186,19 @@ static int member_order(const void *left, const void *right)
     return ORDER(((const Member *)left)->subject, ((const Member *)right)->subject);
 }
 
-static TriedHeader plan_header(const Survey *survey, const Group *group, Arena *arena)
+static TriedHeader plan_header(Trial *trial, const Survey *survey, const Group *group)
 {
     TriedHeader header = {.target = group->target};
-    Chooser chooser = {survey, .uses = memory_zeroed(survey->includes->files.count, sizeof(Use))};
+    Chooser chooser = {survey, &trial->accepted,
+                       .uses = memory_zeroed(survey->includes->files.count, sizeof(Use))};
     for (size_t i = 0; i < group->members.count; i++)
         count_uses(&chooser, group->members.items[i].compile);
-    choose(&chooser, group, &header, arena);
+    choose(&chooser, group, &header, &trial->arena);
     estimate(&chooser, group, &header);
     include_tree_release(&chooser.tree);
     free(chooser.uses);
     free(chooser.is_reached.items);
+    free(chooser.is_read.items);
     free(chooser.candidates.items);
     return header;
 }
@@ -208,7 +237,7 @@ void trial_choose_headers(Trial *trial, const Survey *survey)
         if (groups.items[i]->members.count < 2 || has_larger_rival(&groups, i))
             continue;
         VECTOR_SORT(groups.items[i]->members, member_order);
-        TriedHeader header = plan_header(survey, groups.items[i], &trial->arena);
+        TriedHeader header = plan_header(trial, survey, groups.items[i]);
         if (header.estimate > 0)
             VECTOR_PUSH(trial->headers, header);
         else

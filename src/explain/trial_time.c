@@ -25,6 +25,8 @@ typedef struct {
     VECTOR(Pick) picks;
     VECTOR(Attempt) attempts;
     Alteration sides[SIDE_COUNT];
+    /* By subject: the part of its collected time that the old side takes, where that is patched. */
+    Map patched_parts;
 } Sample;
 
 static void add_pair(Sample *sample, const BenchSubject *subject, Pick pick)
@@ -82,7 +84,8 @@ static void sum_up(const Sample *sample, Saving *saving)
     for (size_t i = 0; i < sample->picks.count; i++) {
         const Pick *pick = &sample->picks.items[i];
         const Attempt *pair = &sample->attempts.items[2 * i];
-        double before = (double)subject_cpu(pair->subject);
+        const double *part = map_find(&sample->patched_parts, MAP_KEY(pair->subject));
+        double before = (double)subject_cpu(pair->subject) * (part ? *part : 1);
         double after = before * (double)pair[NEW].cpu / (double)(pair[OLD].cpu + 1);
         totals[pick->round] += pick->makes_header ? -after : pick->factor * (before - after);
         cost += pick->makes_header ? after / (double)ROUNDS : 0;
@@ -107,6 +110,27 @@ static Flaw find_failure(const Sample *sample)
                           diagnostic_message(attempt->failure)};
     }
     return (Flaw){0};
+}
+
+/* The collected times are from before the patch, so each compile is paired with and without it. */
+static bool time_patch(Bench *bench, Sample *sample, Error *error)
+{
+    Sample patch = {.sides[NEW] = sample->sides[OLD]};
+    for (size_t i = 0; i < sample->attempts.count; i++) {
+        const BenchSubject *subject = sample->attempts.items[i].subject;
+        if (!map_find(&sample->patched_parts, MAP_KEY(subject)))
+            add_pair(&patch, subject, (Pick){0});
+        map_get(&sample->patched_parts, MAP_KEY(subject), sizeof(double));
+    }
+    bool ok = bench_run(bench, patch.attempts.items, patch.attempts.count, true, error);
+    for (size_t i = 0; ok && i < patch.picks.count; i++) {
+        const Attempt *pair = &patch.attempts.items[2 * i];
+        double *part = map_find(&sample->patched_parts, MAP_KEY(pair->subject));
+        *part = (double)pair[NEW].cpu / (double)(pair[OLD].cpu + 1);
+    }
+    free(patch.picks.items);
+    free(patch.attempts.items);
+    return ok;
 }
 
 static bool run(Bench *bench, Sample *sample, Saving *saving, Flaw *flaw, Error *error)
@@ -145,11 +169,13 @@ bool saving_measure(Bench *bench, Stakes *stakes, const Variant *before, const V
             add_pair(&sample, sample.attempts.items[sample.attempts.count - 1].subject,
                      (Pick){round, 1, true});
     }
-    bool ok = run(bench, &sample, saving, flaw, error);
+    bool ok = (!before->overlay || time_patch(bench, &sample, error)) &&
+              run(bench, &sample, saving, flaw, error);
     if (ok && flaw->kind == FLAW_NO_SAVING &&
         (double)saving->margin > DISTURBED_MARGIN * (double)saving->compile_time)
         ok = run(bench, &sample, saving, flaw, error);
     free(sample.picks.items);
     free(sample.attempts.items);
+    map_release(&sample.patched_parts);
     return ok;
 }

@@ -102,8 +102,9 @@ enum {
 /* The same for the part of a counter that was scaled up from a sliver of the run. */
 #define SCALED_SUFFIX "-scaled"
 
-/* The part of a compile that a pass is. Parsing is a part of the front end. */
-typedef enum { STAGE_NONE, STAGE_PARSING, STAGE_FRONT_END, STAGE_BACK_END } Stage;
+/* The part of a compile that a pass is. Parsing is a part of the front end. Reading is the part of
+ * that which instantiates and evaluates nothing. */
+typedef enum { STAGE_NONE, STAGE_READING, STAGE_PARSING, STAGE_FRONT_END, STAGE_BACK_END } Stage;
 /* What a pass's entities are. */
 typedef enum {
     SUBJECT_NONE,

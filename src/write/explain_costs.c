@@ -123,11 +123,12 @@ void explain_write_templates(Sheet *sheet, const Explanation *explanation)
 
 void explain_write_functions(Sheet *sheet, const Explanation *explanation)
 {
-    static const SheetColumn columns[] = {{"time", "time", .is_number = true},
-                                          {"compiles", "files", .is_number = true},
-                                          {"name", .heading = "function"},
-                                          {"file", .heading = "slowest in"},
-                                          {"time_in_file", "there", true, .is_detail = true}};
+    static const SheetColumn columns[] = {
+        {"time", "time", .is_number = true},
+        {"compiles", "files", .is_number = true},
+        {"name", .heading = "function"},
+        {"file", .heading = "slowest in"},
+        {"time_in_file", "in that file", true, .is_detail = true}};
     const Survey *survey = &explanation->survey;
     const NamedCosts *functions = &survey->functions;
     /* The brief screen has them only if they outweigh the templates. */

@@ -181,7 +181,8 @@ void explain_write_tree(Sheet *sheet, const Explanation *explanation)
         sheet,
         "Each header lies below the file that first included it. Deleting its line saves less than "
         "its time if other lines lead to the same headers, and more if it leaves templates to be "
-        "instantiated later. Below the tree of all compiles are those of the slowest.");
+        "instantiated later. The first tree is of all compiles together, and the slowest compiles "
+        "follow.");
     sheet_paragraph(sheet);
     fputs(STYLE "<div class=\"tree\"><div class=\"row head\"><span class=\"bar\"></span>"
                 "<span class=\"number\">time</span><span class=\"number\">saves</span>"

@@ -126,7 +126,7 @@ static void write_deletions(Sheet *sheet, const Explanation *explanation)
         {NULL, "measured", true, false},
         {"estimate", "estimated", true, false},
         LINE_COLUMNS,
-        {NULL, "which is", false, false},
+        {NULL, "share", false, false},
         SAVING_COLUMNS,
         {"checked", NULL, true, false},
         {"renumbered", NULL, true, false},
@@ -160,8 +160,11 @@ static void write_deletions(Sheet *sheet, const Explanation *explanation)
 static void write_declined(Sheet *sheet, const Trial *trial)
 {
     static const SheetColumn columns[] = {
-        {"estimate", "estimated", true, false},      LINE_COLUMNS,   {"reason", NULL, false, false},
-        {"why", "must stay, because", false, false}, SAVING_COLUMNS,
+        {"estimate", "estimated", true, false},
+        LINE_COLUMNS,
+        {"reason", NULL, false, false},
+        {"why", "not recommended, because", false, false},
+        SAVING_COLUMNS,
     };
     if (trial->accepted.count == trial->lines.count && sheet->format != SHEET_JSON)
         return;

@@ -51,9 +51,9 @@ static void put_elapsed(Sheet *sheet, const Waiting *waiting)
         sheet_words(sheet, ".");
     }
     if (waiting->job_work < waiting->job_time / 4 * 3) {
-        sheet_words(sheet, " Jobs spent ");
+        sheet_words(sheet, " Jobs were not running for ");
         sheet_share(sheet, waiting->job_time - waiting->job_work, waiting->job_time);
-        sheet_words(sheet, " of their time waiting, as for a core.");
+        sheet_words(sheet, " of their time, perhaps for lack of cores.");
     }
     if (waiting->untimed)
         sheet_words(sheet, " This lacks %zu job%s with no start or length.", waiting->untimed,
@@ -85,7 +85,7 @@ static void put_path_length(Sheet *sheet, const Waiting *waiting)
     sheet_words(sheet, "The critical path, which more cores cannot shorten, is ");
     add_part(sheet, waiting, path->length);
     if (path->steps.count > 1) {
-        sheet_words(sheet, " in %zu steps, with ", path->steps.count);
+        sheet_words(sheet, " in %zu commands, with ", path->steps.count);
         sheet_amount(sheet, longest->time, UNIT_SECONDS);
     }
     sheet_words(sheet, " in ");

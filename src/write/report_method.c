@@ -136,17 +136,18 @@ static void add_allowance(Page *page, const Comparison *comparison, const Thresh
     }
     if (is_named) {
         buffer_format(&page->text,
-                      "This is a regression because the build may grow by only %.1f%%: as much as "
-                      "its source did, and the extra points of ",
+                      "This is a regression because the build may grow by only %.1f%%. That is the "
+                      "growth of its source, plus the margin that is set by ",
                       comparison->allowance);
         page_add_name(page, "--growth");
         buffer_add_char(&page->text, '.');
         return;
     }
-    buffer_format(&page->text,
-                  "New code may cost time and space. This build may grow by %.1f%%: as much as its "
-                  "source did, and the extra points of ",
-                  comparison->allowance);
+    buffer_format(
+        &page->text,
+        "New code may cost time and space. This build may grow by %.1f%%. That is the growth of "
+        "its source, plus the margin that is set by ",
+        comparison->allowance);
     page_add_name(page, "--growth");
     buffer_add_string(&page->text, ". A rise never fails if it is under ");
     human_amount(&page->text, thresholds_min_time(thresholds), UNIT_SECONDS);

@@ -60,6 +60,11 @@ void words_for_metric(Page *page, const Comparison *comparison, const Finding *f
     words_for_measure(page, finding->measure, finding->scope <= SCOPE_UNEDITED);
     if (has_namesake(comparison, finding))
         buffer_add_string(&page->text, " by the compiler's count");
+    /* The heading may call CPU time the compile time. */
+    const Finding *lead = findings_lead(&comparison->findings);
+    if (finding_is_whole(finding) && finding->measure->traits.kind == KIND_TIME && lead &&
+        lead->measure->traits.kind == KIND_CPU)
+        buffer_add_string(&page->text, " by the compiler's clock");
     if (finding->scope == SCOPE_UNEDITED)
         buffer_add_string(&page->text, " of " UNEDITED_REMARK);
     if (finding->omits_doubtful)

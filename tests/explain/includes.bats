@@ -155,3 +155,13 @@ leaves_no_trace() {
     json_is '[(r["include"], r["basis"], r["time"] > 0) for r in d["lines"]["lines"] if r["file"] == "a.h"]' \
         "[('<stdio.h>', 'times', True)]"
 }
+
+@test "gcc: a source's own templates are not charged to its headers" {
+    needs g++
+    file_of a.cc '#include <cstdio>' 'template <int A, int B> struct T { enum { v = T<A - 1, B>::v | T<A, B - 1>::v }; };' \
+        'template <int B> struct T<0, B> { enum { v }; };' 'template <int A> struct T<A, 0> { enum { v }; };' \
+        'int x = T<90, 90>::v;'
+    stats-collect -o out -- g++ -w -c a.cc
+    expect 0 stats-explain --format json out
+    json_is 'd["lines"]["lines"][0]["time"] < d["build"]["time"] / 2' True
+}

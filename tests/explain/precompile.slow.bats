@@ -54,3 +54,15 @@ print(h["command"], "&&", h["command"].split(" -x ")[0].replace(" -fpch-instanti
     [ -s build/CMakeFiles/parts.dir/cmake_pch.h.gch ]
     [ "$(nm -S build/CMakeFiles/parts.dir/?.c.o)" = "$before" ]
 }
+
+@test "what the patch deletes is not precompiled" {
+    enter_tree gcc
+    project_for_header
+    weight=2000 heavy ../system/spare.h 'typedef int Spare;'
+    file all.h '#include <spare.h>' '#include <system.h>'
+    for name in a b c e f g h; do file $name.c '#include "all.h"' "Number $name;"; done
+    collect gcc -isystem ../system
+    tries 12
+    json_is '[r["include"] for r in d["tried"]["deletions"]]' "['<spare.h>']"
+    json_is '[h["headers"] for h in d["tried"]["precompiled"]]' "[['<system.h>']]"
+}

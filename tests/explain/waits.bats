@@ -105,5 +105,5 @@ assert bars == {("gen.c", "critical", "0.0000%"), ("gen", "command", "15.3846%")
     sed -i 's/"cpu_ns": [34]000000000/"cpu_ns": 1000000000/' out/run-1/stats-jobs/*/stats-job.json
     explained out
     json_is 'd["waits"]["critical_path"]' 3.5
-    printed 'Jobs spent 56% of their time waiting'
+    printed 'not running for 56%'
 }
