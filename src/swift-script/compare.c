@@ -98,7 +98,7 @@ int mode_compare_to_baseline(const Request *request, Error *error)
     bool ok =
         baseline_read_file(request->argument, &baseline, error) &&
         (baseline.rows.count || FAIL(error, "%s: the baseline is empty", request->argument)) &&
-        directory_open(&directory, request, request->directories, error);
+        directory_load_settled(&directory, request, request->directories, error);
     if (ok)
         changes_doubt(&changes, &directory, records_a_failure(&baseline));
     ok = ok && merge_like(&sides[NEW], &baseline, &directory, request, error) &&
@@ -180,7 +180,7 @@ int mode_set_baseline(const Request *request, Error *error)
     Stats stats = {0};
     Buffer notes = {0};
     bool ok = baseline_read_existing(request->argument, &baseline, error) &&
-              directory_open(&directory, request, request->directories, error) &&
+              directory_load_settled(&directory, request, request->directories, error) &&
               merge_like(&stats, &baseline, &directory, request, error);
     if (ok && baseline.rows.count) {
         ok = update_rows(&baseline, &stats, request, &notes, error);

@@ -60,7 +60,8 @@ bool directory_settle(Directory *directory, const Request *request, Error *error
            FAIL(error, "%s: no stats found: no repetition is complete", directory->name);
 }
 
-bool directory_open(Directory *directory, const Request *request, Strings paths, Error *error)
+bool directory_load_settled(Directory *directory, const Request *request, Strings paths,
+                            Error *error)
 {
     return directory_load(directory, request, paths, error) &&
            builds_check_selection(&directory->build, 1, error) &&

@@ -18,7 +18,8 @@ bool directory_load(Directory *directory, const Request *request, Strings paths,
 /* Decides which jobs count, and warns of the others. Fails if no repetition is complete. */
 bool directory_settle(Directory *directory, const Request *request, Error *error);
 /* Loads, checks that there are jobs of the selected modules, and settles. */
-bool directory_open(Directory *directory, const Request *request, Strings paths, Error *error);
+bool directory_load_settled(Directory *directory, const Request *request, Strings paths,
+                            Error *error);
 /* Sets the directory's `measurements` to a job's. */
 bool directory_fetch(Directory *directory, const Job *job, Error *error);
 void directory_release(Directory *directory);

@@ -131,7 +131,7 @@ int mode_evaluate(const Request *request, Error *error)
     Directory directory;
     Stats stats = {0};
     Namespace scope = {.request = request};
-    bool ok = directory_open(&directory, request, request->directories, error) &&
+    bool ok = directory_load_settled(&directory, request, request->directories, error) &&
               stats_merge_all(&stats, &directory, request, error);
     directory_release(&directory);
     for (size_t i = 0; ok && i < stats.items.count; i++)

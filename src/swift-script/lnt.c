@@ -196,7 +196,7 @@ int mode_lnt(const Request *request, Error *error)
         Directory directory;
         Stats stats = {0};
         Run run = {.start = AMOUNT_ABSENT};
-        ok = directory_open(&directory, request, directory_at(request, i), error) &&
+        ok = directory_load_settled(&directory, request, directory_at(request, i), error) &&
              stats_merge_all(&stats, &directory, request, error) &&
              visit_counted_jobs(&directory.build, add_job, &run, error) &&
              (run.end < INT64_MAX ||

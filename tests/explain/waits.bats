@@ -17,7 +17,7 @@ rows_are() { json_is "[tuple(row.values()) for row in d$1]" "$2"; }
     rows_are '["waits"]["shares"]' "[(2.5, 4, 0, 'main.c'), (2, 3, 2, 'table.c'), (1, 1, 5, 'app'), (0.5, 1, 0, 'gen.c')]"
     rows_are '["waits"]["path"]' "[(0, 0, 1, 'compile', 'gen.c'), (1, 0, 0.5, 'command', 'gen'), (2, 0.5, 3, 'compile', 'table.c'), (5, 0, 1, 'link', 'app')]"
     expect 0 stats-explain "$stored"
-    printed 'is 5.50 s (85%) in 4 steps'
+    printed 'is 5.50 s (85%) in 4 commands'
 }
 
 @test "links and symbols are listed, and records say the same as their directory" {

@@ -219,7 +219,7 @@ for name in "crash", "lost", "fine":
 }
 
 @test "on a terminal: progress, the compiler's colours, and Ctrl-C" {
-    fake gcc '[ -t 2 ] && echo coloured >&2' 'case $* in *second*) [ ! -e again ] || {
+    fake gcc '[ -t 2 ] && echo coloured >&2' 'case $* in -E*) ;; *second*) [ ! -e again ] || {
         trap "touch stopped; trap - INT; kill -s INT $$" INT; sleep 0.6; touch ready; sleep 30; } ;; esac'
     run on_terminal stats-collect -o out --repeat 3 -- sh -c 'gcc -c first.c && gcc -c second.c && touch again'
     printed coloured

@@ -93,9 +93,9 @@ static void name_compile(Compile *compile)
     bool is_dependency = source && (compile_find(compile, "-std") ||
                                     is_below(source, variable(compile, "GOMODCACHE")));
     const char *directory = !source || (is_dependency && variable(compile, BUILDS_ALL))
-                                ? compile_value(compile, "-p")
+                                ? compile->module
                                 : path_absolute(source, "..", &compile->arena);
-    compile->file = arena_format(&compile->arena, "%s/" PACKAGE_FILES, directory ? directory : ".");
+    compile->file = arena_format(&compile->arena, "%s/" PACKAGE_FILES, directory);
 }
 
 static void parse_tool(Compile *compile)
