@@ -39,6 +39,16 @@ static void put_drift(Page *page, const Config *config, const Commits *commits, 
     page_paragraph(page);
 }
 
+static void put_no_drift(Page *page, const Config *config, const Commit *release)
+{
+    buffer_add_string(&page->text, *config->name ? "The history of " : "The history");
+    page_add_name(page, config->name);
+    buffer_add_string(&page->text, " ends at the release ");
+    page_add_name(page, release->release);
+    buffer_add_string(&page->text, ", so there is no drift yet.");
+    page_paragraph(page);
+}
+
 static void put_config(Page *page, const Config *config, const Chronicle *chronicle,
                        const Commits *commits)
 {
@@ -47,7 +57,9 @@ static void put_config(Page *page, const Config *config, const Chronicle *chroni
         last--;
     Level *levels = chronicle_levels(chronicle, last);
     size_t anchor = choose_anchor(levels, last, commits);
-    if (anchor < last)
+    if (anchor < last && commits->items[last].release)
+        put_no_drift(page, config, &commits->items[last]);
+    else if (anchor < last)
         put_drift(page, config, commits, anchor, last, &levels[anchor]);
     free(levels);
 }

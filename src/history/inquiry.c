@@ -50,15 +50,17 @@ static bool search_config(Run *run, Lab *lab, const Config *config, Error *error
     Track *track = tracks_get(&run->tracks, &series, &run->commits);
     Chronicle *chronicle = &track->chronicle;
     VECTOR_PUSH(run->ids, series.id);
-    for (size_t i = 0; run->inquiry->retries && i < chronicle->count; i++)
-        chronicle->standings[i].is_broken = false;
+    /* A failure may have been the machine's, and at an end it would hide all that lies there. */
+    for (size_t i = 0; i < chronicle->count; i++)
+        if (run->inquiry->retries || !i || i + 1 == chronicle->count)
+            chronicle->standings[i].is_broken = false;
     lab_use_config(lab, config, track);
     for (Task task; !lab->is_out_of_time && (task = search_next(lab->search, chronicle)).rounds;)
         if (!lab_perform(lab, task, error))
             return false;
     return chronicle->links.count || lab->is_out_of_time ||
-           FAIL(error, "no two commits of %s build%s", run->inquiry->range,
-                lab->build_count ? "" : "; --retry tries them again");
+           FAIL(error, "no two commits of %s build; --retry tries them all again",
+                run->inquiry->range);
 }
 
 static bool search_range(Run *run, Amount began, Error *error)
@@ -108,6 +110,7 @@ static int present(const Run *run, Error *error)
     const Inquiry *inquiry = run->inquiry;
     Exhibit exhibit = {.commits = run->commits.items, .has_levels = inquiry->only_shows};
     bool has_risen = false;
+    bool lacks_end = false;
     for (const Track *track = run->tracks.items; track < run->tracks.items + run->tracks.count;
          track++) {
         if (!inquiry->only_shows &&
@@ -116,9 +119,14 @@ static int present(const Run *run, Error *error)
         Shown shown = {.series = &track->series, .chronicle = &track->chronicle};
         trend_find(&shown.trend, &inquiry->search, &track->chronicle);
         has_risen |= shown.trend.has_risen;
+        lacks_end |= track->chronicle.standings[0].is_broken ||
+                     track->chronicle.standings[track->chronicle.count - 1].is_broken;
         VECTOR_PUSH(exhibit.series, shown);
     }
-    bool ok = write_exhibit(inquiry, &exhibit, error);
+    bool ok = write_exhibit(inquiry, &exhibit, error) &&
+              (inquiry->only_shows || has_risen || !lacks_end ||
+               FAIL(error, "an end of %s does not build, so a change there would not be seen",
+                    inquiry->range));
     for (size_t i = 0; i < exhibit.series.count; i++)
         trend_release(&exhibit.series.items[i].trend);
     free(exhibit.series.items);

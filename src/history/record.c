@@ -1,12 +1,26 @@
 #include "history/record.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "history/commits.h"
 #include "history/lab.h"
 
-enum { ROUNDS = 3 };
+enum { ROUNDS = 3, THRESHOLD_PERCENT = 1 };
+
+/* Later comments will rest on it, so it gets more rounds while both commits are still built. */
+static bool pair_for_level(Lab *lab, Task task, Error *error)
+{
+    const Chronicle *chronicle = &lab->track->chronicle;
+    while (task.rounds) {
+        if (!lab_perform(lab, task, error))
+            return false;
+        const ChainLink *link = chronicle_link(chronicle, task.old, task.new);
+        bool is_broken =
+            chronicle->standings[task.old].is_broken || chronicle->standings[task.new].is_broken;
+        task = link && !is_broken ? search_sharpen(lab->search, link) : (Task){0};
+    }
+    return true;
+}
 
 static bool record_config(Lab *lab, const Config *config, const Measured *measured, Error *error)
 {
@@ -22,7 +36,7 @@ static bool record_config(Lab *lab, const Config *config, const Measured *measur
     for (Task task;
          ok && (task = search_next_anchoring(lab->search, &track->chronicle, lab->commits->items))
                    .rounds;)
-        ok = lab_perform(lab, task, error);
+        ok = pair_for_level(lab, task, error);
     tracks_release(&tracks);
     return ok;
 }
@@ -32,7 +46,7 @@ bool record_comparison(const Request *request, const Bench *bench, const Measure
 {
     Notes notes = {.root = bench->repository.root, .runner = bench->runner};
     Commits commits = {0};
-    Search search = search_make(ROUNDS, INFINITY);
+    Search search = search_make(ROUNDS, THRESHOLD_PERCENT);
     Lab lab = {request, &notes, &commits, &search, .bench = *bench};
     bool ok = commits_up_to(&commits, bench->commits[NEW], notes.root, bench->runner, error) &&
               notes_read(&notes, error) && lab_open(&lab, error);

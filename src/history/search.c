@@ -119,8 +119,7 @@ static Task next_level(const Search *search, const Chronicle *chronicle, size_t 
                              : (Task){0};
 }
 
-/* The total is the figure that people quote, so it is worth more than a yes or no. */
-static Task sharpen(const Search *search, const ChainLink *ends)
+Task search_sharpen(const Search *search, const ChainLink *ends)
 {
     Change time = ends->changes[COST_CPU];
     return change_margin(time) > fmax(search->thresholds[COST_CPU] / 2, fabs(time.value) / 10)
@@ -141,7 +140,7 @@ Task search_next(const Search *search, const Chronicle *chronicle)
     const ChainLink *ends = chronicle_link(chronicle, first, last);
     if (!ends)
         return (Task){first, last, search->rounds, FOR_SEARCH};
-    Task task = sharpen(search, ends);
+    Task task = search_sharpen(search, ends);
     task = task.rounds ? task : next_in_gaps(search, chronicle);
     return task.rounds ? task : next_level(search, chronicle, first);
 }

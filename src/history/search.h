@@ -33,6 +33,9 @@ Task search_next(const Search *search, const Chronicle *chronicle);
 /* The same, for keeping the last commit within reach of the last release, and that of the oldest
  * point. */
 Task search_next_anchoring(const Search *search, const Chronicle *chronicle, const Commit *commits);
+/* More rounds for a pair that gives a level. People quote that, so it is worth more than a yes or
+ * no. */
+Task search_sharpen(const Search *search, const ChainLink *ends);
 /* About how many more commits the ranges that are known to differ will take. */
 size_t search_builds_left(const Search *search, const Chronicle *chronicle);
 

@@ -27,7 +27,19 @@ static void add_gap(Trend *trend, const Search *search, const Chronicle *chronic
     VECTOR_PUSH(trend->gaps, gap);
 }
 
-static void divide(Stretch *stretch, const Trend *trend)
+/* Whether no compile differs between its points, but for its steps. */
+static bool has_only_steps(const Stretch *stretch, const Chronicle *chronicle)
+{
+    size_t differing = 0;
+    for (size_t old, new = stretch->anchor;
+         chronicle_advance(chronicle, &old, &new) && new <= stretch->last;) {
+        const ChainLink *link = chronicle_link(chronicle, old, new);
+        differing += !link || !link->is_same;
+    }
+    return differing == stretch->step_count;
+}
+
+static void divide(Stretch *stretch, const Trend *trend, const Chronicle *chronicle)
 {
     for (size_t i = 0; i < trend->gaps.count; i++) {
         const Gap *gap = &trend->gaps.items[i];
@@ -38,13 +50,8 @@ static void divide(Stretch *stretch, const Trend *trend)
         for (Cost cost = 0; gap->kind == GAP_STEP && cost < COST_COUNT; cost++)
             stretch->steps[cost] = change_add(stretch->steps[cost], gap->link->changes[cost], 1);
     }
-    for (Cost cost = 0; cost < COST_COUNT; cost++) {
+    for (Cost cost = 0; !has_only_steps(stretch, chronicle) && cost < COST_COUNT; cost++)
         stretch->creep[cost] = change_add(stretch->total[cost], stretch->steps[cost], -1);
-        /* Where the total is made of the steps' own pairs, nothing is left, and no error. */
-        if (stretch->creep[cost].value == 0 &&
-            stretch->total[cost].noise == stretch->steps[cost].noise)
-            stretch->creep[cost] = (Change){0};
-    }
 }
 
 static void add_stretch(Trend *trend, const Chronicle *chronicle, size_t anchor, size_t last,
@@ -55,7 +62,7 @@ static void add_stretch(Trend *trend, const Chronicle *chronicle, size_t anchor,
     for (size_t i = 0; i < chronicle->links.count; i++)
         for (Cost cost = 0; chronicle->links.items[i]->old == anchor && cost < COST_COUNT; cost++)
             stretch.bases[cost] = chronicle->links.items[i]->bases[cost].mean;
-    divide(&stretch, trend);
+    divide(&stretch, trend, chronicle);
     VECTOR_PUSH(trend->stretches, stretch);
     for (size_t i = 0; i < trend->sightings.count; i++) {
         Sighting *sighting = &trend->sightings.items[i];

@@ -21,7 +21,8 @@ typedef struct {
     size_t anchor, last;
     /* The anchor's own figures; 0 where they are not known. */
     double bases[COST_COUNT];
-    /* The steps and the creep add up to the total. */
+    /* The steps and the creep add up to the total, unless no other compile differs: then there is
+     * no creep. */
     Change total[COST_COUNT], steps[COST_COUNT], creep[COST_COUNT];
     size_t step_count;
     /* Some of that creep may be steps that are not yet found. */

@@ -84,3 +84,25 @@ source "$BATS_TEST_DIRNAME/../support/history.bash"
     printed 'code size +10.0%. The history ends 1 commit before the base.'
     [ "$(notes | wc -l)" -eq 1 ]
 }
+
+@test "an end that does not build is trouble, and is tried again" {
+    begin
+    commits 1000 1000 9000
+    set -- --prepare "[ ! -e '$LOG.down' ] || ! grep -q 9000 a.c" c0..c2 -- sh build
+    touch "$LOG.down"
+    expect 2 search "$@"
+    said 'an end of c0..c2 does not build'
+    has_line "Does not build: $(short c2) Commit 2"
+    rm "$LOG.down"
+    expect 1 search "$@"
+    printed 'code size +800.0%'
+    expect 0 stats-history --show
+    lacks 'Does not build'
+    # Nothing but the step differs.
+    contains "$(tr -s ' ' <<<"$output")" 'creep 0.0% 0.0% 0.0%'
+
+    git tag v2 c2
+    commits 9000
+    expect 0 stats-pr -o ../out --base c2 --rounds 1 "${@:1:2}" -- sh build
+    grep -F 'ends at the release `v2`, so there is no drift' ../out/comment.md
+}
