@@ -18,6 +18,15 @@ lto_objects() {
     output_is file,time ,s a.c.json,0.001 prog.time-trace,0.003
 }
 
+@test "the time in which LTO waits for its threads is not its own" {
+    trace prog.time-trace "$(event LTO 0 2000)" "$(event ExecuteLinker 0 3000)" "$(total ExecuteLinker 3000 1)" \
+        '{"pid":1,"tid":7,"ph":"X","ts":100,"dur":1500,"name":"InlinerPass"}'
+    expect 0 stats-merge --by pass --select-stat 'self' prog.time-trace
+    output_is pass,self ,s ExecuteLinker,0.001 InlinerPass,0.0015 LTO,0.0005
+    expect 0 stats-export --format folded prog.time-trace
+    [ "$(awk '!/^#/ { sum += $NF } END { print sum }' <<<"$output")" = 3000 ]
+}
+
 @test "a wrapped link has lld's phases and its LTO passes, and links the same program" {
     lto_objects
     clang-19 -O2 -flto -fuse-ld=lld m.o g.o -o plain

@@ -14,6 +14,11 @@ typedef struct {
     /* The thread being swept, as the trace names it and as counted from 1. */
     int64_t thread_id;
     uint32_t thread;
+    /* The last event of a pass that waits for the other threads, and its thread. */
+    struct OpenEvent waiter;
+    uint32_t waiting_thread;
+    /* The time covered on the other threads. */
+    int64_t elsewhere;
 } Sweep;
 
 static void cover(Tally *tally, const Event *event, uint32_t thread)
@@ -38,6 +43,7 @@ static void advance(Timeline *timeline, int64_t *now, int64_t until)
         int64_t end = event->end < until ? event->end : until;
         if (end > *now) {
             event->pass->tally.self += end - *now;
+            timeline->covered += end - *now;
             if (event->entity)
                 event->entity->self += end - *now;
             if (top->frame)
@@ -70,12 +76,32 @@ static Frame *frame_for(Timeline *timeline, Pass *pass)
     return frame;
 }
 
+static void end_thread(Sweep *sweep)
+{
+    Timeline *timeline = sweep->timeline;
+    advance(timeline, &sweep->now, INT64_MAX);
+    sweep->elsewhere += sweep->thread == sweep->waiting_thread ? 0 : timeline->covered;
+    timeline->covered = 0;
+}
+
+/* Otherwise the other threads' work would count twice. */
+static void take_off_wait(const Sweep *sweep)
+{
+    Frame *frame = sweep->waiter.frame;
+    Tally *tally = &sweep->waiter.event.pass->tally;
+    int64_t own = frame ? frame->self : tally->self;
+    int64_t wait = sweep->elsewhere < own ? sweep->elsewhere : own;
+    tally->self -= wait;
+    if (frame)
+        frame->self -= wait;
+}
+
 static void open_event(const Event *event, void *context)
 {
     Sweep *sweep = context;
     Timeline *timeline = sweep->timeline;
     if (!sweep->thread || event->thread != sweep->thread_id) {
-        advance(timeline, &sweep->now, INT64_MAX);
+        end_thread(sweep);
         sweep->thread_id = event->thread;
         sweep->thread++;
     }
@@ -87,6 +113,10 @@ static void open_event(const Event *event, void *context)
         cover(event->entity, event, sweep->thread);
     Frame *frame = sweep->wants_frames ? frame_for(timeline, event->pass) : NULL;
     VECTOR_PUSH(timeline->open, (struct OpenEvent){*event, frame});
+    if (event->pass->waits_for_threads) {
+        sweep->waiter = (struct OpenEvent){*event, frame};
+        sweep->waiting_thread = sweep->thread;
+    }
 }
 
 bool timeline_sweep(Timeline *timeline, bool wants_frames, Error *error)
@@ -95,7 +125,9 @@ bool timeline_sweep(Timeline *timeline, bool wants_frames, Error *error)
         timeline->frames.items[--timeline->frames.count]->is_used = false;
     Sweep sweep = {.timeline = timeline, .wants_frames = wants_frames};
     bool ok = event_queue_drain(&timeline->events, open_event, &sweep, error);
-    advance(timeline, &sweep.now, INT64_MAX);
+    end_thread(&sweep);
+    if (sweep.waiting_thread)
+        take_off_wait(&sweep);
     return ok;
 }
 

@@ -20,6 +20,8 @@ typedef struct Pass {
     /* RunPass, for each backend pass: it gets their time and calls too, but no self time. */
     struct Pass *family;
     struct Frame *last_frame; /* most often the next one too */
+    /* It hands its work to other threads, whose time is then not its own. */
+    bool waits_for_threads;
     Tally tally;
 } Pass;
 
@@ -39,6 +41,7 @@ typedef struct {
     VECTOR(Frame *) frames; /* those of the last sweep, callers first */
 
     VECTOR(struct OpenEvent) open;
+    int64_t covered; /* on the thread that is being swept */
     Map frame_index;
 } Timeline;
 

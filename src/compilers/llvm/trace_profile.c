@@ -68,6 +68,7 @@ static void name_pass(TraceProfile *profile, TraceName *name, TraceName *family,
                                      UNIT_SECONDS)
                         .subject;
     name->entities.are_paths = name->subject == SUBJECT_HEADER;
+    name->pass.waits_for_threads = string_is(name->pass.name, "LTO");
     name->names_unit = string_is(name->pass.name, "OptModule");
     buffer_release(&path);
 }
