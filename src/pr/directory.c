@@ -9,8 +9,6 @@
 #include "base/output.h"
 #include "pr/workspace.h"
 
-#define MARKER "stats-pr.txt"
-
 /* A run that was just killed takes a moment to end. */
 enum { LOCK_MILLISECONDS = 200, LONGEST_REASON = 2000 };
 
@@ -22,7 +20,7 @@ const char *directory_file(Directory *directory, const char *name)
 bool directory_is_ours(const char *name)
 {
     Arena arena = {0};
-    bool is_ours = file_is_regular(arena_format(&arena, "%s/" MARKER, name));
+    bool is_ours = file_is_regular(arena_format(&arena, "%s/" RESULTS_MARKER, name));
     arena_release(&arena);
     return is_ours;
 }
@@ -38,8 +36,9 @@ static bool claim(Directory *directory, Error *error)
         (!listing.entries.count ||
          FAIL(error, "%s is not empty, and stats-pr did not make it; name a new directory", name));
     listing_release(&listing);
-    return ok && (file_write(arena_format(&directory->arena, "%s/" MARKER, name), text_of("")) ||
-                  FAIL(error, "%s: cannot write there: %s", name, strerror(errno)));
+    return ok &&
+           (file_write(arena_format(&directory->arena, "%s/" RESULTS_MARKER, name), text_of("")) ||
+            FAIL(error, "%s: cannot write there: %s", name, strerror(errno)));
 }
 
 bool directory_open(Directory *directory, const char *name, Error *error)
@@ -91,7 +90,7 @@ bool directory_start_afresh(Directory *directory, const char *const commits[SIDE
     for (size_t i = 0; ok && i < earlier.count; i++)
         ok = tree_remove_by_force(earlier.items[i]);
     ok = (ok && directories_make(directory_file(directory, DATA_DIRECTORY)) &&
-          file_write(directory_file(directory, MARKER),
+          file_write(directory_file(directory, RESULTS_MARKER),
                      text_of(arena_format(&directory->arena, "base %s\nhead %s\n", commits[OLD],
                                           commits[NEW])))) ||
          FAIL(error, "%s: cannot write there: %s", directory->name, strerror(errno));

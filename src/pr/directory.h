@@ -4,6 +4,7 @@
 
 #include "judge/comparison.h"
 
+#define RESULTS_MARKER "stats-pr.txt"
 #define COMMENT_FILE "comment.md"
 #define DATA_DIRECTORY "data"
 /* While a run lasts, this names its workspace. */

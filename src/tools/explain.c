@@ -4,8 +4,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/files.h"
 #include "base/output.h"
 #include "cli/tool.h"
+#include "pr/directory.h"
 #include "process/signals.h"
 #include "write/patch.h"
 
@@ -114,6 +116,21 @@ static bool explain(Invocation *invocation, const Repetitions *repetitions, unsi
     return ok;
 }
 
+static bool check_one_build(Invocation *invocation)
+{
+    if (!invocation->operand_count)
+        return FAIL(&invocation->error, "name a build's directory; see --help");
+    Arena arena = {0};
+    const char *input = invocation->operands[0];
+    bool has_two = file_is_regular(arena_format(&arena, "%s/" RESULTS_MARKER, input));
+    arena_release(&arena);
+    return !has_two ||
+           FAIL(&invocation->error,
+                "%s: holds both sides of a comparison; name one, such as %s/" DATA_DIRECTORY
+                "/1/new",
+                input, input);
+}
+
 static int run(Invocation *invocation)
 {
     Error *error = &invocation->error;
@@ -123,7 +140,7 @@ static int run(Invocation *invocation)
     Repetitions repetitions = {0};
     build_init(&build, invocation->registry);
     invocation->load.wants_details = invocation->load.wants_spans = true;
-    bool ok = (invocation->operand_count || FAIL(error, "name a build's directory; see --help")) &&
+    bool ok = check_one_build(invocation) &&
               option_number(&invocation->own[OPTION_TOP], 1, INT_MAX, &top, error) &&
               read_trial_options(invocation, &tries) &&
               invocation_load(invocation, &build, invocation->operands, invocation->operand_count,

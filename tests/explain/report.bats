@@ -128,4 +128,6 @@ rows_are() { json_is "[tuple(r[c] for c in '$3'.split()) for r in d['$1']['$2']]
     sed 's/$/\r/' "$stored/run-1/stats-includes.txt" >$graphs
     diff <(stats-explain d) <(stats-explain "$stored")
     refuses "name a build's directory" stats-explain
+    mkdir both && touch both/stats-pr.txt
+    refuses 'both/data/1/new' stats-explain both
 }
