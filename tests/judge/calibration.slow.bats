@@ -36,7 +36,7 @@ rates_hold() {
 
 @test "the calibration sizes a pass over all its jobs, whether or not they race" {
     # Of 100 s, "large" has 16 and "middle" has 8, each half in a job that races.
-    PYTHONPATH=$top/tests expect 0 python3 -B -c '
+    PYTHONPATH=$top/tests/support expect 0 python3 -B -c '
 from calibration import Key, Run, middle_passes
 build = Run({Key("m", race, "", race, "", "swift", name, "cpu", "s", "sum", ""): seconds
              for race in ("", "index") for name, seconds in [("job", 50), ("large", 8), ("middle", 4)]})
