@@ -62,11 +62,10 @@ void *map_find(const Map *map, Text key)
     return entry ? entry + value_offset(key.length) : NULL;
 }
 
-static inline char *entry_for(Map *map, Text key, size_t size)
+static inline char *entry_for(Map *map, Text key, uint32_t hash, size_t size)
 {
     if (map->count * 3 >= map->capacity * 2)
         grow(map);
-    uint32_t hash = map_hash(key);
     struct MapSlot *slot = slot_for(map, key, hash);
     if (!slot->key) {
         char *entry = arena_alloc(&map->arena, value_offset(key.length) + size);
@@ -79,7 +78,7 @@ static inline char *entry_for(Map *map, Text key, size_t size)
 
 void *map_get(Map *map, Text key, size_t size)
 {
-    return entry_for(map, key, size) + value_offset(key.length);
+    return entry_for(map, key, map_hash(key), size) + value_offset(key.length);
 }
 
 const char *map_key(const void *value, size_t key_length)
@@ -89,7 +88,22 @@ const char *map_key(const void *value, size_t key_length)
 
 const char *map_intern(Map *map, Text key)
 {
-    return entry_for(map, key, 0);
+    return entry_for(map, key, map_hash(key), 0);
+}
+
+void map_intern_all(Map *map, const Text *keys, const char **interned, size_t count)
+{
+    enum { AHEAD = 8 };
+    uint32_t hashes[AHEAD];
+    for (size_t i = 0; i < count + AHEAD; i++) {
+        if (i >= AHEAD)
+            interned[i - AHEAD] = entry_for(map, keys[i - AHEAD], hashes[i % AHEAD], 0);
+        if (i >= count)
+            continue;
+        hashes[i % AHEAD] = map_hash(keys[i]);
+        if (map->capacity)
+            __builtin_prefetch(&map->slots[hashes[i % AHEAD] & (map->capacity - 1)]);
+    }
 }
 
 void map_release(Map *map)

@@ -27,6 +27,8 @@ const char *map_key(const void *value, size_t key_length);
 /* The map's own terminated copy of `key`: equal strings give equal pointers. Use a map for this
  * or for values, not for both. */
 const char *map_intern(Map *map, Text key);
+/* The same for many keys, which is quicker in a large map. */
+void map_intern_all(Map *map, const Text *keys, const char **interned, size_t count);
 void map_release(Map *map);
 
 static inline uint32_t map_hash(Text key)

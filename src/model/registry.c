@@ -61,6 +61,13 @@ const char *registry_name(Registry *registry, Text name)
     return interned;
 }
 
+void registry_names(Registry *registry, const Text *texts, const char **names, size_t count)
+{
+    pthread_mutex_lock(&registry->lock);
+    map_intern_all(&registry->names, texts, names, count);
+    pthread_mutex_unlock(&registry->lock);
+}
+
 static Text text_or_none(const char *name)
 {
     return text_of(name ? name : "");

@@ -34,6 +34,8 @@ const Policy *registry_policy(const Registry *registry);
 
 /* Equal names give the same pointer, which lives as long as the registry. */
 const char *registry_name(Registry *registry, Text name);
+/* The same for many, with one turn at the lock. */
+void registry_names(Registry *registry, const Text *texts, const char **names, size_t count);
 const Series *registry_series(Registry *registry, const SeriesName *name);
 
 /* The same in two steps, for a caller that meets few measures and many entities. */

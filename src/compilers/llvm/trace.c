@@ -268,10 +268,13 @@ ReadResult trace_read(TraceState *state, Reader *reader)
     if (reader->recorder.log)
         recorder_begin(&reader->recorder);
 
+    size_t earlier_spans = reader->spans.count;
     if (!read_document(state, reader, job))
         return READ_DAMAGED;
-    if (!state->profile.is_from_llvm && !reader->file->is_named)
+    if (!state->profile.is_from_llvm && !reader->file->is_named) {
+        reader->spans.count = earlier_spans;
         return READ_NOT_STATS;
+    }
     if (state->is_odd) {
         reader->error = state->oddity;
         return READ_DAMAGED;

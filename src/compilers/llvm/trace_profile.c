@@ -49,7 +49,8 @@ void trace_profile_clear(TraceProfile *profile, const Reader *reader)
         name->is_used = name->has_total = false;
         name->total_time = name->total_calls = 0;
     }
-    profile->used.count = 0;
+    profile->used.count = profile->span_names.count = 0;
+    buffer_truncate(&profile->span_text, 0);
     trace_entities_clear(&profile->entities, reader->root);
     event_queue_clear(&profile->timeline.events);
     profile->is_from_llvm = false;
@@ -168,10 +169,29 @@ static void add_span(TraceProfile *profile, Reader *reader, const TraceEvent *ev
     Subject subject = event->name->subject;
     if (!subject || !event->detail.length)
         return;
-    const char *name = subject == SUBJECT_HEADER ? header_name(profile, reader, event->detail)
-                                                 : reader_name(reader, event->detail);
+    const char *name =
+        subject == SUBJECT_HEADER ? header_name(profile, reader, event->detail) : NULL;
+    if (!name) {
+        buffer_add(&profile->span_text, event->detail);
+        VECTOR_PUSH(profile->span_names, (Text){NULL, event->detail.length});
+    }
     int64_t start = profile->span_offset + event->start;
     VECTOR_PUSH(reader->spans, (Span){start, start + event->duration, name, subject});
+}
+
+/* All at once, since threads would spend their time waiting for the registry. */
+static void name_spans(TraceProfile *profile, Reader *reader)
+{
+    size_t count = profile->span_names.count;
+    const char *at = profile->span_text.bytes;
+    for (size_t i = 0; i < count; at += profile->span_names.items[i++].length)
+        profile->span_names.items[i].bytes = at;
+    const char **names = memory_zeroed(count, sizeof *names);
+    registry_names(reader->build->registry, profile->span_names.items, names, count);
+    for (size_t i = reader->spans.count; count;)
+        if (!reader->spans.items[--i].name)
+            reader->spans.items[i].name = names[--count];
+    free(names);
 }
 
 void trace_profile_add(TraceProfile *profile, Reader *reader, const TraceEvent *event)
@@ -295,6 +315,7 @@ static bool check_paths(const Timeline *timeline, Reader *reader)
 
 bool trace_profile_report(TraceProfile *profile, Reader *reader)
 {
+    name_spans(profile, reader);
     if (!timeline_sweep(&profile->timeline, wants_stacks(reader), &reader->error))
         return FAIL(&reader->error, "%s: %s", reader->source.name, reader->error.text);
     if (!check_paths(&profile->timeline, reader))
@@ -314,6 +335,8 @@ void trace_profile_release(TraceProfile *profile)
     for (size_t i = 0; i < TRACE_FAMILY_COUNT; i++)
         map_release(&profile->members[i]);
     free(profile->used.items);
+    free(profile->span_names.items);
+    buffer_release(&profile->span_text);
     timeline_release(&profile->timeline);
     buffer_release(&profile->text);
 }

@@ -23,6 +23,9 @@ typedef struct {
     bool is_from_llvm;
     /* A job's traces each have a clock of their own, so their spans are laid end to end. */
     int64_t span_offset;
+    /* The names of the spans that have none yet, and their bytes. */
+    VECTOR(Text) span_names;
+    Buffer span_text;
     Buffer text;
 } TraceProfile;
 
