@@ -60,5 +60,6 @@ on_terminal() {
 
 # on_small_disk MOUNT-OPTIONS COMMAND...: with a file system of its own at ~/small.
 on_small_disk() {
+    # shellcheck disable=SC2016 # That shell expands them.
     unshare -rm sh -c 'mount -t tmpfs -o "$0" tmpfs "$HOME/small" && "$@"' "$@"
 }
