@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "compile/ask.h"
 #include "compile/table.h"
 #include "compilers/gcc/gcc.h"
 #include "compilers/list.h"

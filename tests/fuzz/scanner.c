@@ -1,5 +1,5 @@
 /* The scanner against jansson, with the window's end at a place that the input's length picks. */
-#include "../unit/scanner_oracle.h"
+#include "../base/scanner_oracle.h"
 #include "base/files.h"
 #include "fuzz.h"
 
