@@ -50,7 +50,9 @@ static void divide(Stretch *stretch, const Trend *trend, const Chronicle *chroni
         for (Cost cost = 0; gap->kind == GAP_STEP && cost < COST_COUNT; cost++)
             stretch->steps[cost] = change_add(stretch->steps[cost], gap->link->changes[cost], 1);
     }
-    for (Cost cost = 0; !has_only_steps(stretch, chronicle) && cost < COST_COUNT; cost++)
+    if (has_only_steps(stretch, chronicle))
+        return;
+    for (Cost cost = 0; cost < COST_COUNT; cost++)
         stretch->creep[cost] = change_add(stretch->total[cost], stretch->steps[cost], -1);
 }
 

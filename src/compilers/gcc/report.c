@@ -21,10 +21,10 @@ typedef struct {
 #define HEADER "^" GCC_REPORT_OPENING " *(usr +sys +)?wall +GGC *$"
 #define SHARE "(?: \\( *\\d+%\\))?"
 #define SECONDS " *(\\d{1,12}\\.\\d+)" SHARE
-#define ROW                                                                         \
-    "^ (`- )?(\\S+(?: \\S+)*?) *:(?:" SECONDS SECONDS ")??" SECONDS " +(\\d{1,12})" \
-    "(?: ?([kMG])B?| ?)" SHARE " *$"
 #define NAME "^ (`- )?(\\S+(?: \\S+)*?) *:"
+#define ROW                                                  \
+    NAME "(?:" SECONDS SECONDS ")??" SECONDS " +(\\d{1,12})" \
+         "(?: ?([kMG])B?| ?)" SHARE " *$"
 #define LABELLED(label) "(?:" SECONDS " " label ")?"
 #define LABELLED_ROW                                                                              \
     NAME "(?=.*%)" LABELLED("usr") LABELLED("sys") LABELLED("wall") "(?: *(\\d{1,12}) (k)B" SHARE \

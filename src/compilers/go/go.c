@@ -154,11 +154,6 @@ static void instrument(Compile *compile)
                     (const char *[]){"-bench", compile_in_place(compile, GO_BENCH_FILE), NULL});
 }
 
-static void gather_inputs(Compile *compile)
-{
-    go_keep_inputs(compile, compile->own);
-}
-
 /* go moves a program out of its temporary directory, and its symbols are read when the build ends.
  */
 static void gather(Compile *compile)
@@ -189,7 +184,7 @@ const Compiler go_compiler = {
         "GOFIPS140 GOGC GOMODCACHE GO_EXTLINK_ENABLED TOOLEXEC_IMPORTPATH " BUILDS_ALL,
     .instrument = instrument,
     .gather = gather,
-    .gather_inputs = gather_inputs,
+    .gather_inputs = go_keep_inputs,
     .find_inputs = go_find_inputs,
     .package_files = PACKAGE_FILES,
     .redirect = go_redirect,

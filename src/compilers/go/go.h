@@ -14,8 +14,8 @@
 extern const Compiler go_compiler;
 extern const Format go_bench_format;
 
-/* Copies into the place what the command read from `step`, which is that directory. */
-void go_keep_inputs(Compile *compile, const char *step);
+/* Copies into the place what the command read from that directory, which is the compile's `own`. */
+void go_keep_inputs(Compile *compile);
 /* The file that a word which begins with GO_STEP was kept as. */
 const char *go_kept_path(Compile *compile, const char *word);
 /* These fit a Compiler. */

@@ -104,8 +104,9 @@ static bool is_step_input(const Words *words, size_t index)
 }
 
 /* A link's own archive is kept as the path of its copy in the cache. */
-void go_keep_inputs(Compile *compile, const char *step)
+void go_keep_inputs(Compile *compile)
 {
+    const char *step = compile->own;
     const Words *words = &compile->words;
     for (size_t i = 1; i < words->count; i++) {
         if (!is_step_input(words, i))
